@@ -1,0 +1,50 @@
+# `make demo` and `make test` need only Python 3.11 or later, make and a C compiler.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: build demo test lint bench generate clean FORCE
+
+build: $(VENV)/kernel.stamp
+
+demo: build
+	$(BIN)/ibwire dissect captures/bad_icrc.B.pcap
+
+test: build $(VENV)/test.extra
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: build $(VENV)/test.extra $(VENV)/lint.extra $(VENV)/bench.extra
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: build $(VENV)/bench.extra
+	$(BIN)/python -m benchmarks $(ARGS)
+
+generate: build
+	$(BIN)/python -m ibwire._codegen
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info ibwire/*.so
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# The stamp holds a checksum of the sources and of the binary, so neither a file's time nor a
+# build from elsewhere can leave a stale kernel in use.
+FINGERPRINT = cat pyproject.toml setup.py csrc/build.py csrc/*/*.[ch] ibwire/*.so 2>/dev/null | cksum
+$(VENV)/kernel.stamp: FORCE | $(BIN)/python
+	@if [ "$$($(FINGERPRINT))" != "$$(cat $@ 2>/dev/null)" ]; then \
+		echo "Building the C kernel"; \
+		rm -rf build ibwire/*.so; \
+		$(PIP) --editable . > $(VENV)/build.log 2>&1 || { cat $(VENV)/build.log; exit 1; }; \
+		$(FINGERPRINT) > $@; \
+	fi
+
+# An extra's packages, without building the kernel again.
+$(VENV)/%.extra: pyproject.toml | $(BIN)/python
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	$(PIP) --requirement $@.txt
+	@touch $@

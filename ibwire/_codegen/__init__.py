@@ -1,0 +1,14 @@
+"""Turns ibwire.spec into the kernel's tables and the typed header classes. `make generate` runs it."""
+
+from ibwire._codegen import c_tables, python_classes, python_tables
+
+
+def generate() -> dict[str, str]:
+    """Every generated file's text, by its path from the project's root."""
+    return {
+        "csrc/generated/spec.h": c_tables.spec_header(),
+        "csrc/generated/tables.h": c_tables.tables_header(),
+        "ibwire/wire/generated/accessors.py": python_classes.accessors_module(),
+        "ibwire/wire/generated/constants.py": python_tables.constants_module(),
+        "ibwire/wire/generated/headers.py": python_classes.headers_module(),
+    }

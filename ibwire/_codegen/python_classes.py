@@ -1,0 +1,169 @@
+"""The typed header classes, and the packet's accessors for them."""
+
+from ibwire._codegen.placement import FIELDS_OF, KINDS, NOTICE, PlacedField
+from ibwire.spec import HEADERS, HeaderSpec
+
+# Headers whose readable forms are written by hand, in a base class.
+_BASES = {"aeth": "Syndrome"}
+_READ_TYPES = {"flag": "bool", "mac": "str", "ipv4": "str", "ipv6": "str"}
+_WRITE_TYPES = {"mac": "Address", "ipv4": "Address", "ipv6": "Address", "opcode": "int | str"}
+_READERS = {
+    "flag": "bool({})",
+    "opcode": "named_opcode({})",
+    "mac": "mac_text({})",
+    "ipv4": "ipv4_text({})",
+    "ipv6": "ipv6_text({})",
+}
+
+_HEADERS_PREAMBLE = f'''"""{NOTICE}"""
+
+from __future__ import annotations
+
+from ibwire.wire.field import Field, named_opcode
+from ibwire.wire.header import Header
+from ibwire.wire.notation import Address, ipv4_text, ipv6_text, mac_text
+from ibwire.wire.shape import Shape
+from ibwire.wire.syndrome import Syndrome
+
+_number = int.from_bytes
+'''
+
+
+def _shift(field: PlacedField) -> int:
+    return 8 * field.header.size - field.end
+
+
+def _write_type(field: PlacedField) -> str:
+    return _WRITE_TYPES.get(field.bits.style, "int")
+
+
+def _descriptor(field: PlacedField) -> str:
+    bits = field.bits
+    return (
+        f"_{field.constant} = Field(\n"
+        f'    {field.number}, "{field.header.name}.{field.name}", {field.start}, {bits.width}, '
+        f'{_shift(field)}, "{bits.style}", 0x{bits.default:X}, 0x{field.pin:02X},\n'
+        f'    "{bits.docs}",\n)\n'
+    )
+
+
+def _parameter(field: PlacedField) -> str:
+    bits = field.bits
+    if field.pin or _write_type(field) != "int":
+        return f"{field.name}: {_write_type(field)} | None = None"
+    default = {"flag": str(bool(bits.default)), "hex": f"0x{bits.default:X}"}.get(bits.style, bits.default)
+    return f"{field.name}: int = {default}"
+
+
+def _placing(field: PlacedField) -> list[str]:
+    """Only what differs from its default is checked and placed: this is the hot path of crafting."""
+    optional = _parameter(field).endswith("None")
+    test = "is not None" if optional else f"!= 0x{field.bits.default:X}"
+    lines = [f"if {field.name} {test}:", f"    bits ^= _{field.constant}.from_default({field.name})"]
+    return [*lines, f"    pins |= 0x{field.pin:02X}"] if field.pin else lines
+
+
+def _constructor(spec: HeaderSpec) -> list[str]:
+    fields = FIELDS_OF[spec.name]
+    parameters = ["self", "*", *map(_parameter, fields), *(['options: bytes = b""'] if spec.options else [])]
+    defaults = sum(field.bits.default << _shift(field) for field in fields)
+    body = [
+        f"bits = 0x{defaults:X}",
+        "pins = 0",
+        *(line for field in fields for line in _placing(field)),
+        f"self._stand_alone(bits.to_bytes({spec.size}), pins{', options' if spec.options else ''})",
+    ]
+    return ["def __init__(", *(f"    {p}," for p in parameters), ") -> None:", *(f"    {s}" for s in body)]
+
+
+def _extraction(field: PlacedField) -> str:
+    source = f"self._sealed_for(_{field.constant})" if field.pin else "self._stack._head"
+    first, last = field.start // 8, (field.end + 7) // 8
+    start = f"at + {first}" if first else "at"
+    value = f"{source}[{start}]" if last - first == 1 else f"_number({source}[{start} : at + {last}])"
+    if 8 * last > field.end:
+        value += f" >> {8 * last - field.end}"
+    if field.start % 8:
+        value += f" & 0x{(1 << field.bits.width) - 1:X}"
+    return _READERS.get(field.bits.style, "{}").format(value)
+
+
+def _property(field: PlacedField) -> list[str]:
+    return [
+        "",
+        "@property",
+        f"def {field.name}(self) -> {_READ_TYPES.get(field.bits.style, 'int')}:",
+        f'    """{field.bits.docs}."""',
+        "    at = self._at",
+        f"    return {_extraction(field)}",
+        "",
+        f"@{field.name}.setter",
+        f"def {field.name}(self, value: {_write_type(field)}{' | None' if field.pin else ''}) -> None:",
+        f"    self._assign(_{field.constant}, value)",
+    ]
+
+
+def _header_class(spec: HeaderSpec) -> str:
+    fields = FIELDS_OF[spec.name]
+    options = f" Its `options` are {spec.options}." if spec.options else ""
+    body = [
+        f'"""{spec.doc}.{options}"""',
+        "",
+        "__slots__ = ()",
+        f'_NAME = "{spec.name}"',
+        f"_KIND = {KINDS[spec.name]}",
+        f"_SIZE = {spec.size}",
+        "_SHAPE = Shape.single(_KIND, _SIZE)",
+        "_FIELDS = (",
+        *(f"    _{field.constant}," for field in fields),
+        ")",
+        "",
+        *_constructor(spec),
+        *(line for field in fields for line in _property(field)),
+    ]
+    return (
+        "".join(map(_descriptor, fields))
+        + f"\n\nclass {spec.class_name}({_BASES.get(spec.name, 'Header')}):\n"
+        + "".join(f"    {line}\n" if line else "\n" for line in body)
+    )
+
+
+def headers_module() -> str:
+    rows = "".join(f"    {spec.class_name},\n" for spec in HEADERS.values())
+    table = f"# By kind.\nHEADER_CLASSES: tuple[type[Header], ...] = (\n{rows})\n"
+    return "\n\n".join([_HEADERS_PREAMBLE, *map(_header_class, HEADERS.values()), table])
+
+
+def _accessor(spec: HeaderSpec) -> str:
+    return f'''
+    @property
+    def {spec.name}(self) -> headers.{spec.class_name}:
+        """The innermost {spec.class_name}. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[{KINDS[spec.name]}]
+        if at < 0:
+            raise self._missing(headers.{spec.class_name})
+        header = _new(headers.{spec.class_name})
+        header._stack = self
+        header._at = at
+        return header
+'''
+
+
+def accessors_module() -> str:
+    return f'''"""{NOTICE}"""
+
+from ibwire.wire.generated import headers
+from ibwire.wire.header import Header
+from ibwire.wire.stack import Stack
+
+_new = object.__new__
+
+
+class HeaderAccessors(Stack):
+    """One typed property for each kind of header."""
+
+    __slots__ = ()
+
+    def _missing(self, header_class: type[Header]) -> Exception:
+        raise NotImplementedError
+''' + "".join(map(_accessor, HEADERS.values()))

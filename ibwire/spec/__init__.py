@@ -1,0 +1,16 @@
+"""Every header, declared once in Construct, and the opcode table.
+
+`HEADERS["bth"].struct` parses and builds a BTH without the C kernel. The packet classes and the
+kernel's tables are generated from these declarations.
+"""
+
+from ibwire.spec.carriers import CARRIER_HEADERS
+from ibwire.spec.infiniband import BTH, EXTENSION_HEADERS, ROUTING_HEADERS
+from ibwire.spec.model import HeaderSpec
+from ibwire.spec.opcodes import OPCODES, OpcodeSpec
+
+HEADERS: dict[str, HeaderSpec] = {
+    spec.name: spec for spec in (*CARRIER_HEADERS, *ROUTING_HEADERS, BTH, *EXTENSION_HEADERS)
+}
+
+__all__ = ["HEADERS", "OPCODES", "HeaderSpec", "OpcodeSpec"]
