@@ -1,0 +1,53 @@
+#include "crc/model.h"
+
+#include <stdatomic.h>
+
+/* Written once, while the library loads. */
+static ibw_crc_model crc32_model, crc16_model;
+static ibw_crc_routine *routines[IBW_CRC_PATH_COUNT];
+
+static atomic_int current_path;
+static const ibw_crc_mask no_mask;
+
+__attribute__((constructor)) static void prepare(void)
+{
+    ibw_crc_model_init(&crc32_model, 0xEDB88320u);
+    ibw_crc_model_init(&crc16_model, 0xD008u);
+    routines[IBW_CRC_PORTABLE] = ibw_crc_portable;
+#ifdef __x86_64__
+    if (ibw_cpu_has_pclmulqdq())
+        routines[IBW_CRC_PCLMULQDQ] = ibw_crc_pclmulqdq;
+    if (ibw_cpu_has_vpclmulqdq())
+        routines[IBW_CRC_VPCLMULQDQ] = ibw_crc_vpclmulqdq;
+#endif
+    for (int path = 0; path < IBW_CRC_PATH_COUNT; path++)
+        ibw_crc_force_path(path);
+}
+
+int ibw_crc_current_path(void)
+{
+    return atomic_load_explicit(&current_path, memory_order_relaxed);
+}
+
+bool ibw_crc_force_path(int path)
+{
+    if (path < 0 || path >= IBW_CRC_PATH_COUNT || !routines[path])
+        return false;
+    atomic_store_explicit(&current_path, path, memory_order_relaxed);
+    return true;
+}
+
+uint32_t ibw_crc32_masked(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask)
+{
+    return routines[ibw_crc_current_path()](&crc32_model, state, bytes, len, mask);
+}
+
+uint32_t ibw_crc32(const uint8_t *bytes, size_t len)
+{
+    return ~ibw_crc32_masked(0xFFFFFFFFu, bytes, len, &no_mask);
+}
+
+uint16_t ibw_crc16(const uint8_t *bytes, size_t len)
+{
+    return (uint16_t)~routines[ibw_crc_current_path()](&crc16_model, 0xFFFFu, bytes, len, &no_mask);
+}

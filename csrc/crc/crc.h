@@ -1,0 +1,31 @@
+/* CRC-32 (ICRC, Ethernet FCS) and InfiniBand's CRC-16 (VCRC, LPCRC). */
+#ifndef IBW_CRC_H
+#define IBW_CRC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* cffi begin */
+enum ibw_crc_path { IBW_CRC_PORTABLE, IBW_CRC_PCLMULQDQ, IBW_CRC_VPCLMULQDQ, IBW_CRC_PATH_COUNT };
+
+uint32_t ibw_crc32(const uint8_t *bytes, size_t len);
+uint16_t ibw_crc16(const uint8_t *bytes, size_t len);
+
+/* The best path is chosen when the library loads. Forcing one fails if the CPU lacks it. */
+int ibw_crc_current_path(void);
+bool ibw_crc_force_path(int path);
+/* cffi end */
+
+/* Bits to force to one as the input is read. Only the first IBW_CRC_MASK_REACH bytes may be
+   non-zero; the zeros after them let short inputs be masked without a branch. */
+#define IBW_CRC_MASK_REACH 64
+#define IBW_CRC_SHORT_BLOCKS 16
+typedef struct {
+    uint8_t ones[16 * IBW_CRC_SHORT_BLOCKS];
+} ibw_crc_mask;
+
+/* Advances a CRC-32 register, with no inversion before or after. */
+uint32_t ibw_crc32_masked(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask);
+
+#endif

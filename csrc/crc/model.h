@@ -1,0 +1,32 @@
+/* What the CRC routines know about a polynomial. Private to crc/.
+
+   A CRC-16 is treated as a CRC-32 whose polynomial is the 16-bit one times x^16. In the reflected
+   form that leaves the upper half of the register zero, so one set of routines serves both. */
+#ifndef IBW_CRC_MODEL_H
+#define IBW_CRC_MODEL_H
+
+#include "crc/crc.h"
+
+#define IBW_CRC_LANES 8
+
+typedef struct {
+    /* Multipliers for the two halves of a 16-byte block. */
+    _Alignas(16) uint64_t to_next_stride[2];
+    uint64_t to_end[IBW_CRC_SHORT_BLOCKS][2]; /* By how many blocks follow. */
+    uint64_t barrett[2];                      /* floor(x^95 / P) and P x^31. */
+    uint32_t slices[16][256];
+} ibw_crc_model;
+
+typedef uint32_t ibw_crc_routine(const ibw_crc_model *model, uint32_t state, const uint8_t *bytes, size_t len,
+                                 const ibw_crc_mask *mask);
+
+void ibw_crc_model_init(ibw_crc_model *model, uint32_t reflected_polynomial);
+
+ibw_crc_routine ibw_crc_portable;
+#ifdef __x86_64__
+ibw_crc_routine ibw_crc_pclmulqdq, ibw_crc_vpclmulqdq;
+bool ibw_cpu_has_pclmulqdq(void);
+bool ibw_cpu_has_vpclmulqdq(void);
+#endif
+
+#endif

@@ -1,0 +1,403 @@
+#include "wire/walk.h"
+
+#include "wire/selectors.h"
+#include "wire/walker.h"
+
+/* Every step is inlined into ibw_walk, so this lives in registers. */
+typedef struct {
+    const uint8_t *bytes;
+    ibw_layout *layout;
+    ibw_extent extent;
+    unsigned count;
+    uint32_t at;
+    uint32_t limit; /* Where the length fields say that headers must end. */
+    uint32_t bound; /* The least of that, the room and the captured length. */
+} walker;
+
+IBW_INLINE void set_limit(walker *w, uint32_t limit)
+{
+    uint32_t visible = IBW_MIN(w->extent.room, w->layout->cap_len);
+    w->limit = limit;
+    w->bound = IBW_MIN(IBW_MIN(limit, visible), IBW_MAX_HEADER_BYTES);
+}
+
+static void explain_missing_header(ibw_layout *layout, unsigned kind, uint32_t at, uint32_t size, uint32_t limit,
+                                   uint32_t room, bool may_be_cut)
+{
+    uint32_t end = may_be_cut ? limit : IBW_MIN(limit, room);
+    if (at + size > end) {
+        uint32_t left = end > at ? end - at : 0;
+        ibw_add_fault(layout, (ibw_fault){IBW_FAULT_TRUNCATED_HEADER, (uint8_t)kind, 0, at, left, size});
+    } else if (at + size > IBW_MIN(room, layout->cap_len)) {
+        layout->wholeness = IBW_CUT;
+    } else {
+        ibw_add_fault(layout, (ibw_fault){IBW_FAULT_TOO_DEEP, (uint8_t)kind, 0, at, 0, 0});
+        layout->is_rdma = true; /* It may be, and should not vanish from a listing unremarked. */
+    }
+}
+
+IBW_INLINE bool fits(walker *w, unsigned kind, uint32_t size)
+{
+    if (IBW_UNLIKELY(w->at + size > w->bound || w->count == IBW_MAX_HEADERS)) {
+        explain_missing_header(w->layout, kind, w->at, size, w->limit, w->extent.room, w->extent.may_be_cut);
+        return false;
+    }
+    return true;
+}
+
+/* Adds a header to the stack and returns it, or returns NULL if it is not all there. */
+IBW_INLINE const uint8_t *take_sized(walker *w, unsigned kind, uint32_t size)
+{
+    if (!fits(w, kind, size))
+        return NULL;
+    const uint8_t *header = w->bytes + w->at;
+    w->layout->stack.kind[w->count] = (uint8_t)kind;
+    w->layout->stack.at[w->count] = (uint16_t)w->at;
+    w->layout->end[w->count] = w->extent.room;
+    w->layout->innermost[kind] = (uint8_t)++w->count;
+    w->at += size;
+    return header;
+}
+
+IBW_INLINE const uint8_t *take(walker *w, unsigned kind)
+{
+    return take_sized(w, kind, ibw_headers[kind].size);
+}
+
+/* The fixed part of a header whose size depends on it. */
+IBW_INLINE const uint8_t *peek(walker *w, unsigned kind)
+{
+    return fits(w, kind, ibw_headers[kind].size) ? w->bytes + w->at : NULL;
+}
+
+/* Notes what the length field of the header just taken says. A network layer has two at most. */
+IBW_INLINE void claim(walker *w, unsigned which, enum ibw_field_id field, const uint8_t *header, uint32_t len)
+{
+    w->extent.claims[which] = (ibw_claim){(uint32_t)(header - w->bytes) + len, (uint16_t)field, (uint8_t)(w->count - 1)};
+    w->extent.claim_count = which + 1;
+}
+
+/* Decides where the current network layer ends, and confines the rest of the walk to it. */
+IBW_INLINE uint32_t settle(walker *w)
+{
+    ibw_extent *extent = &w->extent;
+    uint32_t end = extent->claims[0].end;
+    bool two = extent->claim_count == 2;
+    bool suits_frame = extent->native ? end + 2 == extent->room : end <= extent->room;
+    if (IBW_UNLIKELY(!suits_frame || end < w->at || (two && extent->claims[1].end != end))) {
+        extent->at = w->at;
+        end = ibw_settle_dispute(*extent, w->layout, w->bytes);
+    }
+    if (extent->native && end + 2 <= extent->room)
+        w->layout->vcrc_at = end;
+    extent->room = IBW_MIN(end, extent->room);
+    w->layout->end[extent->claims[0].index] = extent->room;
+    if (two)
+        w->layout->end[extent->claims[1].index] = extent->room;
+    extent->claim_count = 0;
+    set_limit(w, end);
+    return end;
+}
+
+IBW_INLINE void finish(walker *w, uint32_t payload_at, uint32_t payload_len, uint32_t end)
+{
+    ibw_layout *layout = w->layout;
+    layout->stack.count = (uint8_t)w->count;
+    layout->stack.at[w->count] = (uint16_t)w->at;
+    layout->payload_at = payload_at;
+    layout->payload_len = payload_len;
+    layout->packet_end = end + (layout->vcrc_at ? 2 : 0);
+    if (IBW_UNLIKELY(layout->packet_end > layout->cap_len) && layout->wholeness == IBW_WHOLE)
+        layout->wholeness = IBW_CUT;
+}
+
+/* Whatever no header describes is payload. */
+IBW_INLINE void finish_opaque(walker *w)
+{
+    uint32_t end = w->extent.claim_count ? settle(w) : w->limit;
+    finish(w, w->at, end - w->at, end);
+}
+
+/* Returns where the payload starts, which a cut packet may not reach. */
+IBW_INLINE uint32_t walk_extensions(walker *w, unsigned opcode_value)
+{
+    const ibw_opcode *opcode = &ibw_opcodes[opcode_value];
+    if (IBW_UNLIKELY(!opcode->name) && opcode_value < IBW_FIRST_VENDOR_OPCODE)
+        ibw_add_fault(w->layout, (ibw_fault){IBW_FAULT_UNDEFINED_OPCODE, IBW_BTH, IBW_BTH_OPCODE, w->layout->bth_at,
+                                             opcode_value, 0});
+    uint32_t payload_at = w->at + opcode->chain_size;
+    for (unsigned i = 0; i < opcode->chain_len; i++)
+        if (!take(w, opcode->chain[i]))
+            return payload_at <= w->limit ? payload_at : w->at;
+    return payload_at;
+}
+
+IBW_INLINE void walk_transport(walker *w)
+{
+    ibw_layout *layout = w->layout;
+    layout->is_rdma = true;
+    ibw_choose_icrc_form(layout, w->count, w->at);
+    uint32_t end = settle(w);
+    const uint8_t *bth = take(w, IBW_BTH);
+    if (IBW_UNLIKELY(!bth || w->at + 4 > end)) {
+        if (bth)
+            ibw_add_fault(layout, (ibw_fault){IBW_FAULT_NO_ROOM_FOR_ICRC, IBW_BTH, 0, w->at, end - w->at, 4});
+        if (layout->wholeness == IBW_WHOLE)
+            layout->wholeness = IBW_SHORT;
+        finish(w, w->at, 0, end);
+        return;
+    }
+    if (end <= w->extent.room)
+        layout->icrc_at = end - 4;
+    set_limit(w, end - 4);
+    uint32_t payload_at = walk_extensions(w, ibw_get(bth, IBW_BTH_OPCODE));
+    uint32_t padded_len = end - 4 - payload_at, pad_len = ibw_get(bth, IBW_BTH_PAD_COUNT);
+    if (IBW_UNLIKELY(pad_len > padded_len)) {
+        ibw_add_fault(layout, (ibw_fault){IBW_FAULT_PAD_TOO_LONG, IBW_BTH, IBW_BTH_PAD_COUNT, layout->bth_at, pad_len,
+                                          padded_len});
+        pad_len = 0;
+    }
+    layout->pad_len = pad_len;
+    finish(w, payload_at, padded_len - pad_len, end);
+}
+
+/* Each step takes one header and returns the kind of the next, or IBW_NO_KIND. */
+
+IBW_INLINE unsigned step_by_ethertype(walker *w, unsigned kind, enum ibw_field_id type)
+{
+    const uint8_t *header = take(w, kind);
+    return header ? ibw_kind_selected(ibw_ethertypes, ibw_get(header, type)) : IBW_NO_KIND;
+}
+
+IBW_INLINE unsigned refuse_ip_header(walker *w, unsigned kind, enum ibw_field_id field, uint32_t found)
+{
+    ibw_add_fault(w->layout, (ibw_fault){IBW_FAULT_BAD_IP_HEADER, (uint8_t)kind, (uint16_t)field, w->at, found, 0});
+    return IBW_NO_KIND;
+}
+
+IBW_INLINE unsigned after_ip(walker *w, uint32_t protocol)
+{
+    unsigned next = ibw_kind_selected(ibw_ip_protocols, protocol);
+    if (next != IBW_UDP && next != IBW_NO_KIND)
+        settle(w);
+    return next;
+}
+
+IBW_INLINE unsigned step_ipv4(walker *w)
+{
+    const uint8_t *ip = peek(w, IBW_IPV4);
+    if (!ip)
+        return IBW_NO_KIND;
+    uint32_t words = ibw_get(ip, IBW_IPV4_IHL);
+    if (IBW_UNLIKELY(words < 5))
+        return refuse_ip_header(w, IBW_IPV4, IBW_IPV4_IHL, words);
+    if (!take_sized(w, IBW_IPV4, 4 * words))
+        return IBW_NO_KIND;
+    claim(w, 0, IBW_IPV4_TOTAL_LEN, ip, ibw_get(ip, IBW_IPV4_TOTAL_LEN));
+    if (IBW_UNLIKELY(ibw_get(ip, IBW_IPV4_FRAG_OFFSET)))
+        return IBW_NO_KIND;
+    if (IBW_UNLIKELY(ibw_get(ip, IBW_IPV4_MF))) {
+        /* The first fragment has the inner headers, but only the start of what they describe. */
+        settle(w);
+        w->extent.may_be_cut = true;
+        set_limit(w, w->extent.room);
+        return ibw_kind_selected(ibw_ip_protocols, ibw_get(ip, IBW_IPV4_PROTOCOL));
+    }
+    return after_ip(w, ibw_get(ip, IBW_IPV4_PROTOCOL));
+}
+
+IBW_INLINE unsigned step_ipv6(walker *w)
+{
+    const uint8_t *ip = peek(w, IBW_IPV6);
+    if (!ip)
+        return IBW_NO_KIND;
+    uint32_t size = ibw_headers[IBW_IPV6].size, next = ibw_get(ip, IBW_IPV6_NEXT_HEADER);
+    /* Hop-by-hop, routing and destination options. */
+    while (IBW_UNLIKELY(next == 0 || next == 43 || next == 60) && w->at + size + 8 <= w->bound) {
+        uint32_t longer = size + 8 + 8u * ip[size + 1];
+        if (w->at + longer > w->bound)
+            break;
+        next = ip[size];
+        size = longer;
+    }
+    take_sized(w, IBW_IPV6, size);
+    uint32_t len = ibw_headers[IBW_IPV6].size + ibw_get(ip, IBW_IPV6_PAYLOAD_LEN);
+    if (w->extent.native) {
+        claim(w, 1, IBW_IPV6_PAYLOAD_LEN, ip, len);
+        return IBW_NO_KIND;
+    }
+    claim(w, 0, IBW_IPV6_PAYLOAD_LEN, ip, len);
+    return after_ip(w, next);
+}
+
+IBW_INLINE unsigned step_udp(walker *w)
+{
+    const uint8_t *udp = take(w, IBW_UDP);
+    if (!udp)
+        return IBW_NO_KIND;
+    if (w->extent.claim_count)
+        claim(w, 1, IBW_UDP_LENGTH, udp, ibw_get(udp, IBW_UDP_LENGTH));
+    else
+        claim(w, 0, IBW_UDP_LENGTH, udp, ibw_get(udp, IBW_UDP_LENGTH));
+    return ibw_kind_selected(ibw_udp_ports, ibw_get(udp, IBW_UDP_DPORT));
+}
+
+IBW_INLINE unsigned step_gre(walker *w)
+{
+    const uint8_t *gre = peek(w, IBW_GRE);
+    if (!gre || ibw_get(gre, IBW_GRE_HAS_ROUTING) || ibw_get(gre, IBW_GRE_VERSION))
+        return IBW_NO_KIND;
+    uint32_t has_sequence = ibw_get(gre, IBW_GRE_HAS_SEQUENCE), type = ibw_get(gre, IBW_GRE_TYPE);
+    uint32_t words = 1 + ibw_get(gre, IBW_GRE_HAS_CHECKSUM) + ibw_get(gre, IBW_GRE_HAS_KEY) + has_sequence;
+    if (!take_sized(w, IBW_GRE, 4 * words))
+        return IBW_NO_KIND;
+    w->extent.may_be_cut = true;
+    /* ERSPAN type I has neither a sequence number nor a header of its own. */
+    return type == IBW_ETHERTYPE_ERSPAN && !has_sequence ? IBW_ETH : ibw_kind_selected(ibw_gre_types, type);
+}
+
+IBW_INLINE unsigned ip_by_version(const walker *w)
+{
+    return w->at < w->bound && w->bytes[w->at] >> 4 == 6 ? IBW_IPV6 : IBW_IPV4;
+}
+
+IBW_INLINE unsigned step_erspan3(walker *w)
+{
+    const uint8_t *erspan = peek(w, IBW_ERSPAN3);
+    if (!erspan ||
+        !take_sized(w, IBW_ERSPAN3, ibw_headers[IBW_ERSPAN3].size + 8 * ibw_get(erspan, IBW_ERSPAN3_HAS_SUBHEADER)))
+        return IBW_NO_KIND;
+    uint32_t frame_type = ibw_get(erspan, IBW_ERSPAN3_FRAME_TYPE);
+    return frame_type == 0 ? IBW_ETH : frame_type == 2 ? ip_by_version(w) : IBW_NO_KIND;
+}
+
+IBW_INLINE unsigned step_lrh(walker *w)
+{
+    w->layout->is_rdma = true;
+    const uint8_t *lrh = take(w, IBW_LRH);
+    if (!lrh)
+        return IBW_NO_KIND;
+    w->extent.native = true;
+    claim(w, 0, IBW_LRH_PKT_LEN, lrh, 4 * ibw_get(lrh, IBW_LRH_PKT_LEN));
+    return ibw_kind_selected(ibw_link_next_headers, ibw_get(lrh, IBW_LRH_LNH));
+}
+
+/* A BTH follows whatever `next_header` says: the specification's own example has 0 there. */
+IBW_INLINE unsigned step_grh(walker *w)
+{
+    w->layout->is_rdma = true;
+    const uint8_t *grh = take(w, IBW_GRH);
+    if (!grh)
+        return IBW_NO_KIND;
+    uint32_t len = ibw_headers[IBW_GRH].size + ibw_get(grh, IBW_GRH_PAY_LEN);
+    if (w->extent.native)
+        claim(w, 1, IBW_GRH_PAY_LEN, grh, len);
+    else
+        claim(w, 0, IBW_GRH_PAY_LEN, grh, len);
+    return IBW_BTH;
+}
+
+/* A link-control packet is one header, and anything after it is padding. */
+IBW_INLINE unsigned step_link_control(walker *w, unsigned kind)
+{
+    w->layout->is_rdma = true;
+    if (take(w, kind))
+        w->limit = w->at;
+    return IBW_NO_KIND;
+}
+
+IBW_INLINE unsigned step(walker *w, unsigned kind)
+{
+    switch (kind) {
+    case IBW_ETH:
+        return step_by_ethertype(w, IBW_ETH, IBW_ETH_TYPE);
+    case IBW_VLAN:
+        return step_by_ethertype(w, IBW_VLAN, IBW_VLAN_TYPE);
+    case IBW_SLL:
+        return step_by_ethertype(w, IBW_SLL, IBW_SLL_TYPE);
+    case IBW_SLL2:
+        return step_by_ethertype(w, IBW_SLL2, IBW_SLL2_TYPE);
+    case IBW_IPV4:
+        return step_ipv4(w);
+    case IBW_IPV6:
+        return step_ipv6(w);
+    case IBW_UDP:
+        return step_udp(w);
+    case IBW_GRE:
+        return step_gre(w);
+    case IBW_ERSPAN2:
+        return take(w, IBW_ERSPAN2) ? IBW_ETH : IBW_NO_KIND;
+    case IBW_ERSPAN3:
+        return step_erspan3(w);
+    case IBW_VXLAN:
+        settle(w);
+        w->extent.may_be_cut = true; /* Cloud traffic mirrors truncate, too. */
+        return take(w, IBW_VXLAN) ? IBW_ETH : IBW_NO_KIND;
+    case IBW_LRH:
+        return step_lrh(w);
+    case IBW_GRH:
+        return step_grh(w);
+    case IBW_RWH:
+        take(w, IBW_RWH);
+        return IBW_NO_KIND;
+    case IBW_PFC:
+        if (w->at + 2 > w->bound || ibw_load16(w->bytes + w->at, IBW_BIG) != IBW_PFC_OPCODE_VALUE)
+            return IBW_NO_KIND;
+        return step_link_control(w, IBW_PFC);
+    case IBW_FLOW_CONTROL:
+        return step_link_control(w, IBW_FLOW_CONTROL);
+    default:
+        return IBW_NO_KIND;
+    }
+}
+
+IBW_INLINE unsigned first_kind(const walker *w, int link)
+{
+    switch (link) {
+    case IBW_LINK_ETHERNET:
+        return IBW_ETH;
+    case IBW_LINK_INFINIBAND:
+        return IBW_LRH;
+    case IBW_LINK_FLOW_CONTROL:
+        return IBW_FLOW_CONTROL;
+    case IBW_LINK_IP:
+        return ip_by_version(w);
+    case IBW_LINK_SLL:
+        return IBW_SLL;
+    case IBW_LINK_SLL2:
+        return IBW_SLL2;
+    default:
+        return IBW_NO_KIND;
+    }
+}
+
+void ibw_walk(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link, ibw_layout *restrict layout)
+{
+    layout->cap_len = cap_len = IBW_MIN(cap_len, IBW_MAX_PACKET_BYTES);
+    layout->pad_len = layout->icrc_at = layout->vcrc_at = 0;
+    layout->wholeness = IBW_WHOLE;
+    layout->is_rdma = false;
+    layout->icrc_form = IBW_ICRC_NONE;
+    layout->fault_count = 0;
+    memset(layout->innermost, 0, sizeof layout->innermost);
+
+    walker w = {.bytes = bytes, .layout = layout};
+    w.extent.room = wire_len < cap_len ? cap_len : IBW_MIN(wire_len, IBW_MAX_PACKET_BYTES);
+    set_limit(&w, w.extent.room);
+
+    /* The commonest frames run straight through these tests, without the dispatch below. */
+    unsigned kind = first_kind(&w, link);
+    if (kind == IBW_ETH)
+        kind = step(&w, IBW_ETH);
+    if (kind == IBW_IPV4)
+        kind = step(&w, IBW_IPV4);
+    if (kind == IBW_UDP)
+        kind = step(&w, IBW_UDP);
+    while (kind != IBW_BTH && kind != IBW_NO_KIND)
+        kind = step(&w, kind);
+
+    if (kind == IBW_BTH)
+        walk_transport(&w);
+    else
+        finish_opaque(&w);
+}
