@@ -1,0 +1,80 @@
+"""Captures as Packet objects, in and out."""
+
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+
+from ibwire._errors import CaptureError
+from ibwire._kernel import ffi, lib
+from ibwire.capture.reader import BATCH_FRAMES, Reader
+from ibwire.capture.source import Source
+from ibwire.capture.target import Target
+from ibwire.capture.writer import Format, open_writer
+from ibwire.query.filter import Filter
+from ibwire.wire.decode import Link
+from ibwire.wire.header import Header
+from ibwire.wire.packet import Packet
+from ibwire.wire.shape import SHAPES
+from ibwire.wire.stack import INTERFACE, LINK_TYPE, NUMBER, TIME_NS
+
+_ENTRY = struct.Struct(f"=Qq6I{ffi.sizeof('ibw_stack')}s")  # An ibw_entry.
+_NATIVE_LINKS = {lib.IBW_LINK_INFINIBAND, lib.IBW_LINK_FLOW_CONTROL}
+
+
+def read(source: Source, *, where: str | None = None, link: Link | None = None) -> Iterator[Packet]:
+    """Yields every frame of a capture, RDMA or not, or those that match `where`.
+
+    `source` is a path, "-" for standard input, or a binary file. Its content says what it is: pcap,
+    pcapng, ERF or hex text, perhaps in gzip or zstd. `link` says what packets in hex text start with,
+    where that cannot be told. A damaged capture yields its whole packets, then raises CaptureError.
+    """
+    selection = Filter(where)
+    return packets_of(Reader(source, link), selection)
+
+
+def packets_of(reader: Reader, selection: Filter) -> Iterator[Packet]:
+    entries = ffi.new("ibw_entry[]", BATCH_FRAMES)
+    new, shapes = object.__new__, SHAPES
+    with reader:
+        for batch in reader.batches():
+            base = ffi.from_buffer("uint8_t[]", batch.stretch)
+            count = lib.ibw_index(batch.frames, batch.length, selection.c_filter, base, entries)
+            stretch = bytes(batch.stretch) if count else b""
+            for entry in _ENTRY.iter_unpack(ffi.buffer(entries, count * _ENTRY.size)):
+                packet = new(Packet)
+                packet._head = packet._wire = stretch[entry[6] : entry[7]]
+                packet._shape = shapes[entry[8]]
+                packet._pins = None
+                packet._origin = entry
+                yield packet
+
+
+def write(target: Target, packets: Iterable[Packet | Header] | Packet | Header, *, format: Format | None = None) -> int:
+    """Writes a capture that Wireshark opens with no settings, and returns the number of packets.
+
+    `target` is a path, "-" for standard output, or a binary file. The format is pcapng if the name
+    says so, and otherwise pcap; a further .gz or .zst compresses. A path gets the whole capture or
+    is left as it was.
+    """
+    if isinstance(packets, Packet | Header):
+        packets = [packets]
+    count = 0
+    with open_writer(target, format) as writer:
+        if isinstance(packets, Sequence) and any(_as_packet(p)._link() in _NATIVE_LINKS for p in packets):
+            writer.begin(lib.IBW_TYPE_ERF)
+        for count, item in enumerate(packets, 1):
+            packet = _as_packet(item)
+            origin = packet._origin
+            frame = packet._as_frame(packet._sealed())
+            if not frame[-1] and not origin[NUMBER]:
+                start = type(packet.headers[0]).__name__ if packet.headers else "no header"
+                raise CaptureError(f"packet {count} starts with {start}; a capture needs LRH, Ethernet or IP first")
+            writer.packet(count, *frame, origin[LINK_TYPE], origin[TIME_NS], origin[INTERFACE])
+    return count
+
+
+def _as_packet(item: object) -> Packet:
+    if isinstance(item, Packet):
+        return item
+    if isinstance(item, Header):
+        return Packet(item)
+    raise TypeError(f"expected a Packet, not {type(item).__name__}; ibwire.decode() makes one from bytes")

@@ -1,0 +1,159 @@
+"""A capture as a stream of batches of frames, in constant memory."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import Any, NamedTuple, NoReturn, Self
+
+from ibwire._errors import CaptureError
+from ibwire._kernel import ffi, lib
+from ibwire.capture import containers
+from ibwire.capture.containers import Interface, Malformed
+from ibwire.capture.source import Input, Source, Stream
+from ibwire.wire.decode import link_number
+
+MAX_INTERFACES = 65536
+
+# A block and its frames should stay in the processor's cache between the read and the walk.
+_BLOCK_BYTES = 1 << 19
+BATCH_FRAMES = 4096
+_CONTAINERS = {"pcap": lib.IBW_PCAP, "pcapng": lib.IBW_PCAPNG, "erf": lib.IBW_BARE_ERF}
+_CAUSES = {
+    lib.IBW_SCAN_FRAME_TOO_LONG: f"the record claims a frame of {{}} bytes, and the limit is {lib.IBW_MAX_FRAME_BYTES}",
+    lib.IBW_SCAN_BLOCK_TOO_LONG: f"the block claims {{}} bytes, and the limit is {lib.IBW_MAX_BLOCK_BYTES}",
+    lib.IBW_SCAN_BAD_LENGTH: "{} is an impossible length for the record",
+    lib.IBW_SCAN_LENGTHS_DIFFER: "the block starts with the length {} and ends with another",
+    lib.IBW_SCAN_FRAME_OVERRUNS_BLOCK: "a frame of {} bytes does not fit in its block",
+    lib.IBW_SCAN_UNKNOWN_INTERFACE: "the packet is from interface {}, which the section has not described",
+    lib.IBW_SCAN_BAD_BYTE_ORDER: "the section header has {:#010x} in place of its byte-order mark",
+}
+
+
+class Batch(NamedTuple):
+    """Valid until the next batch is asked for."""
+
+    frames: Any  # ibw_frame *
+    length: int
+    stretch: memoryview  # The bytes of the file that hold them.
+    is_header: bool = False  # The stretch is a file header, or a section or interface block.
+
+
+class Reader:
+    """Opens a capture, recognising it by content. `link` says what packets in hex text start with."""
+
+    def __init__(self, source: Source, link: str | None = None) -> None:
+        if link is not None:
+            link_number(link)
+        self._cleanup = ExitStack()
+        self._scanner = ffi.new("ibw_scanner *")
+        self._frames = ffi.new("ibw_frame[]", BATCH_FRAMES)
+        self._c_interfaces = ffi.new("ibw_interface[]", 8)
+        self._file_header = b""
+        self._offset = 0
+        self.interfaces: list[Interface] = []
+        self.on_progress: Callable[[], None] = lambda: None
+        with ExitStack() as cleanup:
+            self.input = Input(source, cleanup)
+            self._stream = self.input.stream
+            self._begin(link)
+            self._cleanup = cleanup.pop_all()
+
+    def _begin(self, link: str | None) -> None:
+        start = self._stream.peek(16)
+        if not start:
+            raise CaptureError(f"{self.input.name}: it is empty, so it is no capture")
+        container = containers.recognise(start)
+        self.is_text = container is None
+        if container is None:
+            from ibwire.capture import hextext
+
+            self._stream = Stream(hextext.as_pcapng(self._stream, self.input.name, link))
+            self._stream.peek(1)  # So that a file that is no capture is refused here, on opening.
+        self.container = container or "pcapng"
+        self._scanner.container = _CONTAINERS[self.container]
+        if container == "pcap":
+            self._file_header = self._stream.read_exactly(containers.PCAP_HEADER_SIZE)
+            try:
+                self._scanner.big_endian, interface = containers.parse_pcap_header(self._file_header)
+            except Malformed as error:
+                raise CaptureError(f"{self.input.name}: {error}") from None
+            self._add_interface(interface)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def __del__(self) -> None:
+        if hasattr(self, "_cleanup"):
+            self._cleanup.close()
+
+    @property
+    def big_endian(self) -> bool:
+        return bool(self._scanner.big_endian)
+
+    @property
+    def frames_seen(self) -> int:
+        return int(self._scanner.frames_seen)
+
+    def batches(self) -> Iterator[Batch]:
+        """Yields every whole frame before it raises for what is wrong with the next."""
+        scanner, frames = self._scanner, self._frames
+        if self._file_header:
+            yield Batch(frames, 0, memoryview(self._file_header), True)
+        self._offset = len(self._file_header)
+        block = memoryview(bytearray(_BLOCK_BYTES))
+        base = ffi.from_buffer("uint8_t[]", block)
+        start = end = 0
+        while True:
+            status = lib.ibw_scan(scanner, base + start, end - start, frames, BATCH_FRAMES)
+            if consumed := scanner.consumed:
+                yield Batch(frames, scanner.count, block[start : start + consumed])
+                start += consumed
+                self._offset += consumed
+            if status == lib.IBW_SCAN_NEED_BYTES:
+                kept, needed = bytes(block[start:end]), scanner.detail
+                if needed > len(block):
+                    block = memoryview(bytearray(needed))
+                    base = ffi.from_buffer("uint8_t[]", block)
+                block[: len(kept)] = kept
+                start, end = 0, len(kept) + self._stream.readinto(block[len(kept) :])
+                if end == len(kept):
+                    if kept:
+                        self._fail(f"the capture is cut short: it ends {len(kept)} bytes into this record")
+                    return
+                self.on_progress()
+            elif status == lib.IBW_SCAN_CONTROL_BLOCK:
+                control = block[start : start + scanner.detail]
+                self._obey(bytes(control))
+                yield Batch(frames, 0, control, True)
+                start += len(control)
+                self._offset += len(control)
+            elif status != lib.IBW_SCAN_FRAMES_FULL:
+                self._fail(_CAUSES[status].format(scanner.detail))
+
+    def _obey(self, block: bytes) -> None:
+        try:
+            if block[:4] == containers.SECTION_BLOCK:
+                self._scanner.big_endian = containers.parse_section(block)
+                self._scanner.interface_count = 0
+                self.interfaces = []
+            else:
+                self._add_interface(containers.parse_interface(block, self.big_endian))
+        except Malformed as error:
+            self._fail(str(error))
+
+    def _add_interface(self, interface: Interface) -> None:
+        count = len(self.interfaces)
+        if count == MAX_INTERFACES:
+            self._fail(f"the section has more interfaces than the limit of {MAX_INTERFACES}")
+        if count == len(self._c_interfaces):
+            self._c_interfaces = ffi.new(f"ibw_interface[{2 * count}]", self.interfaces)
+        self.interfaces.append(interface)
+        self._c_interfaces[count] = interface
+        self._scanner.interfaces, self._scanner.interface_count = self._c_interfaces, count + 1
+
+    def _fail(self, cause: str) -> NoReturn:
+        of_what = " of the decompressed data" if self.input.compression else ""
+        after = f", after frame {self.frames_seen}" if self.frames_seen else ""
+        raise CaptureError(f"{self.input.name}: at byte {self._offset}{of_what}{after}: {cause}") from None

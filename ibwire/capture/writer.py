@@ -1,0 +1,99 @@
+"""Drives the kernel's pcap and pcapng writer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any, Literal
+
+from ibwire._errors import CaptureError
+from ibwire._kernel import ffi, lib
+from ibwire.capture.reader import Batch
+from ibwire.capture.target import Target, format_suffix, open_output
+from ibwire.wire.notation import quoted
+
+Format = Literal["pcap", "pcapng"]
+
+_CONTAINERS = {"pcap": lib.IBW_PCAP, "pcapng": lib.IBW_PCAPNG}
+_SUFFIXES: dict[str, Format] = {"pcap": "pcap", "cap": "pcap", "pcapng": "pcapng", "ntar": "pcapng"}
+_BUFFER_BYTES = 2 * lib.IBW_MAX_FRAME_BYTES
+_CAUSES = {
+    lib.IBW_SINK_MIXED_LINKS: "has another link type than the first, and pcap holds only one; write pcapng",
+    lib.IBW_SINK_FRAME_TOO_LONG: f"is too long: the limit is {lib.IBW_MAX_FRAME_BYTES} bytes, or 65517 in ERF",
+    lib.IBW_SINK_TIME_TOO_LATE: "has a time after the year 2106, which pcap and ERF cannot hold",
+    lib.IBW_SINK_TOO_MANY_INTERFACES: f"needs an interface beyond the limit of {lib.IBW_MAX_SINK_INTERFACES}",
+}
+
+
+def format_named_by(target: Target) -> Format | None:
+    suffix = format_suffix(target)
+    if suffix == "erf":
+        raise CaptureError("bare ERF files are not written; name a .pcap or .pcapng, which holds the same records")
+    return _SUFFIXES.get(suffix)
+
+
+class Writer:
+    def __init__(self, file: IO[bytes], format: Format) -> None:
+        self._file = file
+        self._sink = ffi.new("ibw_sink *", {"container": _CONTAINERS[format]})
+        self._allocate(_BUFFER_BYTES)
+
+    def _allocate(self, size: int) -> None:
+        self._buffer = ffi.new("uint8_t[]", size)
+        self._sink.bytes, self._sink.capacity = self._buffer, size
+
+    def flush(self) -> None:
+        pending, self._sink.len = self._sink.len, 0
+        self._file.write(ffi.buffer(self._buffer, pending))
+
+    def _make_room_or_fail(self, status: int, subject: str) -> None:
+        if status != lib.IBW_SINK_FULL:
+            raise CaptureError(f"{subject} {_CAUSES[status]}")
+        self.flush()
+
+    def begin(self, link_type: int) -> None:
+        """Writes the file header for this link type, unless there already is one."""
+        lib.ibw_sink_begin(self._sink, link_type)
+
+    def packet(self, number: int, *frame: Any) -> None:
+        """Takes the arguments of ibw_sink_packet."""
+        while status := lib.ibw_sink_packet(self._sink, *frame):
+            self._make_room_or_fail(status, f"packet {number}")
+
+    def frames(self, batch: Batch) -> None:
+        done = 0
+        while status := lib.ibw_sink_frames(self._sink, batch.frames + done, batch.length - done):
+            done += self._sink.done
+            self._make_room_or_fail(status, f"frame {batch.frames[done].number}")
+
+    def rows(self, first_number: int, rows: Any, count: int, size: int, link: int, times_ns: Any) -> None:
+        done = 0
+        while status := lib.ibw_sink_rows(self._sink, rows + done * size, count - done, size, link, times_ns + done):
+            done += self._sink.done
+            self._make_room_or_fail(status, f"packet {first_number + done}")
+
+    def copy(self, batch: Batch, big_endian: bool) -> None:
+        """Copies a batch from a file of the same format, which must bring the file's headers too."""
+        self._sink.begun = True
+        needed = len(batch.stretch) + lib.IBW_COPY_GROWTH * batch.length
+        if needed > self._sink.capacity:
+            self._allocate(needed)
+        stretch = ffi.from_buffer("uint8_t[]", batch.stretch)
+        if status := lib.ibw_sink_copy(self._sink, stretch, len(stretch), batch.frames, batch.length, big_endian):
+            self._make_room_or_fail(status, f"frame {batch.frames[self._sink.done].number}")
+        self.flush()
+
+
+@contextmanager
+def open_writer(target: Target, format: Format | None) -> Iterator[Writer]:
+    format = format or format_named_by(target) or "pcap"
+    if format not in _CONTAINERS:
+        raise CaptureError(f"format must be pcap or pcapng, not {quoted(format)}")
+    with open_output(target) as file:
+        writer = Writer(file, format)
+        try:
+            yield writer
+        except CaptureError:
+            with suppress(OSError):
+                writer.flush()  # A stream cannot be taken back, so it gets every whole packet.
+            raise
+        writer.begin(lib.IBW_TYPE_ETHERNET)
+        writer.flush()

@@ -1,0 +1,67 @@
+"""The command group, and what becomes of errors and signals."""
+
+import os
+import signal
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from ibwire._errors import Error
+from ibwire.cli.dissect import dissect
+from ibwire.cli.fields import fields
+from ibwire.cli.rewrite import rewrite
+
+_BAD_INPUT = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # Caught here, below click's own handlers, which would exit with 1: that means "found something".
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            _discard_output()
+            sys.exit(0)
+        except KeyboardInterrupt:
+            sys.exit(128 + signal.SIGINT)
+        except Error as error:
+            _fail(str(error))
+        except OSError as error:
+            from ibwire.capture.claims import shown
+
+            cause = (error.strerror or str(error)).lower()
+            _discard_output()
+            _fail(cause if error.filename is None else f"{shown(error.filename)}: {cause}")
+
+
+def _discard_output() -> None:
+    """Keeps Python from complaining at exit about what standard output would not take."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str) -> NoReturn:
+    click.echo(f"ibwire: {message}", err=True)
+    sys.exit(_BAD_INPUT)
+
+
+@click.group(
+    cls=_Commands, commands=[dissect, rewrite, fields], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="ibwire")
+def ibwire() -> None:
+    """InfiniBand and RoCE at packet level.
+
+    Exit status: 0 done; 2 bad usage or unreadable input.
+    """
+
+
+def main() -> None:
+    # Exiting by exception lets a half-written output be removed.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+    ibwire(prog_name="ibwire")

@@ -1,0 +1,53 @@
+"""A progress bar on standard error, for work that turns out to be long."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+from ibwire.capture.reader import Reader
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_PATIENCE_S = 1.0
+
+
+@contextmanager
+def progress_of(reader: Reader, output: str) -> Iterator[None]:
+    """Shows nothing unless standard error is a terminal that the data is not going to."""
+    if not sys.stderr.isatty() or (output == "-" and sys.stdout.isatty()):
+        yield
+        return
+    due = time.monotonic() + _PATIENCE_S
+    bar: Progress | None = None
+
+    def update() -> None:
+        nonlocal bar
+        if bar is None and time.monotonic() >= due:
+            bar = cleanup.enter_context(_bar(reader))
+        if bar is not None:
+            bar.update(bar.task_ids[0], completed=reader.input.bytes_read, frames=reader.frames_seen)
+
+    with ExitStack() as cleanup:
+        reader.on_progress = update
+        yield
+
+
+def _bar(reader: Reader) -> "Progress":
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.BarColumn(),
+        progress.DownloadColumn(),
+        progress.TextColumn("{task.fields[frames]:,} frames"),
+        progress.TransferSpeedColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    bar.add_task("", total=reader.input.size, completed=reader.input.bytes_read, frames=0)
+    return bar

@@ -1,0 +1,49 @@
+"""Bytes to a packet."""
+
+from typing import Literal
+
+from ibwire._errors import Error
+from ibwire._kernel import ffi, lib
+from ibwire.wire.header import Bytes, as_bytes
+from ibwire.wire.notation import quoted
+from ibwire.wire.packet import Packet
+from ibwire.wire.shape import LINK_NAMES, SHAPES
+from ibwire.wire.stack import LINK, NO_ORIGIN, UNCAPTURED
+
+Link = Literal["infiniband", "ethernet", "ip", "flow-control", "sll", "sll2", "unknown"]
+
+_ORIGINS = {name: (*NO_ORIGIN[:LINK], link, 0) for link, name in enumerate(LINK_NAMES)}
+_LAYOUT = ffi.typeof("ibw_layout *")
+_STACK_SIZE = ffi.sizeof("ibw_stack")
+_LONGEST = lib.IBW_MAX_PACKET_BYTES
+
+
+def link_number(link: str) -> int:
+    if link not in _ORIGINS:
+        raise Error(f"link must be one of {', '.join(LINK_NAMES[1:])}; not {quoted(link)}")
+    return int(_ORIGINS[link][LINK])
+
+
+def decode(data: Bytes, link: Link | str = "infiniband", *, wire_len: int | None = None) -> Packet:
+    """Decodes any bytes: faults are in `packet.problems`, and `bytes(packet)` gives the same bytes back.
+
+    `link` says what the bytes start with. Give `wire_len` if they are only the start of a frame of
+    that length, so that the rest counts as not captured and not as missing.
+    """
+    wire = as_bytes(data)
+    size = len(wire)
+    origin = _ORIGINS.get(link) or (link_number(link),)
+    if wire_len is None:
+        wire_len = size
+    else:
+        origin = (*origin[:UNCAPTURED], wire_len - size)
+    if not size <= wire_len <= _LONGEST:
+        raise Error(f"a frame of {size} captured bytes must be {size} to {_LONGEST} long, not {wire_len}")
+    layout = ffi.new(_LAYOUT)
+    lib.ibw_walk(wire, size, wire_len, origin[LINK], layout)
+    packet = object.__new__(Packet)
+    packet._head = packet._wire = wire
+    packet._shape = SHAPES[ffi.buffer(layout, _STACK_SIZE)[:]]
+    packet._pins = None
+    packet._origin = origin
+    return packet

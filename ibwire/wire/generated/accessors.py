@@ -1,0 +1,324 @@
+"""Generated from ibwire.spec by `make generate`. Do not edit."""
+
+from ibwire.wire.generated import headers
+from ibwire.wire.header import Header
+from ibwire.wire.stack import Stack
+
+_new = object.__new__
+
+
+class HeaderAccessors(Stack):
+    """One typed property for each kind of header."""
+
+    __slots__ = ()
+
+    def _missing(self, header_class: type[Header]) -> Exception:
+        raise NotImplementedError
+
+    @property
+    def sll(self) -> headers.SLL:
+        """The innermost SLL. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[0]
+        if at < 0:
+            raise self._missing(headers.SLL)
+        header = _new(headers.SLL)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def sll2(self) -> headers.SLL2:
+        """The innermost SLL2. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[1]
+        if at < 0:
+            raise self._missing(headers.SLL2)
+        header = _new(headers.SLL2)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def eth(self) -> headers.Ethernet:
+        """The innermost Ethernet. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[2]
+        if at < 0:
+            raise self._missing(headers.Ethernet)
+        header = _new(headers.Ethernet)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def vlan(self) -> headers.VLAN:
+        """The innermost VLAN. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[3]
+        if at < 0:
+            raise self._missing(headers.VLAN)
+        header = _new(headers.VLAN)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def pfc(self) -> headers.PFC:
+        """The innermost PFC. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[4]
+        if at < 0:
+            raise self._missing(headers.PFC)
+        header = _new(headers.PFC)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def ipv4(self) -> headers.IPv4:
+        """The innermost IPv4. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[5]
+        if at < 0:
+            raise self._missing(headers.IPv4)
+        header = _new(headers.IPv4)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def ipv6(self) -> headers.IPv6:
+        """The innermost IPv6. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[6]
+        if at < 0:
+            raise self._missing(headers.IPv6)
+        header = _new(headers.IPv6)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def udp(self) -> headers.UDP:
+        """The innermost UDP. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[7]
+        if at < 0:
+            raise self._missing(headers.UDP)
+        header = _new(headers.UDP)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def gre(self) -> headers.GRE:
+        """The innermost GRE. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[8]
+        if at < 0:
+            raise self._missing(headers.GRE)
+        header = _new(headers.GRE)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def erspan2(self) -> headers.ERSPAN2:
+        """The innermost ERSPAN2. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[9]
+        if at < 0:
+            raise self._missing(headers.ERSPAN2)
+        header = _new(headers.ERSPAN2)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def erspan3(self) -> headers.ERSPAN3:
+        """The innermost ERSPAN3. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[10]
+        if at < 0:
+            raise self._missing(headers.ERSPAN3)
+        header = _new(headers.ERSPAN3)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def vxlan(self) -> headers.VXLAN:
+        """The innermost VXLAN. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[11]
+        if at < 0:
+            raise self._missing(headers.VXLAN)
+        header = _new(headers.VXLAN)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def lrh(self) -> headers.LRH:
+        """The innermost LRH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[12]
+        if at < 0:
+            raise self._missing(headers.LRH)
+        header = _new(headers.LRH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def grh(self) -> headers.GRH:
+        """The innermost GRH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[13]
+        if at < 0:
+            raise self._missing(headers.GRH)
+        header = _new(headers.GRH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def rwh(self) -> headers.RWH:
+        """The innermost RWH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[14]
+        if at < 0:
+            raise self._missing(headers.RWH)
+        header = _new(headers.RWH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def flow_control(self) -> headers.FlowControl:
+        """The innermost FlowControl. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[15]
+        if at < 0:
+            raise self._missing(headers.FlowControl)
+        header = _new(headers.FlowControl)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def bth(self) -> headers.BTH:
+        """The innermost BTH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[16]
+        if at < 0:
+            raise self._missing(headers.BTH)
+        header = _new(headers.BTH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def rdeth(self) -> headers.RDETH:
+        """The innermost RDETH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[17]
+        if at < 0:
+            raise self._missing(headers.RDETH)
+        header = _new(headers.RDETH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def deth(self) -> headers.DETH:
+        """The innermost DETH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[18]
+        if at < 0:
+            raise self._missing(headers.DETH)
+        header = _new(headers.DETH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def xrceth(self) -> headers.XRCETH:
+        """The innermost XRCETH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[19]
+        if at < 0:
+            raise self._missing(headers.XRCETH)
+        header = _new(headers.XRCETH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def feth(self) -> headers.FETH:
+        """The innermost FETH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[20]
+        if at < 0:
+            raise self._missing(headers.FETH)
+        header = _new(headers.FETH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def reth(self) -> headers.RETH:
+        """The innermost RETH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[21]
+        if at < 0:
+            raise self._missing(headers.RETH)
+        header = _new(headers.RETH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def atomic_eth(self) -> headers.AtomicETH:
+        """The innermost AtomicETH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[22]
+        if at < 0:
+            raise self._missing(headers.AtomicETH)
+        header = _new(headers.AtomicETH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def aeth(self) -> headers.AETH:
+        """The innermost AETH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[23]
+        if at < 0:
+            raise self._missing(headers.AETH)
+        header = _new(headers.AETH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def atomic_ack_eth(self) -> headers.AtomicAckETH:
+        """The innermost AtomicAckETH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[24]
+        if at < 0:
+            raise self._missing(headers.AtomicAckETH)
+        header = _new(headers.AtomicAckETH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def immdt(self) -> headers.ImmDt:
+        """The innermost ImmDt. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[25]
+        if at < 0:
+            raise self._missing(headers.ImmDt)
+        header = _new(headers.ImmDt)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def ieth(self) -> headers.IETH:
+        """The innermost IETH. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[26]
+        if at < 0:
+            raise self._missing(headers.IETH)
+        header = _new(headers.IETH)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def cnp(self) -> headers.CNP:
+        """The innermost CNP. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[27]
+        if at < 0:
+            raise self._missing(headers.CNP)
+        header = _new(headers.CNP)
+        header._stack = self
+        header._at = at
+        return header

@@ -1,0 +1,92 @@
+"""Addresses and names, to numbers and back."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, TypeAlias
+
+from ibwire._kernel import ffi, lib
+from ibwire.wire.generated.constants import Opcode
+
+if TYPE_CHECKING:
+    from ipaddress import IPv4Address, IPv6Address
+
+Address: TypeAlias = "str | int | bytes | IPv4Address | IPv6Address"
+
+IPV4_MAPPED = 0xFFFF << 32
+
+
+def mac_text(address: int) -> str:
+    return address.to_bytes(6).hex(":")
+
+
+def ipv4_text(address: int) -> str:
+    return f"{address >> 24}.{address >> 16 & 0xFF}.{address >> 8 & 0xFF}.{address & 0xFF}"
+
+
+@lru_cache(maxsize=1024)
+def ipv6_text(address: int) -> str:
+    chars = ffi.new("char[48]")
+    length = lib.ibw_format_ipv6(*halves(address), chars, len(chars))
+    text: bytes = ffi.unpack(chars, length)
+    return text.decode()
+
+
+def ip_text(address: int) -> str:
+    return ipv4_text(address ^ IPV4_MAPPED) if address >> 32 == 0xFFFF else ipv6_text(address)
+
+
+ADDRESS_TEXT: dict[str, Callable[[int], str]] = {"mac": mac_text, "ipv4": ipv4_text, "ipv6": ipv6_text, "ip": ip_text}
+
+
+def halves(number: int) -> tuple[int, int]:
+    """A number of up to 128 bits, as the kernel takes it."""
+    return divmod(number, 1 << 64)
+
+
+@lru_cache(maxsize=1024)
+def parse_address(text: str, style: str) -> int | None:
+    """An IPv4 address in a 128-bit field becomes ::ffff:a.b.c.d, as it does in a GID."""
+    import ipaddress
+
+    if style == "mac":
+        pattern = r"[0-9a-f]{2}([:-][0-9a-f]{2}){5}|[0-9a-f]{4}(\.[0-9a-f]{4}){2}"
+        return int(re.sub("[:.-]", "", text), 16) if re.fullmatch(pattern, text, re.IGNORECASE) else None
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return None
+    if style == "ipv4":
+        return int(address) if address.version == 4 else None
+    return int(address) | (IPV4_MAPPED if address.version == 4 else 0)
+
+
+@cache
+def opcodes_by_name() -> dict[str, tuple[Opcode, ...]]:
+    """Lower-case names. The transport, "rdma_" and the ends of the longest words may be left out."""
+    names: dict[str, tuple[Opcode, ...]] = {}
+    for opcode in Opcode:
+        spellings = {opcode.name.lower()}
+        if opcode.name != "IB_CNP":
+            spellings |= {re.sub("^(rc|uc|rd|ud|xrc)_", "", name) for name in spellings}
+        for long, short in (("rdma_", ""), ("with_immediate", "imm"), ("acknowledge", "ack")):
+            spellings |= {name.replace(long, short) for name in spellings}
+        for name in spellings:
+            names[name] = (*names.get(name, ()), opcode)
+    return names
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of an error message that offers the nearest known words, if any are near."""
+    import difflib
+
+    near = difflib.get_close_matches(word[:100], list(known), n=1)
+    return f"; did you mean {near[0]}?" if near else ""
+
+
+def quoted(text: object) -> str:
+    """For error messages: short, and with no character that a terminal would act on."""
+    if isinstance(text, int) and text.bit_length() > 256:
+        return f"a number of {text.bit_length()} bits"
+    shown = repr(text)
+    return shown if len(shown) <= 80 else f"{shown[:76]}...{shown[-1]}"

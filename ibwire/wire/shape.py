@@ -1,0 +1,87 @@
+"""Which headers a packet has, and where. Packets with the same headers share one Shape."""
+
+import struct
+from typing import Any
+
+from ibwire._errors import Error
+from ibwire._kernel import ffi, lib
+
+LINK_NAMES = ("unknown", "infiniband", "flow-control", "ethernet", "ip", "sll", "sll2")  # By enum ibw_link.
+
+_LINK_OF_FIRST_HEADER = {
+    lib.IBW_LRH: lib.IBW_LINK_INFINIBAND,
+    lib.IBW_FLOW_CONTROL: lib.IBW_LINK_FLOW_CONTROL,
+    lib.IBW_ETH: lib.IBW_LINK_ETHERNET,
+    lib.IBW_IPV4: lib.IBW_LINK_IP,
+    lib.IBW_IPV6: lib.IBW_LINK_IP,
+    lib.IBW_SLL: lib.IBW_LINK_SLL,
+    lib.IBW_SLL2: lib.IBW_LINK_SLL2,
+}
+_MOST = lib.IBW_MAX_HEADERS
+_C_STACK = struct.Struct(f"=B{_MOST}s{_MOST + 1}H")
+_SHORTEST_ETHERNET_FRAME = 60
+# Hostile input can have a new shape in every packet, so the caches start afresh at this size.
+_CACHE_LIMIT = 2048
+
+
+class Shape:
+    __slots__ = (
+        "c_stack", "filler", "has_icrc", "has_vcrc", "innermost", "joined", "kinds", "link", "offsets", "pad_from",
+    )  # fmt: skip
+
+    def __init__(self, key: bytes) -> None:
+        """`key` is the bytes of an ibw_stack."""
+        count, kinds, *offsets = _C_STACK.unpack(key)
+        self.kinds: tuple[int, ...] = tuple(kinds[:count])
+        self.offsets: tuple[int, ...] = tuple(offsets[: count + 1])  # The last is where the headers end.
+        self.innermost: list[int] = [-1] * lib.IBW_KIND_COUNT  # The offset of each kind.
+        for kind, at in zip(self.kinds, self.offsets, strict=False):
+            self.innermost[kind] = at
+        self.link: int = _LINK_OF_FIRST_HEADER.get(kinds[0] if count else -1, lib.IBW_LINK_UNKNOWN)
+        self.joined: dict[Shape, Shape] = {}
+
+        self.c_stack: Any = ffi.new("ibw_stack *")
+        ffi.memmove(self.c_stack, key, len(key))
+        ending = ffi.new("ibw_ending *")
+        if not lib.ibw_ending_of(self.c_stack, ending):
+            raise Error("these headers do not have their proper sizes")
+        self.has_icrc: bool = ending.has_icrc
+        self.has_vcrc: bool = ending.has_vcrc
+        self.pad_from: int = ending.pad_from
+        is_pause_frame = self.kinds[:1] == (lib.IBW_ETH,) and self.kinds[-1] == lib.IBW_PFC
+        self.filler = max(_SHORTEST_ETHERNET_FRAME - self.offsets[-1], 0) if is_pause_frame else 0
+
+    @staticmethod
+    def of(kinds: tuple[int, ...], offsets: tuple[int, ...]) -> "Shape":
+        if len(kinds) > _MOST or offsets[-1] > lib.IBW_MAX_HEADER_BYTES:
+            raise Error(f"a packet can have at most {_MOST} headers, in {lib.IBW_MAX_HEADER_BYTES} bytes")
+        return SHAPES[_C_STACK.pack(len(kinds), bytes(kinds), *offsets, *[0] * (_MOST - len(kinds)))]
+
+    @staticmethod
+    def single(kind: int, size: int) -> "Shape":
+        return Shape.of((kind,), (0, size))
+
+    def join(self, inner: "Shape") -> "Shape":
+        """This shape with another after it. Callers look in `joined` first."""
+        size = self.offsets[-1]
+        shape = Shape.of(self.kinds + inner.kinds, self.offsets + tuple(size + at for at in inner.offsets[1:]))
+        if len(self.joined) >= _CACHE_LIMIT // 32:
+            self.joined.clear()
+        self.joined[inner] = shape
+        return shape
+
+    def pad_len(self, payload_len: int) -> int:
+        return 0 if self.pad_from < 0 else (self.pad_from - self.offsets[-1] - payload_len) % 4
+
+
+class _Shapes(dict[bytes, Shape]):
+    def __missing__(self, key: bytes) -> Shape:
+        if len(self) >= _CACHE_LIMIT:
+            for shape in list(self.values()):
+                shape.joined.clear()
+            self.clear()
+        shape = self[key] = Shape(key)
+        return shape
+
+
+SHAPES = _Shapes()

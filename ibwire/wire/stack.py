@@ -1,0 +1,246 @@
+"""The state behind a packet or a lone header: its bytes, and which of its fields are automatic.
+
+Every part of the state is immutable and is replaced on an edit, so a copy is a few assignments.
+A decoded packet is only its bytes until something needs more; then it is "thawed" into parts.
+"""
+
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from ibwire._errors import Error, FieldError
+from ibwire._kernel import ffi, lib
+from ibwire.wire.field import Field
+from ibwire.wire.shape import Shape
+
+if TYPE_CHECKING:
+    from ibwire.wire.packet import Packet
+
+# Where a packet came from: the leading members of an ibw_entry, which these index.
+Origin = tuple[Any, ...]
+NUMBER, TIME_NS, INTERFACE, LINK_TYPE, LINK, UNCAPTURED = range(6)
+NO_ORIGIN: Origin = (0, lib.IBW_NO_TIME, 0, 0, lib.IBW_LINK_UNKNOWN, 0)
+
+TRAILING_PINS: int = lib.IBW_PIN_TRAILING_CRC | lib.IBW_HAS_FCS
+FIELD_BY_NUMBER: dict[int, Field] = {}  # Filled as the header classes are defined.
+
+_ZEROS = tuple(bytes(count) for count in range(10))
+_NULL, _SEALED = ffi.NULL, lib.IBW_SEALED
+_c_seal, _pointer_to = lib.ibw_seal, ffi.from_buffer
+_BYTES = ffi.typeof("uint8_t[]")
+
+
+class Tail(NamedTuple):
+    """What follows the payload, where that is not simply automatic."""
+
+    pad: bytes = b""
+    pad_is_pinned: bool = False
+    icrc: bytes = bytes(4)
+    vcrc: bytes = bytes(2)
+    trailer: bytes = b""
+    overhang: tuple[int, ...] = ()  # For each header, how much of the trailer it encloses.
+
+
+class Remnant(NamedTuple):
+    """Stands for the tail of a packet that is not all there, and whose structure is therefore fixed."""
+
+    original: bytes
+    rest: bytes  # Everything after the headers.
+    was_cut: bool  # By the capture, so that it must not be given made-up CRCs.
+
+
+class Regions(NamedTuple):
+    """Offsets in the packet's bytes, as in ibw_layout."""
+
+    payload_at: int
+    payload_len: int
+    pad_len: int
+    icrc_at: int
+    vcrc_at: int
+    packet_end: int
+
+
+class Stack:
+    __slots__ = ("_head", "_origin", "_payload", "_pins", "_shape", "_tail", "_wire")
+    _packet_class: ClassVar[type["Packet"]]  # What stacking gives. Set by packet.py, which is above us.
+
+    _head: bytes  # The headers; before thawing, the whole frame. Automatic fields may be stale.
+    _shape: Shape
+    _pins: bytes | None  # One byte for each header (csrc/wire/seal.h); None before thawing.
+    _payload: bytes  # Unset before thawing, as is the tail.
+    _tail: Tail | Remnant | None
+    _wire: bytes | None  # The finished bytes, until the next edit.
+    _origin: Origin
+
+    def _link(self) -> int:
+        return self._shape.link or self._origin[LINK]
+
+    def _as_frame(self, wire: bytes) -> tuple[bytes, int, int, int]:
+        """The arguments by which the kernel takes a frame."""
+        return wire, len(wire), len(wire) + self._origin[UNCAPTURED], self._shape.link or self._origin[LINK]
+
+    def _thaw(self) -> bytes:
+        """Splits a decoded packet into parts, pinning what was wrong on the wire. Returns the pins."""
+        if self._pins is not None:
+            return self._pins
+        wire = self._sealed()
+        layout, pins = ffi.new("ibw_layout *"), ffi.new("uint8_t[]", lib.IBW_MAX_HEADERS)
+        lib.ibw_audit(*self._as_frame(wire), layout, pins)
+        count, head_len = len(self._shape.kinds), self._shape.offsets[-1]
+        payload_end, end = layout.payload_at + layout.payload_len, layout.packet_end
+        if layout.wholeness != lib.IBW_WHOLE or self._origin[UNCAPTURED]:
+            self._payload = wire[layout.payload_at : payload_end]
+            self._tail = Remnant(wire, wire[head_len:], layout.wholeness != lib.IBW_SHORT)
+        else:
+            self._payload = wire[head_len:payload_end]
+            self._tail = Tail(
+                pad=wire[payload_end : payload_end + layout.pad_len],
+                pad_is_pinned=layout.pad_len != self._shape.pad_len(len(self._payload)),
+                icrc=wire[layout.icrc_at : layout.icrc_at + 4] if layout.icrc_at else bytes(4),
+                vcrc=wire[end - 2 : end] if layout.vcrc_at else bytes(2),
+                trailer=wire[end:],
+                overhang=tuple(layout.end[i] - (layout.vcrc_at or end) for i in range(count)),
+            )
+        self._head = wire[:head_len]
+        self._pins = thawed = bytes(ffi.buffer(pins, count))
+        return thawed
+
+    def _pad(self) -> bytes:
+        tail, wanted = self._tail, self._shape.pad_len(len(self._payload))
+        if isinstance(tail, Tail) and (tail.pad_is_pinned or len(tail.pad) == wanted):
+            return tail.pad
+        return _ZEROS[wanted]
+
+    def _overhang(self) -> Any:
+        if not isinstance(self._tail, Tail) or not self._tail.overhang:
+            return _NULL
+        return ffi.new("uint32_t[32]", self._tail.overhang)
+
+    def _seal(self) -> tuple[bytes, Field | None]:
+        """The bytes, and the automatic field that is too narrow for them, if there is one."""
+        shape, tail, payload, pins = self._shape, self._tail, self._payload, self._pins
+        if tail is None:
+            pad_len, overhang = shape.pad_len(len(payload)), _NULL
+            ending = _ZEROS[pad_len + 4 * shape.has_icrc + 2 * shape.has_vcrc]
+            if shape.filler:
+                ending = bytes(max(shape.filler - len(payload), 0))
+        elif isinstance(tail, Tail):
+            pad, overhang = self._pad(), self._overhang()
+            pad_len = len(pad)
+            ending = pad + tail.icrc * shape.has_icrc + tail.vcrc * shape.has_vcrc + tail.trailer
+        else:
+            edited = bytearray(self._head + tail.rest)
+            frame = self._as_frame(tail.original)
+            lib.ibw_seal_partial(*frame, pins, len(shape.kinds), _pointer_to(_BYTES, edited))
+            return bytes(edited), None
+
+        buffer = bytearray(self._head + payload + ending)
+        size = len(buffer)
+        result = _c_seal(
+            shape.c_stack, pins, len(shape.kinds), overhang, len(payload), pad_len, _pointer_to(_BYTES, buffer), size
+        )
+        if result == _SEALED:
+            return bytes(buffer), None
+        if result == lib.IBW_BAD_ARGUMENT:
+            raise Error(f"a packet can have at most {lib.IBW_MAX_PACKET_BYTES} bytes, and this has {size}")
+        return bytes(buffer), FIELD_BY_NUMBER[result]
+
+    def _sealed(self, needed: Field | None = None) -> bytes:
+        """The finished bytes. Raises if a length does not fit its field, unless another is `needed`."""
+        wire = self._wire
+        if wire is None:
+            wire, too_narrow = self._seal()
+            if too_narrow is None:
+                self._wire = wire
+            elif needed is None or needed is too_narrow:
+                raise FieldError(
+                    f"{too_narrow.name} has {too_narrow.width} bits, too few for a packet of {len(wire)} bytes; "
+                    "ibwire.segment() splits a message into packets"
+                )
+        return wire
+
+    def _regions(self) -> Regions:
+        if self._pins is None or isinstance(self._tail, Remnant):
+            original = (
+                self._tail.original if self._pins is not None and isinstance(self._tail, Remnant) else self._sealed()
+            )
+            layout = ffi.new("ibw_layout *")
+            lib.ibw_walk(*self._as_frame(original), layout)
+            return Regions(
+                layout.payload_at, layout.payload_len, layout.pad_len, layout.icrc_at, layout.vcrc_at, layout.packet_end
+            )
+        shape, pad_len = self._shape, len(self._pad())
+        icrc_at = len(self._head) + len(self._payload) + pad_len
+        vcrc_at = icrc_at + 4 * shape.has_icrc
+        return Regions(
+            len(self._head),
+            len(self._payload),
+            pad_len,
+            icrc_at * shape.has_icrc,
+            vcrc_at * shape.has_vcrc,
+            vcrc_at + 2 * shape.has_vcrc,
+        )
+
+    def _set_pin(self, index: int, pin: int, pinned: bool) -> None:
+        pins = bytearray(self._thaw())
+        pins[index] = pins[index] | pin if pinned else pins[index] & ~pin
+        self._pins = bytes(pins)
+        self._wire = None
+
+    def _make_whole(self) -> Tail | None:
+        """Readies a packet for a change of size, and returns its tail. What was missing is forgotten."""
+        self._thaw()
+        if isinstance(self._tail, Remnant):
+            self._tail = None
+            self._origin = (*self._origin[:UNCAPTURED], 0)
+            self._drop_trailing_pins()
+        self._wire = None
+        return self._tail
+
+    def _drop_trailing_pins(self) -> None:
+        self._pins = bytes(pins & ~TRAILING_PINS for pins in self._thaw())
+
+    def _copy_into(self, other: "Stack") -> None:
+        other._head, other._shape, other._pins = self._head, self._shape, self._pins
+        other._wire, other._origin = self._wire, self._origin
+        if self._pins is not None:
+            other._payload, other._tail = self._payload, self._tail
+
+    def _with_payload(self, more: bytes) -> "Packet":
+        packet = object.__new__(self._packet_class)
+        self._copy_into(packet)
+        if self._pins is None or self._tail is not None:
+            packet._make_whole()
+        packet._payload += more
+        packet._wire = None
+        return packet
+
+    def _with_inner(self, inner: "Stack") -> "Packet":
+        """A new packet: these headers, then all of `inner`."""
+        pins, inner_pins = self._pins or self._thaw(), inner._pins or inner._thaw()
+        if self._payload or self._tail is not None or inner._tail is not None:
+            return self._with_inner_and_tails(inner)
+        packet = object.__new__(self._packet_class)
+        packet._head = self._head + inner._head
+        packet._shape = self._shape.joined.get(inner._shape) or self._shape.join(inner._shape)
+        packet._pins = pins + inner_pins
+        packet._payload = inner._payload
+        packet._tail = packet._wire = None
+        packet._origin = inner._origin if self._origin is NO_ORIGIN else self._origin
+        return packet
+
+    def _with_inner_and_tails(self, inner: "Stack") -> "Packet":
+        # Once a payload has begun, what follows can only be more of it. The same goes for a packet that
+        # is not all there, and for a native one, whose VCRC only a packet that starts with its LRH has.
+        if self._payload or isinstance(inner._tail, Remnant) or inner._shape.has_vcrc:
+            return self._with_payload(inner._sealed())
+        outer = self._with_payload(b"")
+        bare_inner = Stack()
+        inner._copy_into(bare_inner)
+        tail = outer._tail
+        if isinstance(inner._tail, Tail):
+            count = len(self._shape.kinds)
+            tail = inner._tail._replace(overhang=(len(inner._tail.trailer),) * count + inner._tail.overhang)
+            outer._drop_trailing_pins()
+        outer._tail = bare_inner._tail = None
+        packet = outer._with_inner(bare_inner)
+        packet._tail = tail
+        return packet
