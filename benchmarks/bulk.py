@@ -1,0 +1,68 @@
+"""Whole captures and CRCs, beside tshark, libpcap and ISA-L."""
+
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import ibwire
+from benchmarks.measure import IBWIRE, ROOT, Comparison, best_of, compile_peer, installed, require, timed
+from benchmarks.workload import Workload
+
+FIELDS = ["bth.opcode", "bth.dest_qp", "bth.psn", "icrc.ok"]
+_CRC_PATHS = ("portable", "PCLMULQDQ", "VPCLMULQDQ")
+
+
+def _run_to_file(command: list[str], output: Path) -> None:
+    with output.open("wb") as file:
+        subprocess.run(command, stdout=file, stderr=subprocess.DEVNULL, check=True)
+
+
+def _lines(path: Path) -> int:
+    return path.read_bytes().count(b"\n")
+
+
+def dissect(load: Workload) -> Iterator[Comparison]:
+    """tshark gets a sample, and its start-up time is not counted. Ours is."""
+    sample = min(load.count, 200_000)
+    ours_out, theirs_out = load.folder / "ibwire.csv", load.folder / "tshark.csv"
+    command = [IBWIRE, "dissect", str(load.capture()), "--format", "csv", "--fields", ",".join(FIELDS)]
+    tshark = [installed("tshark"), "-n", "-T", "fields", "-E", "separator=,"]
+    tshark += [f"-einfiniband.bth.{name}" for name in ("opcode", "destqp", "psn")]
+    one, many = str(load.capture(1)), str(load.capture(sample))
+    ours, starts, gross = best_of(
+        3,
+        timed(load.count, lambda: _run_to_file(command, ours_out)),
+        timed(1, lambda: _run_to_file([*tshark, "-r", one], theirs_out)),
+        timed(sample, lambda: _run_to_file([*tshark, "-r", many], theirs_out)),
+    )
+    require(_lines(ours_out) == load.count + 1 and _lines(theirs_out) == sample, "a row for each packet")
+    yield Comparison("dissect --format csv", ours, "tshark", sample / (sample / gross - 1 / starts), load.target(100))
+
+
+def columns(load: Workload) -> Iterator[Comparison]:
+    path = load.capture()
+    loop = compile_peer("libpcap_loop", load.folder, "libpcap-dev", "-lpcap")
+    found = ibwire.read_columns(path, FIELDS)
+    require(bool(found["icrc.ok"].all() and (found["bth.psn"] == load.columns["bth.psn"]).all()), "read_columns")
+
+    def libpcap() -> float:
+        packets, seconds, _ = subprocess.check_output([loop, path]).split()
+        require(int(packets) == load.count, "libpcap's count")
+        return load.count / float(seconds)
+
+    reading, theirs, encoding = best_of(
+        7,
+        timed(load.count, lambda: ibwire.read_columns(path, FIELDS)),
+        libpcap,
+        timed(load.count, lambda: ibwire.encode_columns(load.template, load.columns)),
+    )
+    yield Comparison("read_columns", reading, "bare libpcap loop", theirs, load.target(1))
+    yield Comparison("encode_columns", encoding, "read_columns", reading, load.target(0.5))
+
+
+def crc(load: Workload) -> Iterator[Comparison]:
+    kernel = [*ROOT.glob("csrc/crc/*.c"), *(ROOT / f"csrc/wire/{name}.c" for name in ("sums", "walk", "extent"))]
+    program = compile_peer("crc_rates", load.folder, "libisal-dev", *kernel, "-lisal")
+    ours, theirs, path = map(int, subprocess.check_output([program], input=bytes(load.template)).split())
+    target = 1 if len(load.payload) == 4096 else None
+    yield Comparison(f"ICRC ({_CRC_PATHS[path]})", ours, "ISA-L CRC-32", theirs, target)

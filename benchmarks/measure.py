@@ -1,0 +1,61 @@
+"""Timing, and the tools that peers need."""
+
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+IBWIRE = str(Path(sys.executable).with_name("ibwire"))
+
+Rate = Callable[[], float]
+
+
+class Unavailable(Exception):
+    """A peer is not installed."""
+
+
+class Comparison(NamedTuple):
+    work: str
+    ours: float  # Packets a second.
+    peer: str
+    theirs: float
+    target: float | None  # The ratio to reach, if this size has one.
+
+
+def timed(count: int, work: Callable[[], object]) -> Rate:
+    def rate() -> float:
+        start = time.perf_counter()
+        work()
+        return count / (time.perf_counter() - start)
+
+    return rate
+
+
+def best_of(turns: int, *rates: Rate) -> list[float]:
+    """The contestants take turns, so that a busy moment on the machine favours none of them."""
+    return [max(column) for column in zip(*([rate() for rate in rates] for _ in range(turns)), strict=True)]
+
+
+def require(condition: bool, what: str) -> None:
+    """A rate counts only if the work was done right."""
+    if not condition:
+        raise SystemExit(f"wrong result: {what}")
+
+
+def installed(program: str) -> str:
+    if (path := shutil.which(program)) is None:
+        raise Unavailable(f"{program} is not installed")
+    return path
+
+
+def compile_peer(name: str, folder: Path, package: str, *arguments: str | Path) -> Path:
+    binary = folder / name
+    source = ROOT / "benchmarks" / "peers" / f"{name}.c"
+    command = [installed("cc"), "-O3", "-I", ROOT / "csrc", source, *arguments, "-o", binary]
+    if not binary.exists() and subprocess.run(list(map(str, command)), capture_output=True).returncode:
+        raise Unavailable(f"{source.name} does not compile; it needs {package}")
+    return binary
