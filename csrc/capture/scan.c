@@ -2,6 +2,8 @@
 
 #include "capture/formats.h"
 
+#define PREFETCH_DISTANCE 1024
+
 /* What reading one record gives, besides the statuses that end a scan. */
 enum { GOT_FRAME = -1, SKIPPED = -2 };
 
@@ -20,9 +22,9 @@ IBW_INLINE int stop(record *r, enum ibw_scan_status status, uint64_t detail)
 
 IBW_INLINE int link_of_type(uint32_t link_type)
 {
-    switch (link_type & 0xFFFF) {
-    case IBW_TYPE_ETHERNET:
+    if ((link_type & 0xFFFF) == IBW_TYPE_ETHERNET)
         return IBW_LINK_ETHERNET;
+    switch (link_type & 0xFFFF) {
     case IBW_TYPE_INFINIBAND:
     case IBW_TYPE_USER0:
         return IBW_LINK_INFINIBAND;
@@ -69,7 +71,7 @@ static inline int link_of_erf_type(unsigned type)
 /* Narrows a frame that is an ERF record to the packet inside. A record of another type, or one too
    short for its own headers, stays whole. The record's `rlen` is not used: inside a container it
    may count padding that is not there. */
-static inline void unwrap_erf(ibw_frame *frame, bool port_is_interface)
+__attribute__((noinline)) static void unwrap_erf(ibw_frame *frame, bool port_is_interface)
 {
     const uint8_t *erf = frame->bytes;
     if (frame->cap_len < IBW_ERF_HEADER)
@@ -100,10 +102,18 @@ static inline void unwrap_erf(ibw_frame *frame, bool port_is_interface)
 IBW_INLINE int found(ibw_frame *frame, const record *r, uint32_t before, uint32_t cap_len, uint32_t wire_len,
                      int64_t time_ns, uint32_t link_type, uint32_t interface, bool port_is_interface)
 {
-    *frame = (ibw_frame){.bytes = r->bytes + before, .time_ns = time_ns, .cap_len = cap_len,
-                         .wire_len = wire_len < cap_len ? cap_len : wire_len, .link_type = link_type,
-                         .interface = interface, .record_before = before, .record_len = r->len,
-                         .link = (uint8_t)link_of_type(link_type)};
+    /* One by one: for a compound literal, GCC first clears the struct with a slow string instruction. */
+    frame->bytes = r->bytes + before;
+    frame->time_ns = time_ns;
+    frame->cap_len = cap_len;
+    frame->wire_len = wire_len < cap_len ? cap_len : wire_len;
+    frame->link_type = link_type;
+    frame->interface = interface;
+    frame->record_before = before;
+    frame->record_len = r->len;
+    frame->erf_before = 0;
+    frame->link = (uint8_t)link_of_type(link_type);
+    frame->dropped = false;
     if ((link_type & 0xFFFF) == IBW_TYPE_ERF)
         unwrap_erf(frame, port_is_interface);
     return GOT_FRAME;
@@ -206,13 +216,26 @@ IBW_INLINE int read_pcapng(record *r, const ibw_scanner *scanner, ibw_frame *fra
 IBW_INLINE int scan_with(int read(record *, const ibw_scanner *, ibw_frame *), ibw_scanner *restrict scanner,
                          uint8_t *bytes, size_t len, ibw_frame *restrict frames, size_t capacity)
 {
+    /* Copies, which the compiler knows that no store to a frame can change. */
+    ibw_scanner settings = *scanner;
+    ibw_interface only_interface;
+    if (read == read_pcap) {
+        only_interface = *scanner->interfaces;
+        settings.interfaces = &only_interface;
+    }
     record r = {bytes, len, 0, 0};
     size_t count = 0;
     int status;
     for (;; r.bytes += r.len, r.available -= r.len) {
-        status = count < capacity ? read(&r, scanner, &frames[count]) : IBW_SCAN_FRAMES_FULL;
+        /* Each record's place comes from the one before, so every cache miss would be waited out in turn. */
+        if (r.available > PREFETCH_DISTANCE + 128) {
+            __builtin_prefetch(r.bytes + PREFETCH_DISTANCE);
+            __builtin_prefetch(r.bytes + PREFETCH_DISTANCE + 64);
+            __builtin_prefetch(r.bytes + PREFETCH_DISTANCE + 128);
+        }
+        status = count < capacity ? read(&r, &settings, &frames[count]) : IBW_SCAN_FRAMES_FULL;
         if (status == GOT_FRAME) {
-            frames[count].number = scanner->frames_seen + count + 1;
+            frames[count].number = settings.frames_seen + count + 1;
             count++;
         } else if (status != SKIPPED) {
             break;

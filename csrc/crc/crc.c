@@ -11,8 +11,8 @@ static const ibw_crc_mask no_mask;
 
 __attribute__((constructor)) static void prepare(void)
 {
-    ibw_crc_model_init(&crc32_model, 0xEDB88320u);
-    ibw_crc_model_init(&crc16_model, 0xD008u);
+    ibw_crc_model_init(&crc32_model, IBW_CRC32_POLYNOMIAL);
+    ibw_crc_model_init(&crc16_model, IBW_CRC16_POLYNOMIAL);
     routines[IBW_CRC_PORTABLE] = ibw_crc_portable;
 #ifdef __x86_64__
     if (ibw_cpu_has_pclmulqdq())
@@ -39,7 +39,7 @@ bool ibw_crc_force_path(int path)
 
 uint32_t ibw_crc32_masked(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask)
 {
-    return routines[ibw_crc_current_path()](&crc32_model, state, bytes, len, mask);
+    return routines[ibw_crc_current_path()](state, bytes, len, mask, &crc32_model);
 }
 
 uint32_t ibw_crc32(const uint8_t *bytes, size_t len)
@@ -49,5 +49,5 @@ uint32_t ibw_crc32(const uint8_t *bytes, size_t len)
 
 uint16_t ibw_crc16(const uint8_t *bytes, size_t len)
 {
-    return (uint16_t)~routines[ibw_crc_current_path()](&crc16_model, 0xFFFFu, bytes, len, &no_mask);
+    return (uint16_t)~routines[ibw_crc_current_path()](0xFFFFu, bytes, len, &no_mask, &crc16_model);
 }

@@ -36,6 +36,7 @@ void ibw_crc_model_init(ibw_crc_model *model, uint32_t polynomial)
         for (unsigned blocks = 0; blocks < IBW_CRC_SHORT_BLOCKS; blocks++)
             model->to_end[blocks][half] = multiplier(128 * blocks + within_block + 32, polynomial);
     }
+    model->polynomial = polynomial;
     model->barrett[0] = barrett_quotient(polynomial);
     model->barrett[1] = (uint64_t)polynomial << 1 | 1;
 

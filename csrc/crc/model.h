@@ -7,6 +7,8 @@
 
 #include "crc/crc.h"
 
+#define IBW_CRC32_POLYNOMIAL 0xEDB88320u
+#define IBW_CRC16_POLYNOMIAL 0xD008u
 #define IBW_CRC_LANES 8
 
 typedef struct {
@@ -14,11 +16,12 @@ typedef struct {
     _Alignas(16) uint64_t to_next_stride[2];
     uint64_t to_end[IBW_CRC_SHORT_BLOCKS][2]; /* By how many blocks follow. */
     uint64_t barrett[2];                      /* floor(x^95 / P) and P x^31. */
+    uint32_t polynomial;
     uint32_t slices[16][256];
 } ibw_crc_model;
 
-typedef uint32_t ibw_crc_routine(const ibw_crc_model *model, uint32_t state, const uint8_t *bytes, size_t len,
-                                 const ibw_crc_mask *mask);
+typedef uint32_t ibw_crc_routine(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,
+                                 const ibw_crc_model *model);
 
 void ibw_crc_model_init(ibw_crc_model *model, uint32_t reflected_polynomial);
 

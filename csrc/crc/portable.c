@@ -11,8 +11,8 @@ static inline uint32_t advance_block(const ibw_crc_model *model, uint32_t state,
     return next;
 }
 
-uint32_t ibw_crc_portable(const ibw_crc_model *model, uint32_t state, const uint8_t *bytes, size_t len,
-                          const ibw_crc_mask *mask)
+uint32_t ibw_crc_portable(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,
+                          const ibw_crc_model *model)
 {
     size_t at = 0;
     for (; at < IBW_CRC_MASK_REACH && len - at >= 16; at += 16) {

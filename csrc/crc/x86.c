@@ -6,7 +6,7 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define NARROW __attribute__((target("pclmul,sse4.1")))
+#define NARROW __attribute__((target("pclmul,avx")))
 #define STRIDE (16 * IBW_CRC_LANES)
 
 /* IBW_EMULATE_VPCLMULQDQ lets a test build run the wide path on a CPU that lacks that instruction. */
@@ -27,7 +27,7 @@
 bool ibw_cpu_has_pclmulqdq(void)
 {
     __builtin_cpu_init();
-    return __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("sse4.1");
+    return __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("avx");
 }
 
 bool ibw_cpu_has_vpclmulqdq(void)
@@ -73,18 +73,24 @@ NARROW INLINE uint32_t reduce(const ibw_crc_model *model, __m128i sum)
     return (uint32_t)_mm_extract_epi32(sum ^ _mm_clmulepi64_si128(quotient, barrett, 0x10), 2);
 }
 
-NARROW INLINE uint32_t short_input(const ibw_crc_model *model, uint32_t state, const uint8_t *bytes, size_t len,
-                                   const ibw_crc_mask *mask)
+NARROW INLINE uint32_t short_input(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,
+                                   const ibw_crc_model *model)
 {
     if (len <= 16)
-        return ibw_crc_portable(model, state, bytes, len, mask);
+        return ibw_crc_portable(state, bytes, len, mask, model);
     size_t lead = (len - 1) % 16 + 1, following = (len - 1) / 16;
     __m128i first[2];
     first_blocks(first, state, bytes, lead, mask);
     __m128i sum = multiply(first[0], load(model->to_end[following]));
     sum ^= multiply(first[1], load(model->to_end[--following]));
-    for (size_t at = lead + 16; following--; at += 16)
-        sum ^= multiply(masked_block(bytes, mask, at), load(model->to_end[following]));
+    /* Counted from the end, every block has a fixed offset and multiplier, so there is no loop. */
+    const uint8_t *end = bytes + len, *mask_end = mask->ones + len;
+#pragma GCC unroll 16
+    for (size_t after = 0; after < IBW_CRC_SHORT_BLOCKS - 2; after++) {
+        if (after == following)
+            break;
+        sum ^= multiply(load(end - 16 * (after + 1)) | load(mask_end - 16 * (after + 1)), load(model->to_end[after]));
+    }
     return reduce(model, sum);
 }
 
@@ -111,24 +117,65 @@ NARROW INLINE uint32_t drain_lanes(const ibw_crc_model *model, const __m128i lan
     return reduce(model, sum);
 }
 
-NARROW uint32_t ibw_crc_pclmulqdq(const ibw_crc_model *model, uint32_t state, const uint8_t *bytes, size_t len,
-                                  const ibw_crc_mask *mask)
+/* The multiplier is the bottleneck, so the last lane does without it. P(x) divides P(x^128): a block
+   can be dropped if it is added to the later blocks that the polynomial's terms point at. Bit n of
+   the reflected polynomial points n + 1 blocks on, which is lane n % 8 of one of the next strides. */
+#define REACH 4
+
+NARROW INLINE void fold_stride(__m128i lanes[IBW_CRC_LANES], __m128i dropped[REACH], const uint8_t *blocks,
+                               __m128i stride, uint32_t polynomial, bool drop_last)
+{
+    __m128i newly_dropped = _mm_setzero_si128();
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < IBW_CRC_LANES; lane++) {
+        __m128i block = load(blocks + 16 * lane);
+        for (size_t age = 0; age < REACH; age++)
+            if (polynomial >> (IBW_CRC_LANES * age + lane) & 1)
+                block ^= dropped[age];
+        if (drop_last && lane == IBW_CRC_LANES - 1)
+            newly_dropped = block;
+        else
+            lanes[lane] = multiply(lanes[lane], stride) ^ block;
+    }
+    for (size_t age = REACH - 1; age; age--)
+        dropped[age] = dropped[age - 1];
+    dropped[0] = newly_dropped;
+}
+
+/* Needs REACH whole strides from `at`, and returns where the whole strides end. */
+NARROW INLINE size_t fold_seven_lanes(__m128i lanes[IBW_CRC_LANES], const uint8_t *bytes, size_t at, size_t len,
+                                      __m128i stride, uint32_t polynomial)
+{
+    __m128i dropped[REACH] = {lanes[IBW_CRC_LANES - 1]};
+    lanes[IBW_CRC_LANES - 1] = _mm_setzero_si128();
+    for (; len - at >= (REACH + 1) * STRIDE; at += STRIDE)
+        fold_stride(lanes, dropped, bytes + at, stride, polynomial, true);
+    for (; len - at >= STRIDE; at += STRIDE)
+        fold_stride(lanes, dropped, bytes + at, stride, polynomial, false);
+    return at;
+}
+
+NARROW uint32_t ibw_crc_pclmulqdq(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,
+                                  const ibw_crc_model *model)
 {
     if (len <= sizeof mask->ones)
-        return short_input(model, state, bytes, len, mask);
+        return short_input(state, bytes, len, mask, model);
     __m128i lanes[IBW_CRC_LANES], stride = load(model->to_next_stride);
     size_t at = fill_lanes(lanes, state, bytes, len, mask);
+    if (len - at >= 3 * REACH * STRIDE)
+        at = model->polynomial == IBW_CRC32_POLYNOMIAL ? fold_seven_lanes(lanes, bytes, at, len, stride, IBW_CRC32_POLYNOMIAL)
+                                                       : fold_seven_lanes(lanes, bytes, at, len, stride, IBW_CRC16_POLYNOMIAL);
     for (; len - at >= STRIDE; at += STRIDE)
         for (size_t lane = 0; lane < IBW_CRC_LANES; lane++)
             lanes[lane] = multiply(lanes[lane], stride) ^ load(bytes + at + 16 * lane);
     return drain_lanes(model, lanes, bytes + at, len - at);
 }
 
-WIDE uint32_t ibw_crc_vpclmulqdq(const ibw_crc_model *model, uint32_t state, const uint8_t *bytes, size_t len,
-                                 const ibw_crc_mask *mask)
+WIDE uint32_t ibw_crc_vpclmulqdq(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,
+                                 const ibw_crc_model *model)
 {
     if (len <= sizeof mask->ones)
-        return short_input(model, state, bytes, len, mask);
+        return short_input(state, bytes, len, mask, model);
     __m128i lanes[IBW_CRC_LANES];
     size_t at = fill_lanes(lanes, state, bytes, len, mask);
     __m256i pairs[IBW_CRC_LANES / 2], stride = _mm256_broadcastsi128_si256(load(model->to_next_stride));

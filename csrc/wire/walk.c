@@ -21,7 +21,7 @@ IBW_INLINE void set_limit(walker *w, uint32_t limit)
     w->bound = IBW_MIN(IBW_MIN(limit, visible), IBW_MAX_HEADER_BYTES);
 }
 
-static void explain_missing_header(ibw_layout *layout, unsigned kind, uint32_t at, uint32_t size, uint32_t limit,
+__attribute__((cold, noinline)) static void explain_missing_header(ibw_layout *layout, unsigned kind, uint32_t at, uint32_t size, uint32_t limit,
                                    uint32_t room, bool may_be_cut)
 {
     uint32_t end = may_be_cut ? limit : IBW_MIN(limit, room);
@@ -85,8 +85,11 @@ IBW_INLINE uint32_t settle(walker *w)
     bool two = extent->claim_count == 2;
     bool suits_frame = extent->native ? end + 2 == extent->room : end <= extent->room;
     if (IBW_UNLIKELY(!suits_frame || end < w->at || (two && extent->claims[1].end != end))) {
-        extent->at = w->at;
-        end = ibw_settle_dispute(*extent, w->layout, w->bytes);
+        /* Built afresh: copying the walker's own would force it out of registers. */
+        const ibw_claim *first = &extent->claims[0], *second = &extent->claims[1];
+        const ibw_extent disputed = {{{first->end, first->field, first->index}, {second->end, second->field, second->index}},
+                                     extent->claim_count, w->at, extent->room, extent->native, extent->may_be_cut};
+        end = ibw_settle_dispute(disputed, w->layout, w->bytes);
     }
     if (extent->native && end + 2 <= extent->room)
         w->layout->vcrc_at = end;
@@ -353,9 +356,9 @@ IBW_INLINE unsigned step(walker *w, unsigned kind)
 
 IBW_INLINE unsigned first_kind(const walker *w, int link)
 {
-    switch (link) {
-    case IBW_LINK_ETHERNET:
+    if (link == IBW_LINK_ETHERNET)
         return IBW_ETH;
+    switch (link) {
     case IBW_LINK_INFINIBAND:
         return IBW_LRH;
     case IBW_LINK_FLOW_CONTROL:
@@ -371,7 +374,14 @@ IBW_INLINE unsigned first_kind(const walker *w, int link)
     }
 }
 
-void ibw_walk(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link, ibw_layout *restrict layout)
+IBW_INLINE bool is_plain_ipv4(const walker *w)
+{
+    const uint8_t *ip = w->bytes + w->at;
+    return w->at + ibw_headers[IBW_IPV4].size <= w->bound && ibw_get(ip, IBW_IPV4_IHL) == 5 &&
+           !ibw_get(ip, IBW_IPV4_MF) && ibw_get(ip, IBW_IPV4_PROTOCOL) == 17;
+}
+
+void ibw_walk(const uint8_t *restrict bytes, uint32_t cap_len, uint32_t wire_len, int link, ibw_layout *restrict layout)
 {
     layout->cap_len = cap_len = IBW_MIN(cap_len, IBW_MAX_PACKET_BYTES);
     layout->pad_len = layout->icrc_at = layout->vcrc_at = 0;
@@ -385,17 +395,21 @@ void ibw_walk(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int lin
     w.extent.room = wire_len < cap_len ? cap_len : IBW_MIN(wire_len, IBW_MAX_PACKET_BYTES);
     set_limit(&w, w.extent.room);
 
-    /* The commonest frames run straight through these tests, without the dispatch below. */
+    /* The two commonest framings get their own copies of the steps, in which every offset is a constant. */
     unsigned kind = first_kind(&w, link);
-    if (kind == IBW_ETH)
-        kind = step(&w, IBW_ETH);
-    if (kind == IBW_IPV4)
-        kind = step(&w, IBW_IPV4);
-    if (kind == IBW_UDP)
-        kind = step(&w, IBW_UDP);
+    if (kind == IBW_ETH) {
+        if ((kind = step(&w, IBW_ETH)) == IBW_IPV4 && is_plain_ipv4(&w) && (kind = step(&w, IBW_IPV4)) == IBW_UDP &&
+            (kind = step(&w, IBW_UDP)) == IBW_BTH) {
+            walk_transport(&w);
+            return;
+        }
+    } else if (kind == IBW_LRH && (kind = step(&w, IBW_LRH)) == IBW_BTH) {
+        walk_transport(&w);
+        return;
+    }
+
     while (kind != IBW_BTH && kind != IBW_NO_KIND)
         kind = step(&w, kind);
-
     if (kind == IBW_BTH)
         walk_transport(&w);
     else

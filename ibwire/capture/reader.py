@@ -14,8 +14,8 @@ from ibwire.wire.decode import link_number
 MAX_INTERFACES = 65536
 
 # A block and its frames should stay in the processor's cache between the read and the walk.
-_BLOCK_BYTES = 1 << 19
-BATCH_FRAMES = 4096
+_BLOCK_BYTES = 1 << 20
+BATCH_FRAMES = 8192
 _CONTAINERS = {"pcap": lib.IBW_PCAP, "pcapng": lib.IBW_PCAPNG, "erf": lib.IBW_BARE_ERF}
 _CAUSES = {
     lib.IBW_SCAN_FRAME_TOO_LONG: f"the record claims a frame of {{}} bytes, and the limit is {lib.IBW_MAX_FRAME_BYTES}",
