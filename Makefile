@@ -3,6 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+WARNINGS := -Werror -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 
 .PHONY: build demo test lint bench generate clean FORCE
 
@@ -19,6 +20,7 @@ lint: build $(VENV)/test.extra $(VENV)/lint.extra $(VENV)/bench.extra
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	for file in csrc/*/*.c; do $(CC) -std=gnu11 -O2 $(WARNINGS) -Icsrc -c $$file -o /dev/null || exit 1; done
 
 bench: build $(VENV)/bench.extra
 	$(BIN)/python -m benchmarks $(ARGS)
