@@ -54,6 +54,14 @@ static void derive_selector(pass *p, enum ibw_field_id id, const ibw_selector *t
     }
 }
 
+/* It shares its number with type II, and has no header of its own. */
+static bool is_erspan1(const pass *p)
+{
+    const uint8_t *gre = header_at(p, p->index);
+    return kind_at(p, p->index + 1) == IBW_ETH && ibw_get(gre, IBW_GRE_TYPE) == IBW_ETHERTYPE_ERSPAN &&
+           !ibw_get(gre, IBW_GRE_HAS_SEQUENCE);
+}
+
 static bool is_extension(unsigned kind)
 {
     return kind >= IBW_FIRST_EXTENSION && kind <= IBW_LAST_EXTENSION;
@@ -143,7 +151,8 @@ static void derive_header(pass *p)
         derive_selector(p, IBW_RWH_TYPE, ibw_ethertypes);
         break;
     case IBW_GRE:
-        derive_selector(p, IBW_GRE_TYPE, ibw_gre_types);
+        if (!is_erspan1(p))
+            derive_selector(p, IBW_GRE_TYPE, ibw_gre_types);
         break;
     case IBW_PFC:
         derive_pfc(p);

@@ -63,9 +63,12 @@ class Field:
         return int(number)
 
     def _from_object(self, value: Any) -> int:
-        if self.is_address and isinstance(value, bytes | bytearray) and 8 * len(value) == self.width:
+        if str(getattr(value, "dtype", "")) == "|V16":  # A cell of a numpy column of 128-bit values.
+            value = value.tobytes()
+        takes_bytes = self.is_address or self.width == 128
+        if takes_bytes and isinstance(value, bytes | bytearray) and 8 * len(value) == self.width:
             return int.from_bytes(value)
-        if (self.is_address and hasattr(value, "packed")) or (self.is_address and isinstance(value, str)):
+        if self.is_address and (hasattr(value, "packed") or isinstance(value, str)):
             return self.parse(str(value))
         if type(value).__name__ in ("bool", "bool_"):  # numpy's, which is not an index.
             return int(value)

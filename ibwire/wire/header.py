@@ -16,6 +16,8 @@ Bytes: TypeAlias = bytes | bytearray | memoryview
 Layer: TypeAlias = "Header | Packet | Bytes"
 
 _ONE_BYTE = tuple(bytes([value]) for value in range(256))
+# These can be computed only where the header that they name is the next in the stack.
+_NAMES_NEXT_HEADER = ("type", "protocol", "next_header", "dport", "lnh")
 
 
 class Header:
@@ -116,11 +118,16 @@ class Header:
     def __repr__(self) -> str:
         """A call that makes this header: it leaves out defaults and what is computed."""
         pins = self._own_pins()
+        pair = self._stack._shape.kinds[self._index() :][:2]
+        # An IPv6 header with options names the first of them, and GRE has two numbers for Ethernet.
+        is_ambiguous = pair == (lib.IBW_GRE, lib.IBW_ETH) or (self._KIND == lib.IBW_IPV6 and self.options)
+        next_is_named = len(pair) == 2 and not is_ambiguous
         arguments = []
         for field, value in self._values():
-            derived = field.pin & ~lib.IBW_PINS_INFERRED
-            if pins & derived or field.style == "opcode" or (not derived and value != field.default):
-                arguments.append(f"{field.name.partition('.')[2]}={_literal(field, value)}")
+            name, derived = field.name.partition(".")[2], field.pin & ~lib.IBW_PINS_INFERRED
+            is_computed = derived and (next_is_named or name not in _NAMES_NEXT_HEADER)
+            if pins & derived or field.style == "opcode" or (not is_computed and value != field.default):
+                arguments.append(f"{name}={_literal(field, value)}")
         if self.options:
             arguments.append(f"options={self.options!r}")
         return f"{type(self).__name__}({', '.join(arguments)})"

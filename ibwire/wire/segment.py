@@ -3,6 +3,7 @@
 from copy import copy
 
 from ibwire._errors import Error
+from ibwire._kernel import lib
 from ibwire.wire.field import named_opcode
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import AETH, BTH, IETH, RETH, ImmDt
@@ -30,6 +31,8 @@ def segment(message: Packet, mtu: int = 4096) -> list[Packet]:
     if mtu not in _MTUS:
         raise Error(f"the MTU must be one of {', '.join(map(str, _MTUS))}; not {mtu!r}")
     payload = message.payload
+    if len(payload) < message._regions().payload_len:
+        raise Error("the message is not all there: its payload was cut short")
     if len(payload) > _LONGEST_MESSAGE:
         raise Error(f"a message can have at most {_LONGEST_MESSAGE} bytes, and this has {len(payload)}")
     # With a token payload, an automatic opcode is that of a message with data, and every length fits.
@@ -41,8 +44,12 @@ def segment(message: Packet, mtu: int = 4096) -> list[Packet]:
         raise Error(f"segment() takes a SEND_ONLY, RDMA_WRITE_ONLY or RDMA_READ_RESPONSE_ONLY, not {name}")
     if len(payload) > mtu and only.name.startswith("UD_"):
         raise Error(f"a UD message is one packet, and {len(payload)} bytes exceed the MTU of {mtu}")
-    if len(payload) > mtu and RETH in model and not model.reth._own_pins():
-        model.reth.dma_len = len(payload)
+    if len(payload) > mtu:
+        last = type(model.headers[-1])
+        if last._KIND < BTH._KIND:
+            raise Error(f"the {last.__name__} after the BTH would go on every packet; give it as bytes of the payload")
+        if RETH in model and not model.reth._own_pins() & ~lib.IBW_PINS_INFERRED:
+            model.reth.dma_len = len(payload)
 
     starts = range(0, len(payload) or 1, mtu)
     positions = ["FIRST", *["MIDDLE"] * (len(starts) - 2), "LAST"] if len(starts) > 1 else ["ONLY"]

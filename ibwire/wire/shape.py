@@ -61,6 +61,11 @@ class Shape:
     def single(kind: int, size: int) -> "Shape":
         return Shape.of((kind,), (0, size))
 
+    def would_lose_crcs_of(self, inner: "Shape") -> bool:
+        """A packet has one ICRC, its first BTH's, and a VCRC only if its first header is the LRH."""
+        second_icrc = inner.has_icrc and lib.IBW_BTH in self.kinds
+        return bool(self.kinds) and len(inner.kinds) > 1 and (inner.has_vcrc or second_icrc)
+
     def join(self, inner: "Shape") -> "Shape":
         """This shape with another after it. Callers look in `joined` first."""
         size = self.offsets[-1]

@@ -71,11 +71,12 @@ class Stack:
     _origin: Origin
 
     def _link(self) -> int:
-        return self._shape.link or self._origin[LINK]
+        """A frame too short for its first header still has the link that it came from."""
+        return self._shape.link if self._shape.kinds else self._origin[LINK]
 
     def _as_frame(self, wire: bytes) -> tuple[bytes, int, int, int]:
         """The arguments by which the kernel takes a frame."""
-        return wire, len(wire), len(wire) + self._origin[UNCAPTURED], self._shape.link or self._origin[LINK]
+        return wire, len(wire), len(wire) + self._origin[UNCAPTURED], self._shape.link or self._link()
 
     def _thaw(self) -> bytes:
         """Splits a decoded packet into parts, pinning what was wrong on the wire. Returns the pins."""
@@ -218,9 +219,14 @@ class Stack:
         pins, inner_pins = self._pins or self._thaw(), inner._pins or inner._thaw()
         if self._payload or self._tail is not None or inner._tail is not None:
             return self._with_inner_and_tails(inner)
+        shape = self._shape.joined.get(inner._shape)
+        if shape is None:
+            if self._shape.would_lose_crcs_of(inner._shape):
+                return self._with_payload(inner._sealed())
+            shape = self._shape.join(inner._shape)
         packet = object.__new__(self._packet_class)
         packet._head = self._head + inner._head
-        packet._shape = self._shape.joined.get(inner._shape) or self._shape.join(inner._shape)
+        packet._shape = shape
         packet._pins = pins + inner_pins
         packet._payload = inner._payload
         packet._tail = packet._wire = None
@@ -228,9 +234,13 @@ class Stack:
         return packet
 
     def _with_inner_and_tails(self, inner: "Stack") -> "Packet":
+        if not (self._head or self._payload or self._tail):
+            packet = object.__new__(self._packet_class)
+            inner._copy_into(packet)
+            return packet
         # Once a payload has begun, what follows can only be more of it. The same goes for a packet that
-        # is not all there, and for a native one, whose VCRC only a packet that starts with its LRH has.
-        if self._payload or isinstance(inner._tail, Remnant) or inner._shape.has_vcrc:
+        # is not all there, and for one whose CRCs would have no place in the whole.
+        if self._payload or isinstance(inner._tail, Remnant) or self._shape.would_lose_crcs_of(inner._shape):
             return self._with_payload(inner._sealed())
         outer = self._with_payload(b"")
         bare_inner = Stack()
