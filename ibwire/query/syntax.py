@@ -37,6 +37,7 @@ class InRange(NamedTuple):
     highest: int
     mask: int = _ALL_BITS
     outside: bool = False
+    is_bare: bool = False  # Written with no comparison, and asking whether any bit is set.
 
 
 class Ordered(NamedTuple):
@@ -118,14 +119,15 @@ class _Parser:
         if self._accept("not"):
             operand = self._negation(depth + 1)
             # `not icrc.ok` asks for bad CRCs, and must not match those that were not captured.
-            if isinstance(operand, InRange) and operand.field.style == "flag":
+            if isinstance(operand, InRange) and operand.is_bare and operand.field.style == "flag":
                 return operand._replace(outside=not operand.outside)
             return Not(operand)
         if self._accept("("):
             node = self._junction("or", depth + 1)
             self._expect(")", "`)`")
             # `(field & mask) == value`, as in C.
-            if isinstance(node, InRange) and node.mask != _ALL_BITS and self._tokens[-1].role in (*_ORDERS, "in"):
+            is_compared = self._tokens[-1].role in (*_ORDERS, "in", "not")
+            if is_compared and isinstance(node, InRange) and node.is_bare and not node.outside:
                 return self._condition([node.field], node.mask)
             return node
         return self._test()
@@ -163,7 +165,7 @@ class _Parser:
                 return _joined([Ordered(one, self._field(token), orders, mask) for one in subjects], excluded)
             ranges = self._compared(field, operator, token)
         elif field.style == "flag" or mask != _ALL_BITS or field.name == "frame.problems":
-            ranges = [(1, _ALL_BITS)]
+            return _joined([InRange(one, 1, _ALL_BITS, mask, is_bare=True) for one in subjects], needs_all=False)
         else:
             ranges = [(0, _ALL_BITS)]
         tests: list[Node] = [InRange(one, low, high, mask, excluded) for one in subjects for low, high in ranges]
