@@ -131,6 +131,9 @@ class Packet(HeaderAccessors):
         self._pins = bytes(pins & ~lib.IBW_HAS_FCS for pins in self._thaw())
 
     def _whole_tail(self) -> Tail:
+        self._thaw()
+        if isinstance(self._tail, Remnant) and self._tail.was_cut:
+            raise Error("the end of this packet was not captured; assign its payload first, to make it whole")
         return self._make_whole() or Tail(trailer=bytes(max(self._shape.filler - len(self._payload), 0)))
 
     @property

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ibwire import BTH, FlowControl, decode
 from ibwire._kernel import ffi, lib
-from tests.wire.samples import FRAMES, FRAMINGS
+from tests.wire.samples import FRAMES, FRAMINGS, classes_of
 
 IPV6_MASK = {0: 0x0F, 1: 0xFF, 2: 0xFF, 3: 0xFF, 7: 0xFF}
 IPV4_MASK = {1: 0xFF, 8: 0xFF, 10: 0xFF, 11: 0xFF}
@@ -89,8 +89,8 @@ def test_the_icrc_covers_exactly_the_invariant_bits(form):
         damaged = bytearray(wire)
         damaged[bit // 8] ^= 1 << bit % 8
         packet = decode(damaged, link)
-        if packet.icrc_ok is not None:
-            assert packet.icrc_ok == (icrc(form, damaged[:end]) == wire[end : end + 4]) or bit // 8 == 1, bit
+        if classes_of(packet)[:3] == classes_of(FRAMES[form])[:3] and packet.icrc_ok is not None:
+            assert packet.icrc_ok == (icrc(form, damaged[:end]) == wire[end : end + 4]), bit
             judged += 1
     assert judged > 7 * end
 

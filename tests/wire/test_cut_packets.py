@@ -2,7 +2,7 @@
 
 import pytest
 
-from ibwire import BTH, GRE, Ethernet, IPv4, decode
+from ibwire import BTH, GRE, Error, Ethernet, IPv4, decode
 from tests.wire.samples import FRAMES, kinds_of
 
 
@@ -42,6 +42,15 @@ def test_a_new_payload_makes_a_cut_packet_whole():
     assert packet.payload == b"he"
     packet.payload = b"hello"
     assert packet == FRAMES["ipv4"] and packet.frame.len == len(packet)
+
+
+@pytest.mark.parametrize("part", ["pad", "trailer"])
+def test_what_follows_a_cut_payload_cannot_be_assigned(part):
+    wire = bytes(FRAMES["ipv4"])
+    packet = decode(wire[:72], "ethernet", wire_len=len(wire))
+    with pytest.raises(Error, match="not captured"):
+        setattr(packet, part, b"")
+    assert (bytes(packet), packet.icrc_ok) == (wire[:72], None)
 
 
 def test_a_mirror_may_cut_the_frame_that_it_carries():
