@@ -1,0 +1,128 @@
+"""The C kernel, without Python, under the address and undefined-behaviour sanitizers."""
+
+import io
+import os
+import struct
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import ibwire
+from ibwire import BTH
+from ibwire._kernel import lib
+from ibwire.wire.decode import link_number
+from tests.support import ROOT, program
+from tests.wire.samples import FRAMES, FRAMINGS
+
+pytestmark = pytest.mark.sanitizers
+
+HERE = Path(__file__).parent
+SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-O1", "-g1"]
+FLAGS = [*SANITIZE, "-std=gnu11", "-DIBW_EMULATE_VPCLMULQDQ", f"-I{ROOT / 'csrc'}"]
+WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
+# The kernel neither allocates nor frees, so the checks for that would only cost time.
+ASAN_OPTIONS = "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=0:thread_local_quarantine_size_kb=0"
+PROGRAMS = ["bad_arguments", "crc_paths", "mutated_captures", "mutated_frames", "opcode_sweep"]
+
+
+def in_parallel(function, items):
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(function, items))
+
+
+def succeed(*command, stdin=b""):
+    environment = os.environ | {"ASAN_OPTIONS": ASAN_OPTIONS}
+    result = subprocess.run(command, input=stdin, capture_output=True, env=environment, timeout=600)
+    if result.returncode:
+        pytest.fail(f"{command[0]} ended with {result.returncode}\n{result.stderr.decode()}", pytrace=False)
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """Runs one of the programs on (tag, bytes) samples, and returns the numbers that it prints."""
+    cc, folder = program("cc"), tmp_path_factory.mktemp("sanitized")
+    probe = [cc, *SANITIZE, "-xc", "-", "-o", folder / "probe"]
+    if subprocess.run(
+        probe, input=b"#include <sanitizer/asan_interface.h>\nint main(void) { return 0; }", capture_output=True
+    ).returncode:
+        pytest.skip("cc has no address and undefined-behaviour sanitizers")
+
+    def object_of(source):
+        return folder / f"{source.parent.name}-{source.stem}.o"
+
+    sources = [*(ROOT / "csrc").glob("*/*.c"), *HERE.glob("*.c")]
+    in_parallel(lambda c: succeed(cc, *FLAGS, *WARNINGS * (c.parent == HERE), "-c", c, "-o", object_of(c)), sources)
+    shared = [object_of(source) for source in sources if source.stem not in PROGRAMS]
+    in_parallel(lambda name: succeed(cc, *SANITIZE, object_of(HERE / name), *shared, "-o", folder / name), PROGRAMS)
+
+    def run(name, samples=()):
+        stdin = b"".join(struct.pack("=II", tag, len(data)) + data for tag, data in samples)
+        return [*map(int, succeed(folder / name, stdin=stdin).split())]
+
+    return run
+
+
+def as_sample(packet):
+    return link_number(packet.link), bytes(packet)
+
+
+def test_every_crc_path_equals_a_bit_at_a_time_crc(run):
+    """The program itself insists on all three paths wherever the CPU has AVX2."""
+    assert run("crc_paths")[: lib.ibw_crc_current_path() + 1] == [*range(lib.ibw_crc_current_path() + 1)]
+
+
+def test_every_opcode_pad_count_and_length_on_every_framing(run):
+    counts = in_parallel(lambda framing: run("opcode_sweep", [as_sample(framing / BTH())]), FRAMINGS.values())
+    assert counts == [[256 * 4 * 129]] * len(FRAMINGS)
+
+
+def test_cut_and_mutated_frames(run):
+    assert run("mutated_frames", map(as_sample, FRAMES.values())) == [len(FRAMES)]
+
+
+def block(kind, body):
+    body += bytes(-len(body) % 4)
+    return struct.pack("<II", kind, len(body) + 12) + body + struct.pack("<I", len(body) + 12)
+
+
+def written(packets, format):
+    file = io.BytesIO()
+    ibwire.write(file, packets, format=format)
+    return file.getvalue()
+
+
+def test_mutated_captures(run):
+    ethernet = [FRAMES[name] for name in ("ipv4", "erspan3", "pfc")]
+    native = [FRAMES[name] for name in ("local", "global", "flow-control")]
+    wire = bytes(native[0])
+    lengths = struct.pack("<II", len(wire), len(wire))
+    padded = wire + bytes(-len(wire) % 4)
+    every_packet_block = b"".join(
+        [
+            block(6, bytes(12) + lengths + padded + struct.pack("<HH4sI", 1, 4, b"note", 0)),
+            block(0xBAD, b"unknown"),
+            block(3, lengths[4:] + wire),
+            block(2, bytes(12) + lengths + wire),
+        ]
+    )
+    bare_erf = b"".join(
+        bytes(8) + struct.pack(">BBHHH", kind, 4, 16 + len(extra + wire), 0, len(wire)) + extra + wire
+        for kind, extra in [(21, b""), (0x80 | 21, b"\x81" + bytes(15)), (48, b""), (2, bytes(2))]
+    )
+    samples = [
+        (lib.IBW_PCAP | lib.IBW_TYPE_ETHERNET << 8, written(ethernet, "pcap")[24:]),
+        (lib.IBW_PCAP | lib.IBW_TYPE_ERF << 8, written(native, "pcap")[24:]),
+        (lib.IBW_PCAPNG | lib.IBW_TYPE_ETHERNET << 8, written(ethernet, "pcapng")),
+        (lib.IBW_PCAPNG | lib.IBW_TYPE_ERF << 8, written(native, "pcapng")),
+        (lib.IBW_PCAPNG | lib.IBW_TYPE_INFINIBAND << 8, every_packet_block),
+        (lib.IBW_BARE_ERF, bare_erf),
+    ]
+    assert run("mutated_captures", samples) == [3] * len(samples)
+
+
+def test_arguments_that_make_no_sense(run):
+    accepted, refused = run("bad_arguments")
+    assert min(accepted, refused) > 1000
