@@ -36,8 +36,7 @@ def packets_of(reader: Reader, selection: Filter) -> Iterator[Packet]:
     new, shapes = object.__new__, SHAPES
     with reader:
         for batch in reader.batches():
-            base = ffi.from_buffer("uint8_t[]", batch.stretch)
-            count = lib.ibw_index(batch.frames, batch.length, selection.c_filter, base, entries)
+            count = lib.ibw_index(batch.frames, batch.length, selection.c_filter, batch.start, entries)
             stretch = bytes(batch.stretch) if count else b""
             for entry in _ENTRY.iter_unpack(ffi.buffer(entries, count * _ENTRY.size)):
                 packet = new(Packet)

@@ -34,7 +34,14 @@ class Batch(NamedTuple):
     frames: Any  # ibw_frame *
     length: int
     stretch: memoryview  # The bytes of the file that hold them.
+    start: Any  # The same bytes, as the kernel takes them.
     is_header: bool = False  # The stretch is a file header, or a section or interface block.
+
+
+def _allocate(size: int) -> tuple[memoryview, Any]:
+    """Never give ffi.from_buffer a memoryview: CPython crashes if it collects the two in a reference cycle."""
+    storage = bytearray(size)
+    return memoryview(storage), ffi.from_buffer("uint8_t[]", storage)
 
 
 class Reader:
@@ -100,22 +107,20 @@ class Reader:
         """Yields every whole frame before it raises for what is wrong with the next."""
         scanner, frames = self._scanner, self._frames
         if self._file_header:
-            yield Batch(frames, 0, memoryview(self._file_header), True)
+            yield Batch(frames, 0, memoryview(self._file_header), self._file_header, True)
         self._offset = len(self._file_header)
-        block = memoryview(bytearray(_BLOCK_BYTES))
-        base = ffi.from_buffer("uint8_t[]", block)
+        block, base = _allocate(_BLOCK_BYTES)
         start = end = 0
         while True:
             status = lib.ibw_scan(scanner, base + start, end - start, frames, BATCH_FRAMES)
             if consumed := scanner.consumed:
-                yield Batch(frames, scanner.count, block[start : start + consumed])
+                yield Batch(frames, scanner.count, block[start : start + consumed], base + start)
                 start += consumed
                 self._offset += consumed
             if status == lib.IBW_SCAN_NEED_BYTES:
                 kept, needed = bytes(block[start:end]), scanner.detail
                 if needed > len(block):
-                    block = memoryview(bytearray(needed))
-                    base = ffi.from_buffer("uint8_t[]", block)
+                    block, base = _allocate(needed)
                 block[: len(kept)] = kept
                 start, end = 0, len(kept) + self._stream.readinto(block[len(kept) :])
                 if end == len(kept):
@@ -126,7 +131,7 @@ class Reader:
             elif status == lib.IBW_SCAN_CONTROL_BLOCK:
                 control = block[start : start + scanner.detail]
                 self._obey(bytes(control))
-                yield Batch(frames, 0, control, True)
+                yield Batch(frames, 0, control, base + start, True)
                 start += len(control)
                 self._offset += len(control)
             elif status != lib.IBW_SCAN_FRAMES_FULL:

@@ -48,7 +48,8 @@ def rewrite(reader: Reader, target: Target, format: Format | None, selection: Fi
 
 def _copy(batch: Batch, reader: Reader, writer: Writer) -> None:
     if batch.is_header and reader.container == "pcapng":
-        batch = batch._replace(stretch=memoryview(containers.for_copying(bytes(batch.stretch), reader.big_endian)))
+        block = containers.for_copying(bytes(batch.stretch), reader.big_endian)
+        batch = batch._replace(stretch=memoryview(block), start=block)
     writer.copy(batch, reader.big_endian)
 
 

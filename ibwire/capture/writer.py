@@ -73,11 +73,11 @@ class Writer:
     def copy(self, batch: Batch, big_endian: bool) -> None:
         """Copies a batch from a file of the same format, which must bring the file's headers too."""
         self._sink.begun = True
-        needed = len(batch.stretch) + lib.IBW_COPY_GROWTH * batch.length
+        size = len(batch.stretch)
+        needed = size + lib.IBW_COPY_GROWTH * batch.length
         if needed > self._sink.capacity:
             self._allocate(needed)
-        stretch = ffi.from_buffer("uint8_t[]", batch.stretch)
-        if status := lib.ibw_sink_copy(self._sink, stretch, len(stretch), batch.frames, batch.length, big_endian):
+        if status := lib.ibw_sink_copy(self._sink, batch.start, size, batch.frames, batch.length, big_endian):
             self._make_room_or_fail(status, f"frame {batch.frames[self._sink.done].number}")
         self.flush()
 
