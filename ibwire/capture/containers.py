@@ -19,6 +19,7 @@ _OPTION_RESOLUTION, _OPTION_FCS_LENGTH, _OPTION_TIME_OFFSET = 9, 13, 14
 _LINK_TYPE_HAS_FCS, _LINK_TYPE_FCS_SHIFT = 0x04000000, 28
 _ERF_FIRST_TYPES = {2, 11, 16, 20, 21, 22, 23, 25, 27, 48}
 _ERF_PADDING = 48
+_ERF_USUAL_SLACK = 40  # A few extension headers, and padding to 8 bytes.
 _INT64_MAX = (1 << 63) - 1
 
 Container = Literal["pcap", "pcapng", "erf"]
@@ -49,10 +50,10 @@ def recognise(start: bytes) -> Container | None:
 
 
 def _is_erf(start: bytes) -> bool:
-    """ERF has no magic number, so the first records must make sense and follow one another."""
+    """ERF has no magic number. Either the first record fits its packet, or the first few follow one another."""
     if len(start) < 16 or start[8] & 0x7F not in _ERF_FIRST_TYPES or b"\0" not in start[8:16]:
         return False
-    if start[9:16:2] == bytes(4) or start[8:16:2] == bytes(4):  # ASCII in UTF-16.
+    if start[3:16:2] == bytes(7):  # ASCII in UTF-16.
         return False
     at = 0
     for _ in range(3):
@@ -63,6 +64,8 @@ def _is_erf(start: bytes) -> bool:
             return False
         if kind & 0x7F != _ERF_PADDING and (not wire_len or record_len > wire_len + 2048):
             return False
+        if not at and 0 <= record_len - 16 - wire_len <= _ERF_USUAL_SLACK:
+            return True
         at += record_len
     return True
 
