@@ -258,9 +258,11 @@ int ibw_sink_packet(ibw_sink *sink, const uint8_t *bytes, uint32_t cap_len, uint
     return ibw_sink_frames(sink, &frame, 1);
 }
 
-int ibw_sink_rows(ibw_sink *sink, const uint8_t *rows, size_t count, uint32_t size, int link, const int64_t *times_ns)
+int ibw_sink_rows(ibw_sink *sink, const uint8_t *rows, size_t count, uint32_t size, int link, uint32_t interface,
+                  const int64_t *times_ns)
 {
     ibw_frame frame = ibw_loose_frame(rows, size, size, link);
+    frame.interface = interface;
     for (sink->done = 0; sink->done < count; sink->done++, frame.bytes += size) {
         frame.time_ns = times_ns[sink->done];
         int status = put_frame(sink, &frame);

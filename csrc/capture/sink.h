@@ -39,7 +39,8 @@ int ibw_sink_frames(ibw_sink *sink, const ibw_frame *frames, size_t count);
 int ibw_sink_packet(ibw_sink *sink, const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link,
                     uint32_t link_type, int64_t time_ns, uint32_t interface);
 /* `count` packets of `size` bytes, end to end. `times_ns` has a time for each. */
-int ibw_sink_rows(ibw_sink *sink, const uint8_t *rows, size_t count, uint32_t size, int link, const int64_t *times_ns);
+int ibw_sink_rows(ibw_sink *sink, const uint8_t *rows, size_t count, uint32_t size, int link, uint32_t interface,
+                  const int64_t *times_ns);
 
 /* Copies a stretch of a scanned file as it is, less the dropped frames. pcapng packets that are bare
    InfiniBand gain an ERF header; IBW_COPY_GROWTH bytes a frame are enough for that. */

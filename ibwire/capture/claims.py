@@ -2,8 +2,10 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import IO
 
 from ibwire._errors import CaptureError
 
@@ -23,6 +25,25 @@ def claim(status: os.stat_result | None, name: str, *, writing: bool) -> Iterato
         yield
     finally:
         _claims.remove(entry)
+
+
+def standard_stream(*, writing: bool) -> tuple[str, IO[bytes]]:
+    """The name and the file that "-" stands for."""
+    name, stream = ("standard output", sys.stdout) if writing else ("standard input", sys.stdin)
+    if stream is None:
+        raise CaptureError(f"{name}: it is closed")
+    return name, stream.buffer
+
+
+@contextmanager
+def naming_errors(name: str) -> Iterator[None]:
+    """A failed read or write does not say which file it was of."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and error.filename is None:
+            error.filename = name
+        raise
 
 
 def status_of(stream: object) -> os.stat_result | None:

@@ -3,14 +3,13 @@
 import io
 import os
 import stat
-import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import IO, Any, TypeAlias
 
 from ibwire._errors import CaptureError
 from ibwire.capture import compression
-from ibwire.capture.claims import claim, shown, status_of
+from ibwire.capture.claims import claim, naming_errors, shown, standard_stream, status_of
 
 Source: TypeAlias = "str | os.PathLike[str] | IO[bytes] | io.BufferedIOBase | io.RawIOBase"
 
@@ -74,7 +73,7 @@ class Input:
     def __init__(self, source: Source, cleanup: ExitStack) -> None:
         file: Any = source
         if isinstance(source, str) and source == "-":
-            self.name, file = "standard input", sys.stdin.buffer
+            self.name, file = standard_stream(writing=False)
         elif isinstance(source, str | os.PathLike):
             self.name = shown(source)
             file = cleanup.enter_context(open(source, "rb", buffering=0))  # noqa: SIM115
@@ -87,7 +86,7 @@ class Input:
         self.size = status.st_size if status and stat.S_ISREG(status.st_mode) else None
         if status and stat.S_ISFIFO(status.st_mode):
             _widen_pipe(file.fileno())
-        self._stored = self.stream = Stream(_filler(file))
+        self._stored = self.stream = Stream(naming_errors(self.name)(_filler(file)))
         self.compression = compression.recognise(self.stream.peek(4))
         if self.compression:
             self.stream = Stream(self._decompressor(self.compression))

@@ -1,17 +1,20 @@
 """An output that appears whole or not at all."""
 
+import errno
 import io
 import os
 import stat
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any, TypeAlias
 
 from ibwire.capture import compression
-from ibwire.capture.claims import claim, shown, status_of
+from ibwire.capture.claims import claim, naming_errors, shown, standard_stream, status_of
 
-Target: TypeAlias = "str | os.PathLike[str] | IO[bytes] | io.BufferedIOBase"
+Target: TypeAlias = "str | os.PathLike[str] | IO[bytes] | io.BufferedIOBase | io.RawIOBase"
+
+# By its path, a file that the shell opened for us would be replaced and not written to.
+_STANDARD_OUTPUT = ("-", "/dev/stdout")
 
 
 def format_suffix(target: Target) -> str:
@@ -25,17 +28,41 @@ def open_output(target: Target) -> Iterator[IO[bytes]]:
     """A path is written beside its place and moved there on success. "-" is standard output."""
     with ExitStack() as cleanup:
         file: Any
-        if isinstance(target, str | os.PathLike) and target != "-":
+        if isinstance(target, str | os.PathLike) and target not in _STANDARD_OUTPUT:
             path = os.fspath(target)
+            cleanup.enter_context(naming_errors(path))
             file = cleanup.enter_context(_replacing(path))
             if method := compression.split_suffix(path)[1]:
                 file = cleanup.enter_context(compression.compressing(method, file))
         else:
-            file = sys.stdout.buffer if target == "-" else target
-            name = "standard output" if target == "-" else shown(getattr(file, "name", None))
+            name, file = shown(getattr(target, "name", None)), target
+            if isinstance(target, str):
+                name, file = standard_stream(writing=True)
+            cleanup.enter_context(naming_errors(name))
             cleanup.enter_context(claim(status_of(file), name, writing=True))
+            if isinstance(file, io.RawIOBase):
+                file = _WholeWrites(file)
             cleanup.callback(file.flush)
         yield file
+
+
+class _WholeWrites(io.RawIOBase):
+    """An unbuffered file, as standard output is under `python -u`, may take only part of a write."""
+
+    def __init__(self, file: io.RawIOBase) -> None:
+        self._file = file
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        whole, done = bytes(data), 0
+        while done < len(whole):
+            count = self._file.write(whole[done:])
+            if count is None:
+                raise BlockingIOError(errno.EAGAIN, os.strerror(errno.EAGAIN))
+            done += count
+        return done
 
 
 @contextmanager
@@ -43,13 +70,15 @@ def _replacing(path: str) -> Iterator[IO[bytes]]:
     try:
         existing = os.stat(path)
     except FileNotFoundError:
+        if not os.path.basename(path):
+            raise
         existing = None
     if existing is not None and not stat.S_ISREG(existing.st_mode):
         with open(path, "wb") as device:  # A pipe or /dev/null is written, not replaced.
             yield device
         return
     if existing is not None and not os.access(path, os.W_OK):
-        raise PermissionError(13, os.strerror(13), path)
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
 
     final = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(final), f".ibwire-{os.urandom(6).hex()}.part")
@@ -63,6 +92,6 @@ def _replacing(path: str) -> Iterator[IO[bytes]]:
         except BaseException as error:
             with suppress(OSError):
                 os.unlink(draft)
-            if isinstance(error, OSError) and error.errno and error.filename in (draft, None):
+            if isinstance(error, OSError) and error.filename == draft:
                 error.filename, error.filename2 = path, None
             raise

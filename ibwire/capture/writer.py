@@ -1,5 +1,6 @@
 """Drives the kernel's pcap and pcapng writer."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any, Literal
@@ -43,6 +44,8 @@ class Writer:
     def flush(self) -> None:
         pending, self._sink.len = self._sink.len, 0
         self._file.write(ffi.buffer(self._buffer, pending))
+        if isinstance(self._file, io.BufferedWriter):  # Someone may be watching the other end of a pipe.
+            self._file.flush()
 
     def _make_room_or_fail(self, status: int, subject: str) -> None:
         if status != lib.IBW_SINK_FULL:
@@ -64,9 +67,13 @@ class Writer:
             done += self._sink.done
             self._make_room_or_fail(status, f"frame {batch.frames[done].number}")
 
-    def rows(self, first_number: int, rows: Any, count: int, size: int, link: int, times_ns: Any) -> None:
+    def rows(
+        self, first_number: int, rows: Any, count: int, size: int, link: int, interface: int, times_ns: Any
+    ) -> None:
         done = 0
-        while status := lib.ibw_sink_rows(self._sink, rows + done * size, count - done, size, link, times_ns + done):
+        while status := lib.ibw_sink_rows(
+            self._sink, rows + done * size, count - done, size, link, interface, times_ns + done
+        ):
             done += self._sink.done
             self._make_room_or_fail(status, f"packet {first_number + done}")
 

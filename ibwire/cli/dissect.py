@@ -6,7 +6,7 @@ from typing import IO, TYPE_CHECKING, Literal
 
 import click
 
-from ibwire.cli.options import link_option, warn, where_option
+from ibwire.cli.options import is_terminal, link_option, warn, where_option
 
 if TYPE_CHECKING:
     from ibwire.capture.reader import Reader
@@ -59,7 +59,7 @@ def dissect(
     if format is None and suffix in ("pcap", "pcapng"):
         raise click.UsageError("dissect writes text or tables; `ibwire rewrite` writes captures.")
     format = format or _FORMATS_BY_SUFFIX.get(suffix, "text")
-    to_terminal = output == "-" and sys.stdout.isatty()
+    to_terminal = output == "-" and is_terminal(sys.stdout)
     if verbose and (names or format != "text"):
         raise click.UsageError("--verbose shows every field as text, so it goes with neither --fields nor --format.")
     if format == "parquet" and to_terminal:

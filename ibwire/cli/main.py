@@ -38,7 +38,8 @@ class _Commands(click.Group):
 def _discard_output() -> None:
     """Keeps Python from complaining at exit about what standard output would not take."""
     try:
-        sys.stdout.flush()
+        if sys.stdout is not None:
+            sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

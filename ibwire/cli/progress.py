@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from ibwire.capture.reader import Reader
+from ibwire.cli.options import is_terminal
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -17,7 +18,7 @@ _PATIENCE_S = 1.0
 @contextmanager
 def progress_of(reader: Reader, output: str) -> Iterator[None]:
     """Shows nothing unless standard error is a terminal that the data is not going to."""
-    if not sys.stderr.isatty() or (output == "-" and sys.stdout.isatty()):
+    if not is_terminal(sys.stderr) or (output == "-" and is_terminal(sys.stdout)):
         yield
         return
     due = time.monotonic() + _PATIENCE_S

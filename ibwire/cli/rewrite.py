@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from ibwire._errors import Error
-from ibwire.cli.options import link_option, warn, where_option
+from ibwire.cli.options import is_terminal, link_option, warn, where_option
 
 if TYPE_CHECKING:
     from ibwire.capture.rewrite import Edit
@@ -49,7 +49,7 @@ def rewrite(
     from ibwire.cli.progress import progress_of
     from ibwire.query.filter import Filter
 
-    if target == "-" and sys.stdout.isatty():
+    if target == "-" and is_terminal(sys.stdout):
         raise click.UsageError("A capture is not for a terminal; name a file as OUT.")
     selection = Filter(where)
     requests = {f"--map {text}": _parse_map(text) for text in maps}

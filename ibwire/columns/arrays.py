@@ -119,7 +119,7 @@ def iter_columns(
     rows: int = 1_000_000,
 ) -> Iterator[Columns]:
     """Like `read_columns`, but yields `rows` rows at a time, and the remainder last."""
-    if rows < 1:
-        raise Error(f"rows must be at least 1, not {rows}")
+    if not isinstance(rows, int | np.integer) or rows < 1:
+        raise Error(f"rows must be a whole number from 1 up, not {rows!r}")
     named, selection = find_all(fields), Filter(where)
-    return chunks_of(Reader(source, link), named, selection, rows)
+    return chunks_of(Reader(source, link), named, selection, int(rows))

@@ -1,6 +1,7 @@
 """A template packet and numpy columns, to encoded packets."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -44,10 +45,7 @@ class _Stamper:
 
     def _adopt(self, name: str, column: ArrayLike) -> int:
         if name == _PAYLOAD:
-            payloads = np.asarray(column)
-            if payloads.ndim != 2 or payloads.dtype != np.uint8:
-                raise FieldError("the payload column must be a two-dimensional uint8 array, one row a packet")
-            self._payloads = np.ascontiguousarray(payloads)
+            self._payloads = payloads = _checked_payloads(column)
             self.template.payload = bytes(payloads.shape[1])
             return len(payloads)
         field = fields.find(name)
@@ -99,10 +97,23 @@ def _concrete(field: Field, template: Packet, values: NDArray[Any]) -> Field:
     return field
 
 
+def _refuse_masked(name: str, column: ArrayLike) -> None:
+    if np.ma.is_masked(column):
+        raise FieldError(f"the {name} column has masked rows; fill them or leave them out")
+
+
+def _checked_payloads(column: ArrayLike) -> NDArray[np.uint8]:
+    _refuse_masked(_PAYLOAD, column)
+    with suppress(ValueError):  # Rows of different lengths.
+        payloads = np.asarray(column)
+        if payloads.ndim == 2 and payloads.dtype == np.uint8:
+            return np.ascontiguousarray(payloads)
+    raise FieldError("the payload column must be a two-dimensional uint8 array, one row a packet")
+
+
 def _checked(field: Field, column: ArrayLike) -> NDArray[Any]:
     """A contiguous array in the machine's byte order, of values that all fit the field."""
-    if np.ma.is_masked(column):
-        raise FieldError(f"the {field.name} column has masked rows; fill them or leave them out")
+    _refuse_masked(field.name, column)
     # numpy would turn a list that mixes small and 64-bit numbers into floats.
     values = np.asarray(column, dtype=None if hasattr(column, "dtype") or isinstance(column, range) else object)
     if values.ndim != 1:
@@ -150,12 +161,13 @@ def write_columns(
     if not link:
         raise CaptureError("the template must start with LRH, Ethernet or IP to go into a capture")
     chunk = np.empty((_CHUNK_BYTES // stamper.size + 1, stamper.size), np.uint8)
-    same_times = np.full(len(chunk), stamper.template.frame.time_ns or 0, np.int64)
+    frame = stamper.template.frame
+    same_times = np.full(len(chunk), frame.time_ns or 0, np.int64)
     with open_writer(target, format) as writer:
         for first in range(0, stamper.count, len(chunk)):
             packets = chunk[: stamper.count - first]
             stamper.stamp(first, packets)
             times = same_times if stamper.times_ns is None else stamper.times_ns[first:]
             rows, times_ns = ffi.from_buffer("uint8_t[]", packets), ffi.from_buffer("int64_t[]", times)
-            writer.rows(first + 1, rows, len(packets), stamper.size, link, times_ns)
+            writer.rows(first + 1, rows, len(packets), stamper.size, link, frame.interface, times_ns)
     return stamper.count
