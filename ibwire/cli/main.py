@@ -41,6 +41,11 @@ def _discard_output() -> None:
         if sys.stdout is not None:
             sys.stdout.flush()
     except OSError:
+        _disconnect_output()
+
+
+def _disconnect_output() -> None:
+    if sys.stdout is not None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -60,9 +65,14 @@ def ibwire() -> None:
     """
 
 
+def _stop(number: int, _: object) -> NoReturn:
+    """Exits by exception, so that a half-written output is removed, and without waiting on a stalled pipe."""
+    _disconnect_output()
+    sys.exit(128 + number)
+
+
 def main() -> None:
-    # Exiting by exception lets a half-written output be removed.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is signal.SIG_DFL:
-            signal.signal(number, lambda received, _: sys.exit(128 + received))
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler):
+            signal.signal(number, _stop)
     ibwire(prog_name="ibwire")
