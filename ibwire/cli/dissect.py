@@ -70,6 +70,8 @@ def dissect(
 
     with Reader(file, link) as reader, open_output(output) as out, progress_of(reader, output):
         if format == "parquet":
+            # Arrow's own allocator holds on to freed row groups, which costs about 35 MB.
+            os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
             from ibwire.columns.parquet import write_parquet
 
             shown = write_parquet(reader, selection, out, fields)
