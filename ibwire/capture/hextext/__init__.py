@@ -1,0 +1,54 @@
+"""Packets written as hex text, turned into pcapng so that one scanner serves every input.
+
+The stages, each lazy: lines -> syntax and dumps -> boundaries and links -> pcapng.
+"""
+
+from collections.abc import Callable, Iterator
+
+from ibwire._errors import CaptureError
+from ibwire.capture.hextext import pcapng
+from ibwire.capture.hextext.boundaries import Splitter
+from ibwire.capture.hextext.dumps import rows_of
+from ibwire.capture.hextext.lines import lines_of
+from ibwire.capture.hextext.model import Found, Unreadable
+from ibwire.capture.source import Stream
+
+# These bound the time that it takes to refuse a large file of other text.
+MAX_PREAMBLE_LINES = 50_000
+MAX_PREAMBLE_BYTES = 1 << 22
+
+
+def as_pcapng(stream: Stream, name: str, link: str | None) -> Callable[[memoryview], int]:
+    """A `fill` for a Stream. It gives one packet at a time, so that a live pipe is not held up."""
+    blocks = pcapng.blocks(_packets(stream, name, link))
+    pending = memoryview(b"")
+
+    def fill(view: memoryview) -> int:
+        nonlocal pending
+        pending = pending or memoryview(next(blocks, b""))
+        count = min(len(view), len(pending))
+        view[:count], pending = pending[:count], pending[count:]
+        return count
+
+    return fill
+
+
+def _packets(stream: Stream, name: str, link: str | None) -> Iterator[Found]:
+    no_capture = f"{name}: it is no capture: not pcap, pcapng or ERF, and"
+    any_found = False
+
+    def lines() -> Iterator[tuple[int, str]]:
+        for number, text in lines_of(stream):
+            yield number, text
+            if not any_found and (number > MAX_PREAMBLE_LINES or stream.position > MAX_PREAMBLE_BYTES):
+                raise CaptureError(f"{no_capture} its first {number} lines hold no packet in hex")
+
+    try:
+        for found in Splitter(rows_of(lines()), link).packets():
+            any_found = True
+            yield found
+    except Unreadable as error:
+        start = f"{name}:" if any_found else f"{no_capture} as hex text it fails at"
+        raise CaptureError(f"{start} line {error.line}: {error}") from None
+    if not any_found:
+        raise CaptureError(f"{no_capture} no line holds a packet in hex")
