@@ -8,7 +8,7 @@ import pytest
 
 import ibwire
 from ibwire import BTH, LRH, UDP, Ethernet, IPv4
-from tests.support import SAMPLES, outside, program
+from tests.support import SAMPLES, outside, program, run_ibwire
 
 SEND = BTH(opcode=4, psn=5) / (bytes(80) + b"3" * 40 + b"cafe f00d 12 34 " * 3 + bytes(range(256)))
 NATIVE = bytes(LRH(dlid=2, slid=1) / SEND)
@@ -77,3 +77,10 @@ def test_tcpdump_with_other_traffic():
     assert paths
     for path in paths:
         assert read(output("tcpdump -n -e -XX -r -", stdin=path.read_bytes())) == list(ibwire.read(path))
+
+
+def test_tshark_reads_rewritten_hex(tmp_path):
+    text = f"{ROCE.hex()}\n{NATIVE.hex()}\n010d521bf9c9\n{ROCE.hex()}".encode()
+    assert run_ibwire("rewrite", "-", tmp_path / "out.pcapng", stdin=text).returncode == 0
+    lengths = output("tshark -T fields -e frame.len -r", tmp_path / "out.pcapng")
+    assert [*map(int, lengths.split())] == [len(ROCE), len(NATIVE), 6, len(ROCE)]

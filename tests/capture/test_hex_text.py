@@ -162,6 +162,12 @@ def test_reversed_words(size):
     assert frames("\n".join(words(p, size, step=-1) for p in packets)) == packets
 
 
+def test_idle_bus_and_short_last_word():
+    idle = "tdata=0000000000000000 tlast=0\n"
+    beats = "".join(f"tdata={word.hex()} tlast=0\n" for word in chunks(NATIVE, 8))
+    assert frames(idle + beats + 2 * idle + beats) == [NATIVE, NATIVE]
+
+
 def test_interleaved_directions():
     both = zip(words(NATIVE, 8, "tx {}").split("\n"), words(damaged(NATIVE), 8, "rx {}").split("\n"), strict=True)
     assert frames("\n".join(line for pair in both for line in pair)) == [NATIVE, damaged(NATIVE)]
@@ -238,13 +244,13 @@ def without_line(text, index):
         (f"rx: {NATIVE.hex()[:-1]}", "line 3: .*odd number"),
         (NATIVE.hex().replace("64", "6g", 1), "line 3: 'g' .*no hex digit"),
         (NATIVE.hex(" ").replace("64", "6g", 1), "line 3: '6g' is not hex"),
-        (words(NATIVE, 8).replace("1000", "xxxx", 1), r"line 6: .*unknown \(x\)"),
+        (words(NATIVE, 8).replace("1000", "xxxx", 1), r"line 5: .*unknown \(x\)"),
         ("64'hzzzz_0000", r"line 3: .*floating \(z\)"),
         ("8'h123", "line 3: .*width"),
         (without_line(dump(NATIVE), 1), "line 4: offset '0020'"),
         (without_line(dump(NATIVE), 0), "line 3: .*starts at offset '0010'"),
         (dump(NATIVE).replace(" 64 ", " 6 ", 1), "line 5: '6' is not whole bytes"),
-        (f"{dump(NATIVE[:32])}\n*\nfffffff0  00", "line 6: .*limit of 262144"),
+        ("00000000  00 02\n*\nfffffff0  00", "line 5: .*limit of 262144"),
         ("00" * 262145, "line 3: .*limit of 262144"),
         ("0" * (2**21 + 1), "line 3: .*limit of 2097152"),
         (dump(bytes.fromhex("d4c3b2a1") + bytes(40), "{:08x}: {}"), "line 3: .*dump of a capture file"),

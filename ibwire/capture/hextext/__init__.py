@@ -14,7 +14,7 @@ from ibwire.capture.hextext.model import Found, Unreadable
 from ibwire.capture.source import Stream
 
 # These bound the time that it takes to refuse a large file of other text.
-MAX_PREAMBLE_LINES = 50_000
+MAX_PREAMBLE_LINES = 10_000
 MAX_PREAMBLE_BYTES = 1 << 22
 
 
@@ -49,6 +49,6 @@ def _packets(stream: Stream, name: str, link: str | None) -> Iterator[Found]:
             yield found
     except Unreadable as error:
         start = f"{name}:" if any_found else f"{no_capture} as hex text it fails at"
-        raise CaptureError(f"{start} line {error.line}: {error}") from None
+        raise CaptureError(f"{start} line {error.line}: {error.cause}") from None
     if not any_found:
         raise CaptureError(f"{no_capture} no line holds a packet in hex")

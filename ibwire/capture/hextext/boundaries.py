@@ -4,7 +4,8 @@ import re
 import zlib
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 
 from ibwire._errors import CaptureError
@@ -30,7 +31,7 @@ class _Queue:
     def __init__(self, rows: Iterator[Row]) -> None:
         self._source = rows
         self.rows: deque[Row] = deque()
-        self.error: Exception | None = None
+        self.error: Callable[[], Exception] | None = None
 
     def at(self, index: int) -> Row | None:
         try:
@@ -39,7 +40,8 @@ class _Queue:
         except StopIteration:
             return None
         except (Unreadable, CaptureError) as error:
-            self.error = error
+            # Not the exception itself: its traceback would keep every caller's buffers in a cycle.
+            self.error = partial(type(error), *error.args)
             return None
         return self.rows[index]
 
@@ -53,7 +55,7 @@ class _Run:
         self.rows, self._places, self.ends = [self.first], [0], [len(self.first.data)]
         self._bytes = (bytearray(self.first.data), bytearray(self.first.reversed))
         self._is_over = self.first.is_dump
-        self.fault: Exception | None = None  # What ended the run, if not a boundary.
+        self.fault: Callable[[], Exception] | None = None  # What ended the run, if not a boundary.
 
     @property
     def size(self) -> int:
@@ -74,7 +76,7 @@ class _Run:
             # Rows with another label stay in the queue: they are remarks, or the other direction's words.
             if row.label == self.first.label or (place == start and not row.among_words):
                 if row.fault:
-                    self.fault = Unreadable(row.line, row.fault)
+                    self.fault = partial(Unreadable, row.line, row.fault)
                     return False
                 self.rows.append(row)
                 self._places.append(place)
@@ -125,7 +127,7 @@ class Splitter:
                 self._labels.add(row.label)
             yield found
         if self._queue.error:
-            raise self._queue.error
+            raise self._queue.error()
 
     def _is_remark(self, row: Row, size: int) -> bool:
         """Whether hex that is no known packet is an address, a count or a digest, and may be passed over."""
@@ -141,8 +143,11 @@ class Splitter:
         return (False,) if run.first.word == 1 else (self._flipped, not self._flipped)
 
     def _by_crc(self, run: _Run) -> Found | None:
+        if run.first.label and len(run.first.data) < _SHORTEST_PACKET and not run.reach(_SHORTEST_PACKET):
+            return None
         # The first row is tried alone, so that one packet a line never waits for the next line.
-        for head_size in (len(run.first.data), HEAD_BYTES):
+        size = len(run.first.data)
+        for head_size in (size, HEAD_BYTES) if size >= _SHORTEST_PACKET else (HEAD_BYTES,):
             for flipped in self._orders(run):
                 head = run.read(0, head_size, flipped)
                 for claim in links.claims(head, self._link):
@@ -188,14 +193,17 @@ class Splitter:
             end = next(with_fcs, padded if is_padded and not self._starts_packet(run, length, flipped) else length)
         index = run.index_of(end)
         row, row_end = run.rows[index], run.ends[index]
-        if end == row_end or self._starts_packet(run, end, flipped):
+        if end == row_end:
             return end, end
         is_bus_word = row.word >= 4 and row.word.bit_count() == 1 and row.word == run.first.word
-        if is_bus_word and row_end - end < row.word:
-            is_only_word = row_end == row.word
-            if not is_only_word or (link != "ethernet" and not any(run.read(end, row_end, flipped))):
-                return end, row_end
-        return row_end, row_end
+        is_filling = is_bus_word and row_end - end < row.word
+        if is_filling and row_end == row.word:  # A lone word may as well be a frame with its trailer.
+            is_filling = (link != "ethernet" or flipped) and not any(run.read(end, row_end, flipped))
+        # Zeros and the start of the next packet may pass for a header.
+        is_settled = is_filling and self._starts_packet(run, row_end, flipped)
+        if not is_settled and self._starts_packet(run, end, flipped):
+            return end, end
+        return end if is_filling else row_end, row_end
 
     def _by_headers(self, run: _Run) -> Found | None:
         first = run.first
@@ -207,13 +215,15 @@ class Splitter:
             if first.among_words and not self._link and not run.fault:
                 return self._by_late_crc(run, len(first.data))
             return None
+        if not is_strong and not self._link and 4 <= first.word == len(first.data) <= 64 and not any(first.data):
+            return None  # The bus is idle.
         limit = max((claim.length for claim in claims), default=0) if is_strong else 0
         size = self._extent(run, flipped, limit)
         if found := self._by_late_crc(run, len(first.data)) or self._by_late_crc(run, size):
             return found
         claim = self._choose(run, claims, size)
         if run.fault and size == run.size and not (claim and claim.length and size >= claim.length - 6):
-            raise run.fault
+            raise run.fault()
         if first.start and not (claim and claim.length and links.fits(claim, size)):
             raise Unreadable(first.line, f"the dump starts at offset {quoted(first.start)}; are lines missing?")
         if claim is None:

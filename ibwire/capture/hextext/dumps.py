@@ -15,6 +15,7 @@ _OFFSET = re.compile(
 )
 _LAST_OFFSET = re.compile(r"\s*([0-9a-f]{6,8})", re.I)
 _SOURCE_TITLE = re.compile(r"(\S.*) \(\d+ bytes?\):")
+_OPTION = "option"
 _LONGEST_PREFIX = 300
 _MOST_ROWS_WITHIN_DUMP = 64
 
@@ -148,6 +149,8 @@ class _Assembler:
                 yield from self._plain(Row(line))
         elif dump and stripped == "*":
             dump.repeats = True
+        elif text == "*":
+            yield Row(line, fault="without offsets, '*' does not say how many lines it stands for; dump with -v")
         elif dump and (last := _LAST_OFFSET.fullmatch(text)) and len(last[1]) == len(dump.first):
             if not dump.goes_on_at(line, last[1], is_last=True):
                 raise dump.gap(line, last[1])
@@ -182,13 +185,17 @@ class _Assembler:
 
     def _offset_line(self, line: int, text: str, match: re.Match[str], time_ns: int | None) -> Iterator[Row]:
         offset, label, dump = match["offset"], syntax.label_of(text[: match.start()]), self._dump
+        if text.startswith("\t  ") and match["x"]:
+            label = _OPTION  # tcpdump -vv dumps parts of a header, further in than the packet.
         if not dump or not dump.goes_on_at(line, offset):
             if dump and int(offset, 16) and not links.is_whole(bytes(dump.data)):
                 raise dump.gap(line, offset)
             yield from self.close()
             self._is_derived &= dump is None
             dump = _Dump(line, match, label, self._time_ns if time_ns is None else time_ns)
-            self._dump, self._time_ns = dump, None
+            self._dump = dump
+            if label != _OPTION:
+                self._time_ns = None
         dump.add(line, text[match.end() :])
         # Not waiting for the next packet keeps a live tcpdump moving.
         if dump.has_colon and dump.last_size < dump.width and not self._is_derived and links.is_whole(bytes(dump.data)):

@@ -9,7 +9,7 @@ from ibwire.capture.source import Stream
 
 MAX_LINE_CHARS = 1 << 21  # Room for the longest packet as "0x00, 0x00, ...".
 
-_LINE_END = re.compile(r"\r*\n|\r")
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _BINARY = re.compile(r"[\x00-\x06\x0e-\x19]")
 _PLAIN = {
@@ -19,8 +19,14 @@ _PLAIN = {
     **dict.fromkeys(map(ord, "\u201c\u201d"), '"'),
 }
 
-# A byte that is not UTF-8 is most likely from Windows, where 0xA0 is the no-break space.
-codecs.register_error("ibwire-latin-1", lambda e: (e.object[e.start : e.end].decode("latin-1"), e.end))  # type: ignore[attr-defined]
+
+def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
+    """A byte that is not UTF-8 is most likely from Windows, where 0xA0 is the no-break space."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("latin-1"), error.end
+
+
+codecs.register_error("ibwire-latin-1", _as_latin_1)
 
 
 def _decoder(start: bytes) -> codecs.IncrementalDecoder:

@@ -125,8 +125,8 @@ def _candidates(link: str | None) -> list[str]:
 
 def claims(head: bytes, link: str | None) -> list[Claim]:
     """Every link that these first bytes suit, or only the given one."""
-    found = ((name, _CLAIMANTS[name](head)) for name in _candidates(link))
-    return [Claim(claim.evidence, claim.length, name) for name, claim in found if claim.evidence]
+    names = _candidates(link)
+    return [Claim(c.evidence, c.length, name) for name in names if (c := _CLAIMANTS[name](head)).evidence]
 
 
 def has_good_crc(data: bytes, link: str) -> bool:

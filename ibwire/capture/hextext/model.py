@@ -12,8 +12,8 @@ class Unreadable(Exception):
     """The file's name is added on the way out."""
 
     def __init__(self, line: int, cause: str) -> None:
-        super().__init__(cause)
-        self.line = line
+        super().__init__(line, cause)
+        self.line, self.cause = line, cause
 
 
 class Row(NamedTuple):

@@ -32,7 +32,8 @@ def blocks(packets: Iterator[Found]) -> Iterator[bytes]:
         if link == "flow-control" and len(data) > _ERF_LONGEST:
             link_type = _USER1
         elif link == "flow-control":
-            data = _in_erf(data, time_ns or 0)
+            time_ns = time_ns or 0  # ERF always has a time, and Wireshark cannot read it in a simple block.
+            data = _in_erf(data, time_ns)
             wire_len = len(data)
         interface = link_type, len(data) if time_ns is None and wire_len > len(data) else 0
         start = b""

@@ -8,6 +8,10 @@ from ibwire.capture.hextext.model import MAX_PACKET_BYTES, TOO_LONG, Row
 from ibwire.wire.notation import quoted
 
 _ONLY_DIGITS = re.compile(r"\s*((?:[0-9a-fA-F]{2})++)")
+# A quick way past most other text: hex of under four bytes counts only if no word follows it.
+_MAY_MATTER = re.compile(
+    r"[0-9a-fxz][0-9a-fxz_\s,;:.-]{6}[0-9a-fxz]|['\\/#{}\]]|\b[0-9a-fxz]{1,7}\W{0,4}$|  |data=", re.I
+)
 _TOKEN = r"(?:0x|\d{0,7}'s?h)?[0-9a-fxz][0-9a-fxz_]*+(?![\w]|'[bdo]|\.\d{1,3}\b)"
 _RUN = re.compile(
     rf"(?<!\w)(?<!\d\.){_TOKEN}(?:(?:(?::{_TOKEN})++)|(?:(?:[-.]{_TOKEN})++)|(?:(?:\s*+[,;]\s*+|\s++){_TOKEN}))*+", re.I
@@ -53,6 +57,8 @@ def parse(line: int, text: str) -> Iterator[Row]:
     if match := _ONLY_DIGITS.fullmatch(text):
         yield row_of(line, [bytes.fromhex(match[1])])
         return
+    if not _MAY_MATTER.search(text):
+        return
     if text.lstrip().startswith("//") or (text.startswith("#") and not label_of(text.partition("\\x")[0])):
         return
     if _ESCAPE.search(_COMMENT.sub("", text)) or text.lstrip().startswith(("b'", 'b"')):
@@ -90,7 +96,8 @@ def _hex(line: int, text: str) -> Row | None:
         words, fault = [bytes(max(len(token) // 2, 1)) for token in tokens], str(error)
     row = row_of(line, words, prefix, suffix, fault)
     # As in "4 packets captured".
-    return None if len(row.data) < 4 and _LETTERS.search(suffix) else row
+    is_count = len(row.data) < 4 and _LETTERS.search(suffix) and not prefix.endswith("data=")
+    return None if is_count else row
 
 
 def _is_count(tokens: list[str]) -> bool:
