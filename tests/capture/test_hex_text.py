@@ -3,6 +3,7 @@
 import gzip
 import io
 import random
+import re
 import textwrap
 import zlib
 
@@ -106,7 +107,9 @@ FORMS = {
     "log": lambda d: (
         f"Dec 25 10:00:01 node1 tb[12]: link up, qp 0x11\n2024-05-01 10:00:02,123 INFO rx len {len(d)} {d.hex(' ')}"
     ),
-    "remark after": lambda d: f"pkt 12: {d.hex()} ({len(d)} bytes)\ncommit {'3f2a' * 10}\n4 packets captured",
+    "remark after": lambda d: (
+        f"pkt 12: {d.hex()} ({len(d)} bytes)\ncommit {'3f2a' * 10}\n4 packets captured\n10 of 20 done\nsent 10 of 20"
+    ),
 }
 
 
@@ -243,7 +246,7 @@ def without_line(text, index):
         (NATIVE.hex()[:-1], "line 3: .*odd number"),
         (f"rx: {NATIVE.hex()[:-1]}", "line 3: .*odd number"),
         (NATIVE.hex().replace("64", "6g", 1), "line 3: 'g' .*no hex digit"),
-        (NATIVE.hex(" ").replace("64", "6g", 1), "line 3: '6g' is not hex"),
+        (NATIVE.hex(" ").replace("64", "6g", 1), "line 3: 'g' in '6g'"),
         (words(NATIVE, 8).replace("1000", "xxxx", 1), r"line 5: .*unknown \(x\)"),
         ("64'hzzzz_0000", r"line 3: .*floating \(z\)"),
         ("8'h123", "line 3: .*width"),
@@ -262,6 +265,15 @@ def test_errors_come_after_the_whole_packets(text, message):
     assert bytes(next(packets)) == ACK
     with pytest.raises(CaptureError, match=message):
         next(packets)
+
+
+@pytest.mark.parametrize(
+    "form", ["tabs", "colons", "list", "C array", "wrapped bytes", "bytes", "32-bit bus", "no offsets"]
+)
+def test_a_mistyped_digit_is_never_passed_over(form):
+    for digit in re.finditer("9", text := FORMS[form](ACK[:8] + b"\x99" * 22)):
+        with pytest.raises(CaptureError, match="line"):
+            read(f"{ACK.hex()}\n{text[: digit.start()]}g{text[digit.end() :]}")
 
 
 NO_CAPTURES = {

@@ -10,7 +10,9 @@ from ibwire.wire.notation import quoted
 _ONLY_DIGITS = re.compile(r"\s*((?:[0-9a-fA-F]{2})++)")
 # A quick way past most other text: hex of under four bytes counts only if no word follows it.
 _MAY_MATTER = re.compile(
-    r"[0-9a-fxz][0-9a-fxz_\s,;:.-]{6}[0-9a-fxz]|['\\/#{}\]]|\b[0-9a-fxz]{1,7}\W{0,4}$|  |data=", re.I
+    r"[0-9a-fxz][0-9a-fxz_\s,;:.-]{6}[0-9a-fxz]|['\\/#{}\]]|  |data="
+    r"|\b(?:[0-9a-fxz]{1,7}|\d\w|\w\d)\W{0,4}$|^\s*+\w++\W*+$",
+    re.I,
 )
 _TOKEN = r"(?:0x|\d{0,7}'s?h)?[0-9a-fxz][0-9a-fxz_]*+(?![\w]|'[bdo]|\.\d{1,3}\b)"
 _RUN = re.compile(
@@ -19,6 +21,7 @@ _RUN = re.compile(
 _SEPARATOR = re.compile(r"[\s,;:.-]+")
 _LITERAL = re.compile(r"(0x|(\d*)'s?h)?(.*)", re.I)
 _DIGITS = re.compile(r"[0-9a-f]+", re.I)
+_NEARLY_HEX = re.compile(r"(?<![\w'\\])(?P<marker>0x|\d*+'h)?+[0-9a-f_]*+(?P<stray>[g-wy])[0-9a-f_]*+(?![\w'])", re.I)
 _LONG_WORD = re.compile(r"\w{8,}")
 _COMMENT = re.compile(r"/\* (?:(?!/\*).){1,16} \*/$|/\*.*?(?:\*/|$)|(?<!:)//.*|(?<=\S)\s+#(?!\d).*")
 # Numbers that say something about the packet, and would otherwise pass for its first or last bytes.
@@ -80,6 +83,11 @@ def _longest_run(text: str) -> re.Match[str] | None:
 
 def _hex(line: int, text: str) -> Row | None:
     run = _longest_run(text)
+    if typo := _mistyped(text):
+        size = max(len(run[0]) // 3 if run else 1, len(typo[0]) // 2)
+        # Only a real word after it makes the line a remark: more hex or an ASCII column does not.
+        remark = " ".join(re.findall(r"\b[a-z]*[g-z][a-z]{2,}", text[typo.end() :][:200].partition("  ")[0]))
+        return row_of(line, [bytes(size or 1)], text[: typo.start()], remark, _not_hex(typo["stray"], typo[0]))
     for word in _LONG_WORD.finditer(text):
         if len(word[0]) > (len(run[0]) if run else 0) and (stray := _stray_in(word[0])):
             digits = bytes(len(word[0]) // 2)
@@ -91,7 +99,7 @@ def _hex(line: int, text: str) -> Row | None:
     if len(tokens) > 1 and _is_count(tokens):
         del tokens[0]
     try:
-        words, fault = [_word(token) for token in tokens], _interruption(prefix, tokens, suffix)
+        words, fault = [_word(token) for token in tokens], ""
     except ValueError as error:
         words, fault = [bytes(max(len(token) // 2, 1)) for token in tokens], str(error)
     row = row_of(line, words, prefix, suffix, fault)
@@ -117,17 +125,20 @@ def _not_hex(character: str, token: str) -> str:
     return f"{quoted(character)} in {quoted(token)} is no hex digit"
 
 
-def _interruption(prefix: str, tokens: list[str], suffix: str) -> str:
-    """A mistyped word splits a line's hex in two, and the shorter part must not pass for a remark."""
-    width = len(tokens[0])
-    if len(tokens) < 3:
-        return ""
-    before, after = _SEPARATOR.split(prefix[-200:].rstrip(" ,:-"))[::-1], _SEPARATOR.split(suffix[:200].lstrip(" ,:-"))
-    for near, *far in (before, after):
-        goes_on = bool(far) and len(far[0]) == width and _RUN.fullmatch(far[0]) and not prefix.endswith(": ")
-        if len(near) == width and (goes_on or (near is after[0] and not far and _DIGITS.search(near))):
-            return f"{quoted(near)} is not hex"
-    return ""
+def _mistyped(text: str) -> re.Match[str] | None:
+    """A word that is hex but for one letter. It would split the line's hex, and one part pass for a remark."""
+    for match in _NEARLY_HEX.finditer(text):
+        word = match[0]
+        before = _SEPARATOR.split(text[max(match.start() - 40, 0) : match.start()].rstrip(" \t,:-"))[-1]
+        after = _SEPARATOR.split(text[match.end() : match.end() + 40].lstrip(" \t,:-"))[0]
+        alike = [len(other) == len(word) and bool(_DIGITS.fullmatch(other)) for other in (before, after)]
+        is_at_edge = not word.isalpha() and all(
+            same or not other for same, other in zip(alike, (before, after), strict=True)
+        )
+        is_label = not before and text.startswith(": ", match.end())
+        if match["marker"] or (len(word) % 2 == 0 and (all(alike) or (is_at_edge and not is_label))):
+            return match
+    return None
 
 
 def _word(token: str) -> bytes:
