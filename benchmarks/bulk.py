@@ -61,7 +61,10 @@ def columns(load: Workload) -> Iterator[Comparison]:
 
 
 def crc(load: Workload) -> Iterator[Comparison]:
-    kernel = [*ROOT.glob("csrc/crc/*.c"), *(ROOT / f"csrc/wire/{name}.c" for name in ("sums", "walk", "extent"))]
+    kernel = [
+        *ROOT.glob("csrc/crc/*.c"),
+        *(ROOT / f"csrc/wire/{name}.c" for name in ("sums", "ordinary", "walk", "extent")),
+    ]
     program = compile_peer("crc_rates", load.folder, "libisal-dev", *kernel, "-lisal")
     ours, theirs, path = map(int, subprocess.check_output([program], input=bytes(load.template)).split())
     target = 1 if len(load.payload) == 4096 else None

@@ -155,11 +155,9 @@ NARROW INLINE size_t fold_seven_lanes(__m128i lanes[IBW_CRC_LANES], const uint8_
     return at;
 }
 
-NARROW uint32_t ibw_crc_pclmulqdq(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,
-                                  const ibw_crc_model *model)
+NARROW __attribute__((noinline)) static uint32_t long_input(uint32_t state, const uint8_t *bytes, size_t len,
+                                                            const ibw_crc_mask *mask, const ibw_crc_model *model)
 {
-    if (len <= sizeof mask->ones)
-        return short_input(state, bytes, len, mask, model);
     __m128i lanes[IBW_CRC_LANES], stride = load(model->to_next_stride);
     size_t at = fill_lanes(lanes, state, bytes, len, mask);
     if (len - at >= 3 * REACH * STRIDE)
@@ -169,6 +167,12 @@ NARROW uint32_t ibw_crc_pclmulqdq(uint32_t state, const uint8_t *bytes, size_t l
         for (size_t lane = 0; lane < IBW_CRC_LANES; lane++)
             lanes[lane] = multiply(lanes[lane], stride) ^ load(bytes + at + 16 * lane);
     return drain_lanes(model, lanes, bytes + at, len - at);
+}
+
+NARROW uint32_t ibw_crc_pclmulqdq(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,
+                                  const ibw_crc_model *model)
+{
+    return len <= sizeof mask->ones ? short_input(state, bytes, len, mask, model) : long_input(state, bytes, len, mask, model);
 }
 
 WIDE uint32_t ibw_crc_vpclmulqdq(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,

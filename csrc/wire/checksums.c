@@ -34,7 +34,7 @@ IBW_INLINE void apply(const pass *p, slot s, uint32_t value)
             p->writable[s.at + s.size - 1] ^= value == 1 ? 2 : 1; /* Not to zero: that turns UDP's off. */
     } else if (s.size == 4) {
         ibw_store32(p->writable + s.at, value, IBW_BIG);
-    } else {
+    } else if (!s.ones_complement || !ibw_checksums_agree(ibw_load16(p->bytes + s.at, IBW_BIG), value)) {
         ibw_store16(p->writable + s.at, (uint16_t)value, IBW_BIG);
     }
 }
@@ -55,10 +55,13 @@ IBW_INLINE void visit_fcs(const pass *p, unsigned index)
 {
     const ibw_layout *layout = p->layout;
     uint32_t at = layout->stack.at[index], end = layout->end[index];
-    if (end < layout->packet_end + 4 || end > layout->cap_len || (p->writable && !(p->pins[index] & IBW_HAS_FCS)))
+    bool stays_wrong = p->writable && !(p->pins[index] & IBW_HAS_FCS);
+    if (end < layout->packet_end + 4 || end > layout->cap_len || (stays_wrong && !p->keep_wrong))
         return;
     uint32_t fcs = ibw_crc32(p->bytes + at, end - 4 - at);
-    if (p->writable)
+    if (stays_wrong)
+        p->writable[end - 1] ^= ibw_load32(p->bytes + end - 4, IBW_LITTLE) == fcs;
+    else if (p->writable)
         ibw_store32(p->writable + end - 4, fcs, IBW_LITTLE);
     else if (ibw_load32(p->bytes + end - 4, IBW_LITTLE) == fcs)
         p->wrong[index] |= IBW_HAS_FCS;

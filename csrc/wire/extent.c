@@ -9,9 +9,9 @@ void ibw_add_fault(ibw_layout *layout, ibw_fault fault)
 static bool crc_vouches_for(uint32_t end, const ibw_extent *extent, const ibw_layout *layout, const uint8_t *bytes)
 {
     uint32_t visible = IBW_MIN(extent->room, layout->cap_len);
-    if (layout->icrc_form)
-        return end >= extent->at + ibw_headers[IBW_BTH].size + 4u && end <= visible &&
-               ibw_icrc(layout, bytes, end - 4) == ibw_load32(bytes + end - 4, IBW_BIG);
+    if (layout->icrc_form && end >= extent->at + ibw_headers[IBW_BTH].size + 4u && end <= visible &&
+        ibw_icrc(layout, bytes, end - 4) == ibw_load32(bytes + end - 4, IBW_BIG))
+        return true;
     return extent->native && end >= extent->at && end + 2 <= visible &&
            ibw_link_crc(bytes, end) == ibw_load16(bytes + end, IBW_BIG);
 }

@@ -3,7 +3,7 @@
 #include "wire/selectors.h"
 #include "wire/walker.h"
 
-/* Every step is inlined into ibw_walk, so this lives in registers. */
+/* Every step is inlined into ibw_walk_any, so this lives in registers. */
 typedef struct {
     const uint8_t *bytes;
     ibw_layout *layout;
@@ -196,6 +196,9 @@ IBW_INLINE unsigned step_ipv4(walker *w)
         return refuse_ip_header(w, IBW_IPV4, IBW_IPV4_IHL, words);
     if (!take_sized(w, IBW_IPV4, 4 * words))
         return IBW_NO_KIND;
+    /* A host that leaves TCP segmentation to its NIC captures a length of 0. */
+    if (IBW_UNLIKELY(!ibw_get(ip, IBW_IPV4_TOTAL_LEN)) && ibw_get(ip, IBW_IPV4_PROTOCOL) == 6)
+        return IBW_NO_KIND;
     claim(w, 0, IBW_IPV4_TOTAL_LEN, ip, ibw_get(ip, IBW_IPV4_TOTAL_LEN));
     if (IBW_UNLIKELY(ibw_get(ip, IBW_IPV4_FRAG_OFFSET)))
         return IBW_NO_KIND;
@@ -356,9 +359,9 @@ IBW_INLINE unsigned step(walker *w, unsigned kind)
 
 IBW_INLINE unsigned first_kind(const walker *w, int link)
 {
-    if (link == IBW_LINK_ETHERNET)
-        return IBW_ETH;
     switch (link) {
+    case IBW_LINK_ETHERNET:
+        return IBW_ETH;
     case IBW_LINK_INFINIBAND:
         return IBW_LRH;
     case IBW_LINK_FLOW_CONTROL:
@@ -374,40 +377,14 @@ IBW_INLINE unsigned first_kind(const walker *w, int link)
     }
 }
 
-IBW_INLINE bool is_plain_ipv4(const walker *w)
+void ibw_walk_any(const uint8_t *restrict bytes, uint32_t cap_len, uint32_t wire_len, int link, ibw_layout *restrict layout)
 {
-    const uint8_t *ip = w->bytes + w->at;
-    return w->at + ibw_headers[IBW_IPV4].size <= w->bound && ibw_get(ip, IBW_IPV4_IHL) == 5 &&
-           !ibw_get(ip, IBW_IPV4_MF) && ibw_get(ip, IBW_IPV4_PROTOCOL) == 17;
-}
-
-void ibw_walk(const uint8_t *restrict bytes, uint32_t cap_len, uint32_t wire_len, int link, ibw_layout *restrict layout)
-{
-    layout->cap_len = cap_len = IBW_MIN(cap_len, IBW_MAX_PACKET_BYTES);
-    layout->pad_len = layout->icrc_at = layout->vcrc_at = 0;
-    layout->wholeness = IBW_WHOLE;
-    layout->is_rdma = false;
-    layout->icrc_form = IBW_ICRC_NONE;
-    layout->fault_count = 0;
-    memset(layout->innermost, 0, sizeof layout->innermost);
-
+    ibw_clear_layout(layout, cap_len = IBW_MIN(cap_len, IBW_MAX_PACKET_BYTES));
     walker w = {.bytes = bytes, .layout = layout};
     w.extent.room = wire_len < cap_len ? cap_len : IBW_MIN(wire_len, IBW_MAX_PACKET_BYTES);
     set_limit(&w, w.extent.room);
 
-    /* The two commonest framings get their own copies of the steps, in which every offset is a constant. */
     unsigned kind = first_kind(&w, link);
-    if (kind == IBW_ETH) {
-        if ((kind = step(&w, IBW_ETH)) == IBW_IPV4 && is_plain_ipv4(&w) && (kind = step(&w, IBW_IPV4)) == IBW_UDP &&
-            (kind = step(&w, IBW_UDP)) == IBW_BTH) {
-            walk_transport(&w);
-            return;
-        }
-    } else if (kind == IBW_LRH && (kind = step(&w, IBW_LRH)) == IBW_BTH) {
-        walk_transport(&w);
-        return;
-    }
-
     while (kind != IBW_BTH && kind != IBW_NO_KIND)
         kind = step(&w, kind);
     if (kind == IBW_BTH)

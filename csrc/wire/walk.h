@@ -19,4 +19,7 @@ enum ibw_link {
 void ibw_walk(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link, ibw_layout *layout);
 /* cffi end */
 
+/* The same result, without the short cut for ordinary packets. */
+void ibw_walk_any(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link, ibw_layout *layout);
+
 #endif

@@ -25,6 +25,17 @@ typedef struct {
 /* Where the packet ends, VCRC aside, when the claims disagree with each other or with the frame. */
 uint32_t ibw_settle_dispute(ibw_extent extent, ibw_layout *layout, const uint8_t *bytes);
 
+IBW_INLINE void ibw_clear_layout(ibw_layout *layout, uint32_t cap_len)
+{
+    layout->cap_len = cap_len;
+    layout->pad_len = layout->icrc_at = layout->vcrc_at = 0;
+    layout->wholeness = IBW_WHOLE;
+    layout->is_rdma = false;
+    layout->icrc_form = IBW_ICRC_NONE;
+    layout->fault_count = 0;
+    memset(layout->innermost, 0, sizeof layout->innermost);
+}
+
 void ibw_add_fault(ibw_layout *layout, ibw_fault fault);
 
 #endif

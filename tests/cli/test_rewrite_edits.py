@@ -165,3 +165,8 @@ def test_an_edit_that_applies_to_nothing_is_remarked(option):
 def test_bad_edits_are_refused(options, cause, tmp_path):
     assert cause in refusal("rewrite", "-", tmp_path / "out", *options.split(), stdin=files.pcap([ROCE]))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_undoing_the_damage_does_not_make_a_bad_fcs_good():
+    [frame] = edited([flipped(with_fcs(ROCE), 11)], "--set", "eth.src=02:00:00:00:00:01")
+    assert frame[:-4] == ROCE and frame != with_fcs(ROCE)

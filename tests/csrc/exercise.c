@@ -29,10 +29,23 @@ static uint16_t id_within(const ibw_stack *stack)
     return (uint16_t)(header->first_field + below(header->field_count));
 }
 
+static void compare_with_the_long_walk(const ibw_frame *frame)
+{
+    ibw_layout *quick = block(sizeof *quick), *thorough = block(sizeof *thorough);
+    memset(quick, 0, sizeof *quick);
+    memset(thorough, 0, sizeof *thorough);
+    ibw_walk(frame->bytes, frame->cap_len, frame->wire_len, frame->link, quick);
+    ibw_walk_any(frame->bytes, frame->cap_len, frame->wire_len, frame->link, thorough);
+    CHECK(quick->fault_count == thorough->fault_count && !memcmp(quick, thorough, offsetof(ibw_layout, faults)));
+    free(quick);
+    free(thorough);
+}
+
 static void read_values(const ibw_frame *frame)
 {
     ibw_view view;
     ibw_u128 value;
+    compare_with_the_long_walk(frame);
     ibw_open_view(&view, frame);
     const ibw_layout *layout = &view.layout;
     CHECK(layout->stack.count <= IBW_MAX_HEADERS && layout->stack.at[layout->stack.count] <= frame->cap_len);
