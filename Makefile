@@ -19,7 +19,7 @@ lint: build $(VENV)/test.extra $(VENV)/lint.extra $(VENV)/bench.extra
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	for file in csrc/*/*.c; do $(CC) -std=gnu11 -O2 $(WARNINGS) -Icsrc -c $$file -o /dev/null || exit 1; done
 
 bench: build $(VENV)/bench.extra

@@ -20,11 +20,13 @@ _HEADERS_PREAMBLE = f'''"""{NOTICE}"""
 from __future__ import annotations
 
 from ibwire.wire.field import Field, named_opcode
-from ibwire.wire.header import Header
+from ibwire.wire.header import ONE_BYTE, Header
 from ibwire.wire.notation import Address, ipv4_text, ipv6_text, mac_text
 from ibwire.wire.shape import Shape
+from ibwire.wire.stack import NO_ORIGIN, Stack
 from ibwire.wire.syndrome import Syndrome
 
+_new = object.__new__
 _number = int.from_bytes
 '''
 
@@ -56,10 +58,23 @@ def _parameter(field: PlacedField) -> str:
 
 
 def _placing(field: PlacedField) -> list[str]:
-    """Only what differs from its default is checked and placed: this is the hot path of crafting."""
+    """Only what differs from its default is placed, and usual values without a call: this is the hot path."""
     optional = _parameter(field).endswith("None")
     test = "is not None" if optional else f"!= 0x{field.bits.default:X}"
-    lines = [f"if {field.name} {test}:", f"    bits ^= _{field.constant}.from_default({field.name})"]
+    name, descriptor = field.name, f"_{field.constant}"
+    if _write_type(field) == "Address":
+        usual, is_usual = f"{descriptor}.flips_for_text[{name}]", f"isinstance({name}, str)"
+    else:
+        usual = f"({name} ^ 0x{field.bits.default:X})" if field.bits.default else name
+        usual += f" << {_shift(field)}" if _shift(field) else ""
+        is_usual = f"isinstance({name}, int) and 0 <= {name} <= 0x{(1 << field.bits.width) - 1:X}"
+    lines = [
+        f"if {name} {test}:",
+        f"    if {is_usual}:",
+        f"        bits ^= {usual}",
+        "    else:",
+        f"        bits ^= {descriptor}.flips({name})",
+    ]
     return [*lines, f"    pins |= 0x{field.pin:02X}"] if field.pin else lines
 
 
@@ -71,7 +86,16 @@ def _constructor(spec: HeaderSpec) -> list[str]:
         f"bits = 0x{defaults:X}",
         "pins = 0",
         *(line for field in fields for line in _placing(field)),
-        f"self._stand_alone(bits.to_bytes({spec.size}), pins{', options' if spec.options else ''})",
+        # Written out in each class, since a call would cost as much again.
+        "self._stack = stack = _new(Stack)",
+        "self._at = 0",
+        f"stack._head = bits.to_bytes({spec.size})",
+        "stack._shape = self._SHAPE",
+        "stack._pins = ONE_BYTE[pins]",
+        'stack._payload = b""',
+        "stack._tail = stack._wire = None",
+        "stack._origin = NO_ORIGIN",
+        *(["if options:", "    self._add_options(options)"] if spec.options else []),
     ]
     return ["def __init__(", *(f"    {p}," for p in parameters), ") -> None:", *(f"    {s}" for s in body)]
 

@@ -69,7 +69,6 @@ class Reader:
         if not start:
             raise CaptureError(f"{self.input.name}: it is empty, so it is no capture")
         container = containers.recognise(start)
-        self.is_text = container is None
         if container is None:
             from ibwire.capture import hextext
 

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
@@ -12,12 +13,26 @@ from ibwire.wire.notation import ADDRESS_TEXT, opcodes_by_name, parse_address, q
 _OPCODES: tuple[int, ...] = tuple(Opcode._value2member_map_.get(value, value) for value in range(256))  # type: ignore[misc]
 named_opcode = _OPCODES.__getitem__
 
+_MOST_REMEMBERED = 4096
 _ENUMS: dict[str, type[IntEnum]] = {"ack_kind": AckKind, "nak_code": NakCode}
 _ADDRESS_NAMES = {"mac": "a MAC address", "ipv4": "an IPv4 address", "ipv6": "an IPv6 address or GID"}
 
 
+class _Remembered(dict[str, int]):
+    """Recent results of a function. A hit costs no call."""
+
+    def __init__(self, function: Callable[[str], int]) -> None:
+        self._function = function
+
+    def __missing__(self, text: str) -> int:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        result = self[text] = self._function(text)
+        return result
+
+
 class Field:
-    __slots__ = ("default", "doc", "max", "name", "number", "pin", "shift", "start", "style", "width")
+    __slots__ = ("default", "doc", "flips_for_text", "max", "name", "number", "pin", "shift", "start", "style", "width")
 
     def __init__(
         self, number: int, name: str, start: int, width: int, shift: int, style: str, default: int, pin: int, doc: str
@@ -32,6 +47,7 @@ class Field:
         self.pin = pin  # Its bit in the header's pins; 0 if it is never automatic.
         self.doc = doc
         self.max = (1 << width) - 1
+        self.flips_for_text = _Remembered(self.flips)
 
     @classmethod
     def computed(cls, number: int, name: str, width: int, style: str, doc: str) -> "Field":
@@ -42,12 +58,9 @@ class Field:
     def is_address(self) -> bool:
         return self.style in ADDRESS_TEXT
 
-    def from_default(self, value: Any) -> int:
-        """The bits to flip in a header of defaults."""
-        if value.__class__ is not int or not 0 <= value <= self.max:
-            value = self.checked(value)
-        flips: int = (value ^ self.default) << self.shift
-        return flips
+    def flips(self, value: Any) -> int:
+        """The bits to flip in a header of defaults, to give the field this value."""
+        return (self.checked(value) ^ self.default) << self.shift
 
     def checked(self, value: Any) -> int:
         """The number that a Python value stands for. Raises FieldError unless it fits."""

@@ -7,7 +7,7 @@ from ibwire._errors import FieldError
 from ibwire._kernel import lib
 from ibwire.wire.field import Field
 from ibwire.wire.shape import Shape
-from ibwire.wire.stack import FIELD_BY_NUMBER, NO_ORIGIN, TRAILING_PINS, Stack
+from ibwire.wire.stack import FIELD_BY_NUMBER, TRAILING_PINS, Stack
 
 if TYPE_CHECKING:
     from ibwire.wire.packet import Packet
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 Bytes: TypeAlias = bytes | bytearray | memoryview
 Layer: TypeAlias = "Header | Packet | Bytes"
 
-_ONE_BYTE = tuple(bytes([value]) for value in range(256))
+_new = object.__new__
+ONE_BYTE = tuple(bytes([value]) for value in range(256))
 # These can be computed only where the header that they name is the next in the stack.
 _NAMES_NEXT_HEADER = ("type", "protocol", "next_header", "dport", "lnh")
 
@@ -40,20 +41,11 @@ class Header:
     def __init_subclass__(cls) -> None:
         FIELD_BY_NUMBER.update((field.number, field) for field in getattr(cls, "_FIELDS", ()))
 
-    def _stand_alone(self, head: bytes, pins: int, options: bytes = b"") -> None:
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = head
-        stack._shape = self._SHAPE
-        stack._pins = _ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
-        if options:
-            if len(options := as_bytes(options)) % 4:
-                raise FieldError(f"{self._NAME}.options must be whole 4-byte words, not {len(options)} bytes")
-            stack._head += options
-            stack._shape = Shape.single(self._KIND, len(stack._head))
+    def _add_options(self, options: Bytes) -> None:
+        if len(options := as_bytes(options)) % 4:
+            raise FieldError(f"{self._NAME}.options must be whole 4-byte words, not {len(options)} bytes")
+        self._stack._head += options
+        self._stack._shape = Shape.single(self._KIND, len(self._stack._head))
 
     def _index(self) -> int:
         return self._stack._shape.offsets.index(self._at)
@@ -76,16 +68,13 @@ class Header:
         """The pins of the fields within the header, which go where the header goes."""
         return self._stack._thaw()[self._index()] & ~TRAILING_PINS
 
-    def _alone(self) -> Stack:
-        return self._stack if self._stack.__class__ is Stack else self.__copy__()._stack
-
     @property
     def options(self) -> bytes:
         """The bytes after the fixed part, for a header whose size varies."""
         return bytes(self)[self._SIZE :]
 
     def __truediv__(self, inner: Layer) -> "Packet":
-        return stack_onto(self._alone(), inner)
+        return stack_onto(self._stack if self._stack.__class__ is Stack else self.__copy__()._stack, inner)
 
     def __bytes__(self) -> bytes:
         return self._sealed_for(self._FIELDS[0])[self._at : self._at + len(self)]
@@ -106,8 +95,10 @@ class Header:
 
     @classmethod
     def _restore(cls, wire: bytes, pins: int) -> Self:
-        header = object.__new__(cls)
-        header._stand_alone(wire[: cls._SIZE], pins, wire[cls._SIZE :])
+        header = cls()
+        header._stack._head, header._stack._pins = wire[: cls._SIZE], ONE_BYTE[pins]
+        if len(wire) > cls._SIZE:
+            header._add_options(wire[cls._SIZE :])
         header._stack._wire = wire  # Automatic fields read as they did, until something changes.
         return header
 
@@ -154,8 +145,28 @@ def as_bytes(value: Any) -> bytes:
 
 
 def stack_onto(outer: Stack, inner: Layer) -> "Packet":
+    """`outer / inner`. Plain crafting is done here in one piece; Stack has the general case."""
+    pins = outer._pins
+    is_plain = pins and outer._tail is None and not outer._payload
     if isinstance(inner, Header):
-        return outer._with_inner(inner._alone())
-    if isinstance(inner, Stack):
-        return outer._with_inner(inner)
-    return outer._with_payload(as_bytes(inner))
+        # A header that stands alone has a plain Stack to itself; one in a packet must be copied out.
+        lone = inner._stack if inner._stack.__class__ is Stack else inner.__copy__()._stack
+        shape = outer._shape.joined.get(lone._shape)
+        if not is_plain or shape is None:
+            return outer._with_inner(lone)
+        packet = _new(outer._packet_class)
+        packet._head = outer._head + lone._head
+        packet._shape = shape
+        packet._pins = pins + lone._pins  # type: ignore[operator]
+        packet._payload = b""
+    elif is_plain and inner.__class__ is bytes:
+        packet = _new(outer._packet_class)
+        packet._head = outer._head
+        packet._shape = outer._shape
+        packet._pins = pins
+        packet._payload = inner
+    else:
+        return outer._with_inner(inner) if isinstance(inner, Stack) else outer._with_payload(as_bytes(inner))
+    packet._tail = packet._wire = None
+    packet._origin = outer._origin
+    return packet

@@ -42,11 +42,11 @@ class Packet(HeaderAccessors):
         for index, layer in enumerate(layers):
             (layer if index == 0 and isinstance(layer, Packet) else self / layer)._copy_into(self)
 
-    def __truediv__(self, inner: Layer) -> "Packet":
-        return stack_onto(self, inner)
+    # Bound directly: in crafting, a call costs as much as the work.
+    __truediv__ = stack_onto
 
     def __bytes__(self) -> bytes:
-        return self._sealed()
+        return self._wire or self._sealed()
 
     def __len__(self) -> int:
         return len(self._sealed())

@@ -26,7 +26,7 @@ _CACHE_LIMIT = 2048
 
 class Shape:
     __slots__ = (
-        "c_stack", "filler", "has_icrc", "has_vcrc", "innermost", "joined", "kinds", "link", "offsets", "pad_from",
+        "c_stack", "endings", "filler", "has_icrc", "has_vcrc", "innermost", "joined", "kinds", "link", "offsets",
     )  # fmt: skip
 
     def __init__(self, key: bytes) -> None:
@@ -47,7 +47,9 @@ class Shape:
             raise Error("these headers do not have their proper sizes")
         self.has_icrc: bool = ending.has_icrc
         self.has_vcrc: bool = ending.has_vcrc
-        self.pad_from: int = ending.pad_from
+        # By the payload's length modulo 4: the pad's length, and zeros for the pad and the CRCs.
+        pad_lens = [(ending.pad_from - self.offsets[-1] - n) % 4 if ending.pad_from >= 0 else 0 for n in range(4)]
+        self.endings = [(n, bytes(n + 4 * self.has_icrc + 2 * self.has_vcrc)) for n in pad_lens]
         is_pause_frame = self.kinds[:1] == (lib.IBW_ETH,) and self.kinds[-1] == lib.IBW_PFC
         self.filler = max(_SHORTEST_ETHERNET_FRAME - self.offsets[-1], 0) if is_pause_frame else 0
 
@@ -75,8 +77,13 @@ class Shape:
         self.joined[inner] = shape
         return shape
 
+    def needs_gre_sequence(self, inner: "Shape") -> bool:
+        """Without a sequence number in the GRE header, ERSPAN II would read as ERSPAN I."""
+        is_bare_gre = self.kinds[-1:] == (lib.IBW_GRE,) and self.offsets[-1] - self.offsets[-2] == 4
+        return is_bare_gre and inner.kinds[:1] == (lib.IBW_ERSPAN2,)
+
     def pad_len(self, payload_len: int) -> int:
-        return 0 if self.pad_from < 0 else (self.pad_from - self.offsets[-1] - payload_len) % 4
+        return self.endings[payload_len % 4][0]
 
 
 class _Shapes(dict[bytes, Shape]):

@@ -22,7 +22,8 @@ NO_ORIGIN: Origin = (0, lib.IBW_NO_TIME, 0, 0, lib.IBW_LINK_UNKNOWN, 0)
 TRAILING_PINS: int = lib.IBW_PIN_TRAILING_CRC | lib.IBW_HAS_FCS
 FIELD_BY_NUMBER: dict[int, Field] = {}  # Filled as the header classes are defined.
 
-_ZEROS = tuple(bytes(count) for count in range(10))
+_new = object.__new__
+_GRE_HAS_SEQUENCE = 0x10
 _NULL, _SEALED = ffi.NULL, lib.IBW_SEALED
 _c_seal, _pointer_to = lib.ibw_seal, ffi.from_buffer
 _BYTES = ffi.typeof("uint8_t[]")
@@ -108,7 +109,7 @@ class Stack:
         tail, wanted = self._tail, self._shape.pad_len(len(self._payload))
         if isinstance(tail, Tail) and (tail.pad_is_pinned or len(tail.pad) == wanted):
             return tail.pad
-        return _ZEROS[wanted]
+        return bytes(wanted)
 
     def _overhang(self) -> Any:
         if not isinstance(self._tail, Tail) or not self._tail.overhang:
@@ -119,8 +120,7 @@ class Stack:
         """The bytes, and the automatic field that is too narrow for them, if there is one."""
         shape, tail, payload, pins = self._shape, self._tail, self._payload, self._pins
         if tail is None:
-            pad_len, overhang = shape.pad_len(len(payload)), _NULL
-            ending = _ZEROS[pad_len + 4 * shape.has_icrc + 2 * shape.has_vcrc]
+            (pad_len, ending), overhang = shape.endings[len(payload) & 3], _NULL
             if shape.filler:
                 ending = bytes(max(shape.filler - len(payload), 0))
         elif isinstance(tail, Tail):
@@ -206,7 +206,7 @@ class Stack:
             other._payload, other._tail = self._payload, self._tail
 
     def _with_payload(self, more: bytes) -> "Packet":
-        packet = object.__new__(self._packet_class)
+        packet = _new(self._packet_class)
         self._copy_into(packet)
         if self._pins is None or self._tail is not None:
             packet._make_whole()
@@ -223,8 +223,10 @@ class Stack:
         if shape is None:
             if self._shape.would_lose_crcs_of(inner._shape):
                 return self._with_payload(inner._sealed())
+            if self._shape.needs_gre_sequence(inner._shape):
+                return self._with_gre_sequence()._with_inner(inner)
             shape = self._shape.join(inner._shape)
-        packet = object.__new__(self._packet_class)
+        packet = _new(self._packet_class)
         packet._head = self._head + inner._head
         packet._shape = shape
         packet._pins = pins + inner_pins
@@ -233,9 +235,15 @@ class Stack:
         packet._origin = inner._origin if self._origin is NO_ORIGIN else self._origin
         return packet
 
+    def _with_gre_sequence(self) -> "Packet":
+        packet, (*offsets, at, end) = self._with_payload(b""), self._shape.offsets
+        packet._head = self._head[:at] + bytes([self._head[at] | _GRE_HAS_SEQUENCE]) + self._head[at + 1 :] + bytes(4)
+        packet._shape = Shape.of(self._shape.kinds, (*offsets, at, end + 4))
+        return packet
+
     def _with_inner_and_tails(self, inner: "Stack") -> "Packet":
         if not (self._head or self._payload or self._tail):
-            packet = object.__new__(self._packet_class)
+            packet = _new(self._packet_class)
             inner._copy_into(packet)
             return packet
         # Once a payload has begun, what follows can only be more of it. The same goes for a packet that

@@ -140,3 +140,21 @@ def test_a_length_too_wide_for_its_field_names_it(framing, field):
     with pytest.raises(FieldError, match=f"{field} has .* bits.*segment"):
         bytes(packet)
     assert packet.bth.psn == 5 and "70000 bytes" in repr(packet)
+
+
+def test_the_other_zero_of_a_checksum_is_kept():
+    wire = bytes(IPv4(id=0xB6BD, checksum=0xFFFF) / UDP() / BTH())
+    packet = decode(wire, "ip")
+    packet.bth.psn = packet.bth.psn
+    assert packet.problems == [] and bytes(packet) == wire
+
+
+def test_a_good_vcrc_shows_where_a_packet_with_a_wrong_length_and_icrc_ends():
+    packet = LRH(pkt_len=99) / BTH() / b"hi"
+    packet.icrc ^= 1
+    assert again(packet).payload == b"hi"
+    assert kinds_of(packet) == ["wrong-length", "bad-icrc"]
+
+
+def test_tcp_left_to_the_nic_to_segment_is_no_problem():
+    assert (IPv4(total_len=0, protocol=6) / bytes(3000)).problems == []

@@ -122,3 +122,9 @@ def test_every_opcode_can_be_crafted_on_every_framing():
 def test_congestion_notifications():
     assert (len(FRAMES["cnp"]), FRAMES["cnp"].bth.opcode, FRAMES["cnp"].bth.becn) == (74, Opcode.CNP, True)
     assert (LRH() / BTH() / CNP()).bth.opcode is Opcode.IB_CNP
+
+
+@pytest.mark.parametrize("inner", [lambda p: p / ibwire.ERSPAN2(), lambda p: p / ibwire.Packet(ibwire.ERSPAN2())])
+def test_erspan2_gets_the_gre_sequence_number_that_tells_it_from_type_one(inner):
+    spelled_out = ibwire.IPv4() / ibwire.GRE(has_sequence=True, options=bytes(4)) / ibwire.ERSPAN2()
+    assert inner(ibwire.IPv4() / ibwire.GRE()) == spelled_out

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from ibwire.wire.field import Field, named_opcode
-from ibwire.wire.header import Header
+from ibwire.wire.header import ONE_BYTE, Header
 from ibwire.wire.notation import Address, ipv4_text, ipv6_text, mac_text
 from ibwire.wire.shape import Shape
+from ibwire.wire.stack import NO_ORIGIN, Stack
 from ibwire.wire.syndrome import Syndrome
 
+_new = object.__new__
 _number = int.from_bytes
 
 
@@ -61,17 +63,39 @@ class SLL(Header):
         bits = 0x1000600000000000000000000
         pins = 0
         if packet_type != 0x0:
-            bits ^= _SLL_PACKET_TYPE.from_default(packet_type)
+            if isinstance(packet_type, int) and 0 <= packet_type <= 0xFFFF:
+                bits ^= packet_type << 112
+            else:
+                bits ^= _SLL_PACKET_TYPE.flips(packet_type)
         if hw_type != 0x1:
-            bits ^= _SLL_HW_TYPE.from_default(hw_type)
+            if isinstance(hw_type, int) and 0 <= hw_type <= 0xFFFF:
+                bits ^= (hw_type ^ 0x1) << 96
+            else:
+                bits ^= _SLL_HW_TYPE.flips(hw_type)
         if addr_len != 0x6:
-            bits ^= _SLL_ADDR_LEN.from_default(addr_len)
+            if isinstance(addr_len, int) and 0 <= addr_len <= 0xFFFF:
+                bits ^= (addr_len ^ 0x6) << 80
+            else:
+                bits ^= _SLL_ADDR_LEN.flips(addr_len)
         if addr != 0x0:
-            bits ^= _SLL_ADDR.from_default(addr)
+            if isinstance(addr, int) and 0 <= addr <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= addr << 16
+            else:
+                bits ^= _SLL_ADDR.flips(addr)
         if type is not None:
-            bits ^= _SLL_TYPE.from_default(type)
+            if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                bits ^= type
+            else:
+                bits ^= _SLL_TYPE.flips(type)
             pins |= 0x01
-        self._stand_alone(bits.to_bytes(16), pins)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(16)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def packet_type(self) -> int:
@@ -186,21 +210,49 @@ class SLL2(Header):
         bits = 0x100060000000000000000
         pins = 0
         if type is not None:
-            bits ^= _SLL2_TYPE.from_default(type)
+            if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                bits ^= type << 144
+            else:
+                bits ^= _SLL2_TYPE.flips(type)
             pins |= 0x01
         if reserved != 0x0:
-            bits ^= _SLL2_RESERVED.from_default(reserved)
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                bits ^= reserved << 128
+            else:
+                bits ^= _SLL2_RESERVED.flips(reserved)
         if if_index != 0x0:
-            bits ^= _SLL2_IF_INDEX.from_default(if_index)
+            if isinstance(if_index, int) and 0 <= if_index <= 0xFFFFFFFF:
+                bits ^= if_index << 96
+            else:
+                bits ^= _SLL2_IF_INDEX.flips(if_index)
         if hw_type != 0x1:
-            bits ^= _SLL2_HW_TYPE.from_default(hw_type)
+            if isinstance(hw_type, int) and 0 <= hw_type <= 0xFFFF:
+                bits ^= (hw_type ^ 0x1) << 80
+            else:
+                bits ^= _SLL2_HW_TYPE.flips(hw_type)
         if packet_type != 0x0:
-            bits ^= _SLL2_PACKET_TYPE.from_default(packet_type)
+            if isinstance(packet_type, int) and 0 <= packet_type <= 0xFF:
+                bits ^= packet_type << 72
+            else:
+                bits ^= _SLL2_PACKET_TYPE.flips(packet_type)
         if addr_len != 0x6:
-            bits ^= _SLL2_ADDR_LEN.from_default(addr_len)
+            if isinstance(addr_len, int) and 0 <= addr_len <= 0xFF:
+                bits ^= (addr_len ^ 0x6) << 64
+            else:
+                bits ^= _SLL2_ADDR_LEN.flips(addr_len)
         if addr != 0x0:
-            bits ^= _SLL2_ADDR.from_default(addr)
-        self._stand_alone(bits.to_bytes(20), pins)
+            if isinstance(addr, int) and 0 <= addr <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= addr
+            else:
+                bits ^= _SLL2_ADDR.flips(addr)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(20)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def type(self) -> int:
@@ -311,14 +363,30 @@ class Ethernet(Header):
         bits = 0x200000000020200000000010000
         pins = 0
         if dst is not None:
-            bits ^= _ETH_DST.from_default(dst)
+            if isinstance(dst, str):
+                bits ^= _ETH_DST.flips_for_text[dst]
+            else:
+                bits ^= _ETH_DST.flips(dst)
             pins |= 0x10
         if src is not None:
-            bits ^= _ETH_SRC.from_default(src)
+            if isinstance(src, str):
+                bits ^= _ETH_SRC.flips_for_text[src]
+            else:
+                bits ^= _ETH_SRC.flips(src)
         if type is not None:
-            bits ^= _ETH_TYPE.from_default(type)
+            if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                bits ^= type
+            else:
+                bits ^= _ETH_TYPE.flips(type)
             pins |= 0x01
-        self._stand_alone(bits.to_bytes(14), pins)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(14)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def dst(self) -> str:
@@ -395,15 +463,34 @@ class VLAN(Header):
         bits = 0x0
         pins = 0
         if pcp != 0x0:
-            bits ^= _VLAN_PCP.from_default(pcp)
+            if isinstance(pcp, int) and 0 <= pcp <= 0x7:
+                bits ^= pcp << 29
+            else:
+                bits ^= _VLAN_PCP.flips(pcp)
         if dei != 0x0:
-            bits ^= _VLAN_DEI.from_default(dei)
+            if isinstance(dei, int) and 0 <= dei <= 0x1:
+                bits ^= dei << 28
+            else:
+                bits ^= _VLAN_DEI.flips(dei)
         if id != 0x0:
-            bits ^= _VLAN_ID.from_default(id)
+            if isinstance(id, int) and 0 <= id <= 0xFFF:
+                bits ^= id << 16
+            else:
+                bits ^= _VLAN_ID.flips(id)
         if type is not None:
-            bits ^= _VLAN_TYPE.from_default(type)
+            if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                bits ^= type
+            else:
+                bits ^= _VLAN_TYPE.flips(type)
             pins |= 0x01
-        self._stand_alone(bits.to_bytes(4), pins)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(4)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def pcp(self) -> int:
@@ -532,29 +619,69 @@ class PFC(Header):
         bits = 0x101000000000000000000000000000000000000
         pins = 0
         if opcode != 0x101:
-            bits ^= _PFC_OPCODE.from_default(opcode)
+            if isinstance(opcode, int) and 0 <= opcode <= 0xFFFF:
+                bits ^= (opcode ^ 0x101) << 144
+            else:
+                bits ^= _PFC_OPCODE.flips(opcode)
         if reserved != 0x0:
-            bits ^= _PFC_RESERVED.from_default(reserved)
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                bits ^= reserved << 136
+            else:
+                bits ^= _PFC_RESERVED.flips(reserved)
         if enable is not None:
-            bits ^= _PFC_ENABLE.from_default(enable)
+            if isinstance(enable, int) and 0 <= enable <= 0xFF:
+                bits ^= enable << 128
+            else:
+                bits ^= _PFC_ENABLE.flips(enable)
             pins |= 0x10
         if time0 != 0x0:
-            bits ^= _PFC_TIME0.from_default(time0)
+            if isinstance(time0, int) and 0 <= time0 <= 0xFFFF:
+                bits ^= time0 << 112
+            else:
+                bits ^= _PFC_TIME0.flips(time0)
         if time1 != 0x0:
-            bits ^= _PFC_TIME1.from_default(time1)
+            if isinstance(time1, int) and 0 <= time1 <= 0xFFFF:
+                bits ^= time1 << 96
+            else:
+                bits ^= _PFC_TIME1.flips(time1)
         if time2 != 0x0:
-            bits ^= _PFC_TIME2.from_default(time2)
+            if isinstance(time2, int) and 0 <= time2 <= 0xFFFF:
+                bits ^= time2 << 80
+            else:
+                bits ^= _PFC_TIME2.flips(time2)
         if time3 != 0x0:
-            bits ^= _PFC_TIME3.from_default(time3)
+            if isinstance(time3, int) and 0 <= time3 <= 0xFFFF:
+                bits ^= time3 << 64
+            else:
+                bits ^= _PFC_TIME3.flips(time3)
         if time4 != 0x0:
-            bits ^= _PFC_TIME4.from_default(time4)
+            if isinstance(time4, int) and 0 <= time4 <= 0xFFFF:
+                bits ^= time4 << 48
+            else:
+                bits ^= _PFC_TIME4.flips(time4)
         if time5 != 0x0:
-            bits ^= _PFC_TIME5.from_default(time5)
+            if isinstance(time5, int) and 0 <= time5 <= 0xFFFF:
+                bits ^= time5 << 32
+            else:
+                bits ^= _PFC_TIME5.flips(time5)
         if time6 != 0x0:
-            bits ^= _PFC_TIME6.from_default(time6)
+            if isinstance(time6, int) and 0 <= time6 <= 0xFFFF:
+                bits ^= time6 << 16
+            else:
+                bits ^= _PFC_TIME6.flips(time6)
         if time7 != 0x0:
-            bits ^= _PFC_TIME7.from_default(time7)
-        self._stand_alone(bits.to_bytes(20), pins)
+            if isinstance(time7, int) and 0 <= time7 <= 0xFFFF:
+                bits ^= time7
+            else:
+                bits ^= _PFC_TIME7.flips(time7)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(20)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -778,40 +905,94 @@ class IPv4(Header):
         bits = 0x450000000000400040110000C0000201C0000202
         pins = 0
         if version != 0x4:
-            bits ^= _IPV4_VERSION.from_default(version)
+            if isinstance(version, int) and 0 <= version <= 0xF:
+                bits ^= (version ^ 0x4) << 156
+            else:
+                bits ^= _IPV4_VERSION.flips(version)
         if ihl is not None:
-            bits ^= _IPV4_IHL.from_default(ihl)
+            if isinstance(ihl, int) and 0 <= ihl <= 0xF:
+                bits ^= (ihl ^ 0x5) << 152
+            else:
+                bits ^= _IPV4_IHL.flips(ihl)
             pins |= 0x01
         if dscp != 0x0:
-            bits ^= _IPV4_DSCP.from_default(dscp)
+            if isinstance(dscp, int) and 0 <= dscp <= 0x3F:
+                bits ^= dscp << 146
+            else:
+                bits ^= _IPV4_DSCP.flips(dscp)
         if ecn != 0x0:
-            bits ^= _IPV4_ECN.from_default(ecn)
+            if isinstance(ecn, int) and 0 <= ecn <= 0x3:
+                bits ^= ecn << 144
+            else:
+                bits ^= _IPV4_ECN.flips(ecn)
         if total_len is not None:
-            bits ^= _IPV4_TOTAL_LEN.from_default(total_len)
+            if isinstance(total_len, int) and 0 <= total_len <= 0xFFFF:
+                bits ^= total_len << 128
+            else:
+                bits ^= _IPV4_TOTAL_LEN.flips(total_len)
             pins |= 0x02
         if id != 0x0:
-            bits ^= _IPV4_ID.from_default(id)
+            if isinstance(id, int) and 0 <= id <= 0xFFFF:
+                bits ^= id << 112
+            else:
+                bits ^= _IPV4_ID.flips(id)
         if reserved != 0x0:
-            bits ^= _IPV4_RESERVED.from_default(reserved)
+            if isinstance(reserved, int) and 0 <= reserved <= 0x1:
+                bits ^= reserved << 111
+            else:
+                bits ^= _IPV4_RESERVED.flips(reserved)
         if df != 0x1:
-            bits ^= _IPV4_DF.from_default(df)
+            if isinstance(df, int) and 0 <= df <= 0x1:
+                bits ^= (df ^ 0x1) << 110
+            else:
+                bits ^= _IPV4_DF.flips(df)
         if mf != 0x0:
-            bits ^= _IPV4_MF.from_default(mf)
+            if isinstance(mf, int) and 0 <= mf <= 0x1:
+                bits ^= mf << 109
+            else:
+                bits ^= _IPV4_MF.flips(mf)
         if frag_offset != 0x0:
-            bits ^= _IPV4_FRAG_OFFSET.from_default(frag_offset)
+            if isinstance(frag_offset, int) and 0 <= frag_offset <= 0x1FFF:
+                bits ^= frag_offset << 96
+            else:
+                bits ^= _IPV4_FRAG_OFFSET.flips(frag_offset)
         if ttl != 0x40:
-            bits ^= _IPV4_TTL.from_default(ttl)
+            if isinstance(ttl, int) and 0 <= ttl <= 0xFF:
+                bits ^= (ttl ^ 0x40) << 88
+            else:
+                bits ^= _IPV4_TTL.flips(ttl)
         if protocol is not None:
-            bits ^= _IPV4_PROTOCOL.from_default(protocol)
+            if isinstance(protocol, int) and 0 <= protocol <= 0xFF:
+                bits ^= (protocol ^ 0x11) << 80
+            else:
+                bits ^= _IPV4_PROTOCOL.flips(protocol)
             pins |= 0x04
         if checksum is not None:
-            bits ^= _IPV4_CHECKSUM.from_default(checksum)
+            if isinstance(checksum, int) and 0 <= checksum <= 0xFFFF:
+                bits ^= checksum << 64
+            else:
+                bits ^= _IPV4_CHECKSUM.flips(checksum)
             pins |= 0x08
         if src is not None:
-            bits ^= _IPV4_SRC.from_default(src)
+            if isinstance(src, str):
+                bits ^= _IPV4_SRC.flips_for_text[src]
+            else:
+                bits ^= _IPV4_SRC.flips(src)
         if dst is not None:
-            bits ^= _IPV4_DST.from_default(dst)
-        self._stand_alone(bits.to_bytes(20), pins, options)
+            if isinstance(dst, str):
+                bits ^= _IPV4_DST.flips_for_text[dst]
+            else:
+                bits ^= _IPV4_DST.flips(dst)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(20)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+        if options:
+            self._add_options(options)
 
     @property
     def version(self) -> int:
@@ -1039,26 +1220,62 @@ class IPv6(Header):
         bits = 0x600000000000114020010DB800000000000000000000000120010DB8000000000000000000000002
         pins = 0
         if version != 0x6:
-            bits ^= _IPV6_VERSION.from_default(version)
+            if isinstance(version, int) and 0 <= version <= 0xF:
+                bits ^= (version ^ 0x6) << 316
+            else:
+                bits ^= _IPV6_VERSION.flips(version)
         if dscp != 0x0:
-            bits ^= _IPV6_DSCP.from_default(dscp)
+            if isinstance(dscp, int) and 0 <= dscp <= 0x3F:
+                bits ^= dscp << 310
+            else:
+                bits ^= _IPV6_DSCP.flips(dscp)
         if ecn != 0x0:
-            bits ^= _IPV6_ECN.from_default(ecn)
+            if isinstance(ecn, int) and 0 <= ecn <= 0x3:
+                bits ^= ecn << 308
+            else:
+                bits ^= _IPV6_ECN.flips(ecn)
         if flow_label != 0x0:
-            bits ^= _IPV6_FLOW_LABEL.from_default(flow_label)
+            if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
+                bits ^= flow_label << 288
+            else:
+                bits ^= _IPV6_FLOW_LABEL.flips(flow_label)
         if payload_len is not None:
-            bits ^= _IPV6_PAYLOAD_LEN.from_default(payload_len)
+            if isinstance(payload_len, int) and 0 <= payload_len <= 0xFFFF:
+                bits ^= payload_len << 272
+            else:
+                bits ^= _IPV6_PAYLOAD_LEN.flips(payload_len)
             pins |= 0x01
         if next_header is not None:
-            bits ^= _IPV6_NEXT_HEADER.from_default(next_header)
+            if isinstance(next_header, int) and 0 <= next_header <= 0xFF:
+                bits ^= (next_header ^ 0x11) << 264
+            else:
+                bits ^= _IPV6_NEXT_HEADER.flips(next_header)
             pins |= 0x02
         if hop_limit != 0x40:
-            bits ^= _IPV6_HOP_LIMIT.from_default(hop_limit)
+            if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
+                bits ^= (hop_limit ^ 0x40) << 256
+            else:
+                bits ^= _IPV6_HOP_LIMIT.flips(hop_limit)
         if src is not None:
-            bits ^= _IPV6_SRC.from_default(src)
+            if isinstance(src, str):
+                bits ^= _IPV6_SRC.flips_for_text[src]
+            else:
+                bits ^= _IPV6_SRC.flips(src)
         if dst is not None:
-            bits ^= _IPV6_DST.from_default(dst)
-        self._stand_alone(bits.to_bytes(40), pins, options)
+            if isinstance(dst, str):
+                bits ^= _IPV6_DST.flips_for_text[dst]
+            else:
+                bits ^= _IPV6_DST.flips(dst)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(40)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+        if options:
+            self._add_options(options)
 
     @property
     def version(self) -> int:
@@ -1195,17 +1412,36 @@ class UDP(Header):
         bits = 0xC00012B700000000
         pins = 0
         if sport != 0xC000:
-            bits ^= _UDP_SPORT.from_default(sport)
+            if isinstance(sport, int) and 0 <= sport <= 0xFFFF:
+                bits ^= (sport ^ 0xC000) << 48
+            else:
+                bits ^= _UDP_SPORT.flips(sport)
         if dport is not None:
-            bits ^= _UDP_DPORT.from_default(dport)
+            if isinstance(dport, int) and 0 <= dport <= 0xFFFF:
+                bits ^= (dport ^ 0x12B7) << 32
+            else:
+                bits ^= _UDP_DPORT.flips(dport)
             pins |= 0x01
         if length is not None:
-            bits ^= _UDP_LENGTH.from_default(length)
+            if isinstance(length, int) and 0 <= length <= 0xFFFF:
+                bits ^= length << 16
+            else:
+                bits ^= _UDP_LENGTH.flips(length)
             pins |= 0x02
         if checksum is not None:
-            bits ^= _UDP_CHECKSUM.from_default(checksum)
+            if isinstance(checksum, int) and 0 <= checksum <= 0xFFFF:
+                bits ^= checksum
+            else:
+                bits ^= _UDP_CHECKSUM.flips(checksum)
             pins |= 0x04
-        self._stand_alone(bits.to_bytes(8), pins)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(8)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def sport(self) -> int:
@@ -1311,21 +1547,51 @@ class GRE(Header):
         bits = 0x0
         pins = 0
         if has_checksum != 0x0:
-            bits ^= _GRE_HAS_CHECKSUM.from_default(has_checksum)
+            if isinstance(has_checksum, int) and 0 <= has_checksum <= 0x1:
+                bits ^= has_checksum << 31
+            else:
+                bits ^= _GRE_HAS_CHECKSUM.flips(has_checksum)
         if has_routing != 0x0:
-            bits ^= _GRE_HAS_ROUTING.from_default(has_routing)
+            if isinstance(has_routing, int) and 0 <= has_routing <= 0x1:
+                bits ^= has_routing << 30
+            else:
+                bits ^= _GRE_HAS_ROUTING.flips(has_routing)
         if has_key != 0x0:
-            bits ^= _GRE_HAS_KEY.from_default(has_key)
+            if isinstance(has_key, int) and 0 <= has_key <= 0x1:
+                bits ^= has_key << 29
+            else:
+                bits ^= _GRE_HAS_KEY.flips(has_key)
         if has_sequence != 0x0:
-            bits ^= _GRE_HAS_SEQUENCE.from_default(has_sequence)
+            if isinstance(has_sequence, int) and 0 <= has_sequence <= 0x1:
+                bits ^= has_sequence << 28
+            else:
+                bits ^= _GRE_HAS_SEQUENCE.flips(has_sequence)
         if reserved != 0x0:
-            bits ^= _GRE_RESERVED.from_default(reserved)
+            if isinstance(reserved, int) and 0 <= reserved <= 0x1FF:
+                bits ^= reserved << 19
+            else:
+                bits ^= _GRE_RESERVED.flips(reserved)
         if version != 0x0:
-            bits ^= _GRE_VERSION.from_default(version)
+            if isinstance(version, int) and 0 <= version <= 0x7:
+                bits ^= version << 16
+            else:
+                bits ^= _GRE_VERSION.flips(version)
         if type is not None:
-            bits ^= _GRE_TYPE.from_default(type)
+            if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                bits ^= type
+            else:
+                bits ^= _GRE_TYPE.flips(type)
             pins |= 0x01
-        self._stand_alone(bits.to_bytes(4), pins, options)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(4)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+        if options:
+            self._add_options(options)
 
     @property
     def has_checksum(self) -> bool:
@@ -1466,22 +1732,53 @@ class ERSPAN2(Header):
         bits = 0x1000000000000000
         pins = 0
         if version != 0x1:
-            bits ^= _ERSPAN2_VERSION.from_default(version)
+            if isinstance(version, int) and 0 <= version <= 0xF:
+                bits ^= (version ^ 0x1) << 60
+            else:
+                bits ^= _ERSPAN2_VERSION.flips(version)
         if vlan != 0x0:
-            bits ^= _ERSPAN2_VLAN.from_default(vlan)
+            if isinstance(vlan, int) and 0 <= vlan <= 0xFFF:
+                bits ^= vlan << 48
+            else:
+                bits ^= _ERSPAN2_VLAN.flips(vlan)
         if cos != 0x0:
-            bits ^= _ERSPAN2_COS.from_default(cos)
+            if isinstance(cos, int) and 0 <= cos <= 0x7:
+                bits ^= cos << 45
+            else:
+                bits ^= _ERSPAN2_COS.flips(cos)
         if encap != 0x0:
-            bits ^= _ERSPAN2_ENCAP.from_default(encap)
+            if isinstance(encap, int) and 0 <= encap <= 0x3:
+                bits ^= encap << 43
+            else:
+                bits ^= _ERSPAN2_ENCAP.flips(encap)
         if truncated != 0x0:
-            bits ^= _ERSPAN2_TRUNCATED.from_default(truncated)
+            if isinstance(truncated, int) and 0 <= truncated <= 0x1:
+                bits ^= truncated << 42
+            else:
+                bits ^= _ERSPAN2_TRUNCATED.flips(truncated)
         if session != 0x0:
-            bits ^= _ERSPAN2_SESSION.from_default(session)
+            if isinstance(session, int) and 0 <= session <= 0x3FF:
+                bits ^= session << 32
+            else:
+                bits ^= _ERSPAN2_SESSION.flips(session)
         if reserved != 0x0:
-            bits ^= _ERSPAN2_RESERVED.from_default(reserved)
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFFF:
+                bits ^= reserved << 20
+            else:
+                bits ^= _ERSPAN2_RESERVED.flips(reserved)
         if index != 0x0:
-            bits ^= _ERSPAN2_INDEX.from_default(index)
-        self._stand_alone(bits.to_bytes(8), pins)
+            if isinstance(index, int) and 0 <= index <= 0xFFFFF:
+                bits ^= index
+            else:
+                bits ^= _ERSPAN2_INDEX.flips(index)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(8)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def version(self) -> int:
@@ -1669,34 +1966,85 @@ class ERSPAN3(Header):
         bits = 0x200000000000000000000000
         pins = 0
         if version != 0x2:
-            bits ^= _ERSPAN3_VERSION.from_default(version)
+            if isinstance(version, int) and 0 <= version <= 0xF:
+                bits ^= (version ^ 0x2) << 92
+            else:
+                bits ^= _ERSPAN3_VERSION.flips(version)
         if vlan != 0x0:
-            bits ^= _ERSPAN3_VLAN.from_default(vlan)
+            if isinstance(vlan, int) and 0 <= vlan <= 0xFFF:
+                bits ^= vlan << 80
+            else:
+                bits ^= _ERSPAN3_VLAN.flips(vlan)
         if cos != 0x0:
-            bits ^= _ERSPAN3_COS.from_default(cos)
+            if isinstance(cos, int) and 0 <= cos <= 0x7:
+                bits ^= cos << 77
+            else:
+                bits ^= _ERSPAN3_COS.flips(cos)
         if bso != 0x0:
-            bits ^= _ERSPAN3_BSO.from_default(bso)
+            if isinstance(bso, int) and 0 <= bso <= 0x3:
+                bits ^= bso << 75
+            else:
+                bits ^= _ERSPAN3_BSO.flips(bso)
         if truncated != 0x0:
-            bits ^= _ERSPAN3_TRUNCATED.from_default(truncated)
+            if isinstance(truncated, int) and 0 <= truncated <= 0x1:
+                bits ^= truncated << 74
+            else:
+                bits ^= _ERSPAN3_TRUNCATED.flips(truncated)
         if session != 0x0:
-            bits ^= _ERSPAN3_SESSION.from_default(session)
+            if isinstance(session, int) and 0 <= session <= 0x3FF:
+                bits ^= session << 64
+            else:
+                bits ^= _ERSPAN3_SESSION.flips(session)
         if timestamp != 0x0:
-            bits ^= _ERSPAN3_TIMESTAMP.from_default(timestamp)
+            if isinstance(timestamp, int) and 0 <= timestamp <= 0xFFFFFFFF:
+                bits ^= timestamp << 32
+            else:
+                bits ^= _ERSPAN3_TIMESTAMP.flips(timestamp)
         if sgt != 0x0:
-            bits ^= _ERSPAN3_SGT.from_default(sgt)
+            if isinstance(sgt, int) and 0 <= sgt <= 0xFFFF:
+                bits ^= sgt << 16
+            else:
+                bits ^= _ERSPAN3_SGT.flips(sgt)
         if pdu != 0x0:
-            bits ^= _ERSPAN3_PDU.from_default(pdu)
+            if isinstance(pdu, int) and 0 <= pdu <= 0x1:
+                bits ^= pdu << 15
+            else:
+                bits ^= _ERSPAN3_PDU.flips(pdu)
         if frame_type != 0x0:
-            bits ^= _ERSPAN3_FRAME_TYPE.from_default(frame_type)
+            if isinstance(frame_type, int) and 0 <= frame_type <= 0x1F:
+                bits ^= frame_type << 10
+            else:
+                bits ^= _ERSPAN3_FRAME_TYPE.flips(frame_type)
         if hardware_id != 0x0:
-            bits ^= _ERSPAN3_HARDWARE_ID.from_default(hardware_id)
+            if isinstance(hardware_id, int) and 0 <= hardware_id <= 0x3F:
+                bits ^= hardware_id << 4
+            else:
+                bits ^= _ERSPAN3_HARDWARE_ID.flips(hardware_id)
         if egress != 0x0:
-            bits ^= _ERSPAN3_EGRESS.from_default(egress)
+            if isinstance(egress, int) and 0 <= egress <= 0x1:
+                bits ^= egress << 3
+            else:
+                bits ^= _ERSPAN3_EGRESS.flips(egress)
         if granularity != 0x0:
-            bits ^= _ERSPAN3_GRANULARITY.from_default(granularity)
+            if isinstance(granularity, int) and 0 <= granularity <= 0x3:
+                bits ^= granularity << 1
+            else:
+                bits ^= _ERSPAN3_GRANULARITY.flips(granularity)
         if has_subheader != 0x0:
-            bits ^= _ERSPAN3_HAS_SUBHEADER.from_default(has_subheader)
-        self._stand_alone(bits.to_bytes(12), pins, options)
+            if isinstance(has_subheader, int) and 0 <= has_subheader <= 0x1:
+                bits ^= has_subheader
+            else:
+                bits ^= _ERSPAN3_HAS_SUBHEADER.flips(has_subheader)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(12)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+        if options:
+            self._add_options(options)
 
     @property
     def version(self) -> int:
@@ -1883,14 +2231,33 @@ class VXLAN(Header):
         bits = 0x800000000000000
         pins = 0
         if flags != 0x8:
-            bits ^= _VXLAN_FLAGS.from_default(flags)
+            if isinstance(flags, int) and 0 <= flags <= 0xFF:
+                bits ^= (flags ^ 0x8) << 56
+            else:
+                bits ^= _VXLAN_FLAGS.flips(flags)
         if reserved1 != 0x0:
-            bits ^= _VXLAN_RESERVED1.from_default(reserved1)
+            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
+                bits ^= reserved1 << 32
+            else:
+                bits ^= _VXLAN_RESERVED1.flips(reserved1)
         if vni != 0x0:
-            bits ^= _VXLAN_VNI.from_default(vni)
+            if isinstance(vni, int) and 0 <= vni <= 0xFFFFFF:
+                bits ^= vni << 8
+            else:
+                bits ^= _VXLAN_VNI.flips(vni)
         if reserved2 != 0x0:
-            bits ^= _VXLAN_RESERVED2.from_default(reserved2)
-        self._stand_alone(bits.to_bytes(8), pins)
+            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFF:
+                bits ^= reserved2
+            else:
+                bits ^= _VXLAN_RESERVED2.flips(reserved2)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(8)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def flags(self) -> int:
@@ -2007,26 +2374,60 @@ class LRH(Header):
         bits = 0x2000200000001
         pins = 0
         if vl != 0x0:
-            bits ^= _LRH_VL.from_default(vl)
+            if isinstance(vl, int) and 0 <= vl <= 0xF:
+                bits ^= vl << 60
+            else:
+                bits ^= _LRH_VL.flips(vl)
         if lver != 0x0:
-            bits ^= _LRH_LVER.from_default(lver)
+            if isinstance(lver, int) and 0 <= lver <= 0xF:
+                bits ^= lver << 56
+            else:
+                bits ^= _LRH_LVER.flips(lver)
         if sl != 0x0:
-            bits ^= _LRH_SL.from_default(sl)
+            if isinstance(sl, int) and 0 <= sl <= 0xF:
+                bits ^= sl << 52
+            else:
+                bits ^= _LRH_SL.flips(sl)
         if reserved1 != 0x0:
-            bits ^= _LRH_RESERVED1.from_default(reserved1)
+            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3:
+                bits ^= reserved1 << 50
+            else:
+                bits ^= _LRH_RESERVED1.flips(reserved1)
         if lnh is not None:
-            bits ^= _LRH_LNH.from_default(lnh)
+            if isinstance(lnh, int) and 0 <= lnh <= 0x3:
+                bits ^= (lnh ^ 0x2) << 48
+            else:
+                bits ^= _LRH_LNH.flips(lnh)
             pins |= 0x01
         if dlid != 0x2:
-            bits ^= _LRH_DLID.from_default(dlid)
+            if isinstance(dlid, int) and 0 <= dlid <= 0xFFFF:
+                bits ^= (dlid ^ 0x2) << 32
+            else:
+                bits ^= _LRH_DLID.flips(dlid)
         if reserved2 != 0x0:
-            bits ^= _LRH_RESERVED2.from_default(reserved2)
+            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x1F:
+                bits ^= reserved2 << 27
+            else:
+                bits ^= _LRH_RESERVED2.flips(reserved2)
         if pkt_len is not None:
-            bits ^= _LRH_PKT_LEN.from_default(pkt_len)
+            if isinstance(pkt_len, int) and 0 <= pkt_len <= 0x7FF:
+                bits ^= pkt_len << 16
+            else:
+                bits ^= _LRH_PKT_LEN.flips(pkt_len)
             pins |= 0x02
         if slid != 0x1:
-            bits ^= _LRH_SLID.from_default(slid)
-        self._stand_alone(bits.to_bytes(8), pins)
+            if isinstance(slid, int) and 0 <= slid <= 0xFFFF:
+                bits ^= (slid ^ 0x1)
+            else:
+                bits ^= _LRH_SLID.flips(slid)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(8)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def vl(self) -> int:
@@ -2187,23 +2588,54 @@ class GRH(Header):
         bits = 0x6000000000001B40FE800000000000000000000000000001FE800000000000000000000000000002
         pins = 0
         if ip_version != 0x6:
-            bits ^= _GRH_IP_VERSION.from_default(ip_version)
+            if isinstance(ip_version, int) and 0 <= ip_version <= 0xF:
+                bits ^= (ip_version ^ 0x6) << 316
+            else:
+                bits ^= _GRH_IP_VERSION.flips(ip_version)
         if tclass != 0x0:
-            bits ^= _GRH_TCLASS.from_default(tclass)
+            if isinstance(tclass, int) and 0 <= tclass <= 0xFF:
+                bits ^= tclass << 308
+            else:
+                bits ^= _GRH_TCLASS.flips(tclass)
         if flow_label != 0x0:
-            bits ^= _GRH_FLOW_LABEL.from_default(flow_label)
+            if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
+                bits ^= flow_label << 288
+            else:
+                bits ^= _GRH_FLOW_LABEL.flips(flow_label)
         if pay_len is not None:
-            bits ^= _GRH_PAY_LEN.from_default(pay_len)
+            if isinstance(pay_len, int) and 0 <= pay_len <= 0xFFFF:
+                bits ^= pay_len << 272
+            else:
+                bits ^= _GRH_PAY_LEN.flips(pay_len)
             pins |= 0x01
         if next_header != 0x1B:
-            bits ^= _GRH_NEXT_HEADER.from_default(next_header)
+            if isinstance(next_header, int) and 0 <= next_header <= 0xFF:
+                bits ^= (next_header ^ 0x1B) << 264
+            else:
+                bits ^= _GRH_NEXT_HEADER.flips(next_header)
         if hop_limit != 0x40:
-            bits ^= _GRH_HOP_LIMIT.from_default(hop_limit)
+            if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
+                bits ^= (hop_limit ^ 0x40) << 256
+            else:
+                bits ^= _GRH_HOP_LIMIT.flips(hop_limit)
         if sgid is not None:
-            bits ^= _GRH_SGID.from_default(sgid)
+            if isinstance(sgid, str):
+                bits ^= _GRH_SGID.flips_for_text[sgid]
+            else:
+                bits ^= _GRH_SGID.flips(sgid)
         if dgid is not None:
-            bits ^= _GRH_DGID.from_default(dgid)
-        self._stand_alone(bits.to_bytes(40), pins)
+            if isinstance(dgid, str):
+                bits ^= _GRH_DGID.flips_for_text[dgid]
+            else:
+                bits ^= _GRH_DGID.flips(dgid)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(40)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def ip_version(self) -> int:
@@ -2318,11 +2750,24 @@ class RWH(Header):
         bits = 0x0
         pins = 0
         if reserved != 0x0:
-            bits ^= _RWH_RESERVED.from_default(reserved)
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                bits ^= reserved << 16
+            else:
+                bits ^= _RWH_RESERVED.flips(reserved)
         if type is not None:
-            bits ^= _RWH_TYPE.from_default(type)
+            if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                bits ^= type
+            else:
+                bits ^= _RWH_TYPE.flips(type)
             pins |= 0x01
-        self._stand_alone(bits.to_bytes(4), pins)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(4)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -2395,17 +2840,39 @@ class FlowControl(Header):
         bits = 0x0
         pins = 0
         if op != 0x0:
-            bits ^= _FLOW_CONTROL_OP.from_default(op)
+            if isinstance(op, int) and 0 <= op <= 0xF:
+                bits ^= op << 44
+            else:
+                bits ^= _FLOW_CONTROL_OP.flips(op)
         if fctbs != 0x0:
-            bits ^= _FLOW_CONTROL_FCTBS.from_default(fctbs)
+            if isinstance(fctbs, int) and 0 <= fctbs <= 0xFFF:
+                bits ^= fctbs << 32
+            else:
+                bits ^= _FLOW_CONTROL_FCTBS.flips(fctbs)
         if vl != 0x0:
-            bits ^= _FLOW_CONTROL_VL.from_default(vl)
+            if isinstance(vl, int) and 0 <= vl <= 0xF:
+                bits ^= vl << 28
+            else:
+                bits ^= _FLOW_CONTROL_VL.flips(vl)
         if fccl != 0x0:
-            bits ^= _FLOW_CONTROL_FCCL.from_default(fccl)
+            if isinstance(fccl, int) and 0 <= fccl <= 0xFFF:
+                bits ^= fccl << 16
+            else:
+                bits ^= _FLOW_CONTROL_FCCL.flips(fccl)
         if lpcrc is not None:
-            bits ^= _FLOW_CONTROL_LPCRC.from_default(lpcrc)
+            if isinstance(lpcrc, int) and 0 <= lpcrc <= 0xFFFF:
+                bits ^= lpcrc
+            else:
+                bits ^= _FLOW_CONTROL_LPCRC.flips(lpcrc)
             pins |= 0x01
-        self._stand_alone(bits.to_bytes(6), pins)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(6)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def op(self) -> int:
@@ -2556,35 +3023,81 @@ class BTH(Header):
         bits = 0x400FFFF0000000200000000
         pins = 0
         if opcode is not None:
-            bits ^= _BTH_OPCODE.from_default(opcode)
+            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                bits ^= (opcode ^ 0x4) << 88
+            else:
+                bits ^= _BTH_OPCODE.flips(opcode)
             pins |= 0x10
         if solicited != 0x0:
-            bits ^= _BTH_SOLICITED.from_default(solicited)
+            if isinstance(solicited, int) and 0 <= solicited <= 0x1:
+                bits ^= solicited << 87
+            else:
+                bits ^= _BTH_SOLICITED.flips(solicited)
         if mig_req != 0x0:
-            bits ^= _BTH_MIG_REQ.from_default(mig_req)
+            if isinstance(mig_req, int) and 0 <= mig_req <= 0x1:
+                bits ^= mig_req << 86
+            else:
+                bits ^= _BTH_MIG_REQ.flips(mig_req)
         if pad_count is not None:
-            bits ^= _BTH_PAD_COUNT.from_default(pad_count)
+            if isinstance(pad_count, int) and 0 <= pad_count <= 0x3:
+                bits ^= pad_count << 84
+            else:
+                bits ^= _BTH_PAD_COUNT.flips(pad_count)
             pins |= 0x01
         if tver != 0x0:
-            bits ^= _BTH_TVER.from_default(tver)
+            if isinstance(tver, int) and 0 <= tver <= 0xF:
+                bits ^= tver << 80
+            else:
+                bits ^= _BTH_TVER.flips(tver)
         if pkey != 0xFFFF:
-            bits ^= _BTH_PKEY.from_default(pkey)
+            if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
+                bits ^= (pkey ^ 0xFFFF) << 64
+            else:
+                bits ^= _BTH_PKEY.flips(pkey)
         if fecn != 0x0:
-            bits ^= _BTH_FECN.from_default(fecn)
+            if isinstance(fecn, int) and 0 <= fecn <= 0x1:
+                bits ^= fecn << 63
+            else:
+                bits ^= _BTH_FECN.flips(fecn)
         if becn is not None:
-            bits ^= _BTH_BECN.from_default(becn)
+            if isinstance(becn, int) and 0 <= becn <= 0x1:
+                bits ^= becn << 62
+            else:
+                bits ^= _BTH_BECN.flips(becn)
             pins |= 0x20
         if reserved1 != 0x0:
-            bits ^= _BTH_RESERVED1.from_default(reserved1)
+            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3F:
+                bits ^= reserved1 << 56
+            else:
+                bits ^= _BTH_RESERVED1.flips(reserved1)
         if dest_qp != 0x2:
-            bits ^= _BTH_DEST_QP.from_default(dest_qp)
+            if isinstance(dest_qp, int) and 0 <= dest_qp <= 0xFFFFFF:
+                bits ^= (dest_qp ^ 0x2) << 32
+            else:
+                bits ^= _BTH_DEST_QP.flips(dest_qp)
         if ack_req != 0x0:
-            bits ^= _BTH_ACK_REQ.from_default(ack_req)
+            if isinstance(ack_req, int) and 0 <= ack_req <= 0x1:
+                bits ^= ack_req << 31
+            else:
+                bits ^= _BTH_ACK_REQ.flips(ack_req)
         if reserved2 != 0x0:
-            bits ^= _BTH_RESERVED2.from_default(reserved2)
+            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x7F:
+                bits ^= reserved2 << 24
+            else:
+                bits ^= _BTH_RESERVED2.flips(reserved2)
         if psn != 0x0:
-            bits ^= _BTH_PSN.from_default(psn)
-        self._stand_alone(bits.to_bytes(12), pins)
+            if isinstance(psn, int) and 0 <= psn <= 0xFFFFFF:
+                bits ^= psn
+            else:
+                bits ^= _BTH_PSN.flips(psn)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(12)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -2749,10 +3262,23 @@ class RDETH(Header):
         bits = 0x0
         pins = 0
         if reserved != 0x0:
-            bits ^= _RDETH_RESERVED.from_default(reserved)
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                bits ^= reserved << 24
+            else:
+                bits ^= _RDETH_RESERVED.flips(reserved)
         if ee_context != 0x0:
-            bits ^= _RDETH_EE_CONTEXT.from_default(ee_context)
-        self._stand_alone(bits.to_bytes(4), pins)
+            if isinstance(ee_context, int) and 0 <= ee_context <= 0xFFFFFF:
+                bits ^= ee_context
+            else:
+                bits ^= _RDETH_EE_CONTEXT.flips(ee_context)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(4)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -2813,12 +3339,28 @@ class DETH(Header):
         bits = 0x2
         pins = 0
         if qkey != 0x0:
-            bits ^= _DETH_QKEY.from_default(qkey)
+            if isinstance(qkey, int) and 0 <= qkey <= 0xFFFFFFFF:
+                bits ^= qkey << 32
+            else:
+                bits ^= _DETH_QKEY.flips(qkey)
         if reserved != 0x0:
-            bits ^= _DETH_RESERVED.from_default(reserved)
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                bits ^= reserved << 24
+            else:
+                bits ^= _DETH_RESERVED.flips(reserved)
         if src_qp != 0x2:
-            bits ^= _DETH_SRC_QP.from_default(src_qp)
-        self._stand_alone(bits.to_bytes(8), pins)
+            if isinstance(src_qp, int) and 0 <= src_qp <= 0xFFFFFF:
+                bits ^= (src_qp ^ 0x2)
+            else:
+                bits ^= _DETH_SRC_QP.flips(src_qp)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(8)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def qkey(self) -> int:
@@ -2883,10 +3425,23 @@ class XRCETH(Header):
         bits = 0x0
         pins = 0
         if reserved != 0x0:
-            bits ^= _XRCETH_RESERVED.from_default(reserved)
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                bits ^= reserved << 24
+            else:
+                bits ^= _XRCETH_RESERVED.flips(reserved)
         if srq != 0x0:
-            bits ^= _XRCETH_SRQ.from_default(srq)
-        self._stand_alone(bits.to_bytes(4), pins)
+            if isinstance(srq, int) and 0 <= srq <= 0xFFFFFF:
+                bits ^= srq
+            else:
+                bits ^= _XRCETH_SRQ.flips(srq)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(4)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -2947,12 +3502,28 @@ class FETH(Header):
         bits = 0x1
         pins = 0
         if reserved != 0x0:
-            bits ^= _FETH_RESERVED.from_default(reserved)
+            if isinstance(reserved, int) and 0 <= reserved <= 0x3FFFFFF:
+                bits ^= reserved << 6
+            else:
+                bits ^= _FETH_RESERVED.flips(reserved)
         if selectivity != 0x0:
-            bits ^= _FETH_SELECTIVITY.from_default(selectivity)
+            if isinstance(selectivity, int) and 0 <= selectivity <= 0x3:
+                bits ^= selectivity << 4
+            else:
+                bits ^= _FETH_SELECTIVITY.flips(selectivity)
         if placement != 0x1:
-            bits ^= _FETH_PLACEMENT.from_default(placement)
-        self._stand_alone(bits.to_bytes(4), pins)
+            if isinstance(placement, int) and 0 <= placement <= 0xF:
+                bits ^= (placement ^ 0x1)
+            else:
+                bits ^= _FETH_PLACEMENT.flips(placement)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(4)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -3023,13 +3594,29 @@ class RETH(Header):
         bits = 0x0
         pins = 0
         if va != 0x0:
-            bits ^= _RETH_VA.from_default(va)
+            if isinstance(va, int) and 0 <= va <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= va << 64
+            else:
+                bits ^= _RETH_VA.flips(va)
         if rkey != 0x0:
-            bits ^= _RETH_RKEY.from_default(rkey)
+            if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
+                bits ^= rkey << 32
+            else:
+                bits ^= _RETH_RKEY.flips(rkey)
         if dma_len is not None:
-            bits ^= _RETH_DMA_LEN.from_default(dma_len)
+            if isinstance(dma_len, int) and 0 <= dma_len <= 0xFFFFFFFF:
+                bits ^= dma_len
+            else:
+                bits ^= _RETH_DMA_LEN.flips(dma_len)
             pins |= 0x01
-        self._stand_alone(bits.to_bytes(16), pins)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(16)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def va(self) -> int:
@@ -3106,14 +3693,33 @@ class AtomicETH(Header):
         bits = 0x0
         pins = 0
         if va != 0x0:
-            bits ^= _ATOMIC_ETH_VA.from_default(va)
+            if isinstance(va, int) and 0 <= va <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= va << 160
+            else:
+                bits ^= _ATOMIC_ETH_VA.flips(va)
         if rkey != 0x0:
-            bits ^= _ATOMIC_ETH_RKEY.from_default(rkey)
+            if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
+                bits ^= rkey << 128
+            else:
+                bits ^= _ATOMIC_ETH_RKEY.flips(rkey)
         if swap_add != 0x0:
-            bits ^= _ATOMIC_ETH_SWAP_ADD.from_default(swap_add)
+            if isinstance(swap_add, int) and 0 <= swap_add <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= swap_add << 64
+            else:
+                bits ^= _ATOMIC_ETH_SWAP_ADD.flips(swap_add)
         if compare != 0x0:
-            bits ^= _ATOMIC_ETH_COMPARE.from_default(compare)
-        self._stand_alone(bits.to_bytes(28), pins)
+            if isinstance(compare, int) and 0 <= compare <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= compare
+            else:
+                bits ^= _ATOMIC_ETH_COMPARE.flips(compare)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(28)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def va(self) -> int:
@@ -3188,10 +3794,23 @@ class AETH(Syndrome):
         bits = 0x1F000000
         pins = 0
         if syndrome != 0x1F:
-            bits ^= _AETH_SYNDROME.from_default(syndrome)
+            if isinstance(syndrome, int) and 0 <= syndrome <= 0xFF:
+                bits ^= (syndrome ^ 0x1F) << 24
+            else:
+                bits ^= _AETH_SYNDROME.flips(syndrome)
         if msn != 0x0:
-            bits ^= _AETH_MSN.from_default(msn)
-        self._stand_alone(bits.to_bytes(4), pins)
+            if isinstance(msn, int) and 0 <= msn <= 0xFFFFFF:
+                bits ^= msn
+            else:
+                bits ^= _AETH_MSN.flips(msn)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(4)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def syndrome(self) -> int:
@@ -3240,8 +3859,18 @@ class AtomicAckETH(Header):
         bits = 0x0
         pins = 0
         if original != 0x0:
-            bits ^= _ATOMIC_ACK_ETH_ORIGINAL.from_default(original)
-        self._stand_alone(bits.to_bytes(8), pins)
+            if isinstance(original, int) and 0 <= original <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= original
+            else:
+                bits ^= _ATOMIC_ACK_ETH_ORIGINAL.flips(original)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(8)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def original(self) -> int:
@@ -3280,8 +3909,18 @@ class ImmDt(Header):
         bits = 0x0
         pins = 0
         if value != 0x0:
-            bits ^= _IMMDT_VALUE.from_default(value)
-        self._stand_alone(bits.to_bytes(4), pins)
+            if isinstance(value, int) and 0 <= value <= 0xFFFFFFFF:
+                bits ^= value
+            else:
+                bits ^= _IMMDT_VALUE.flips(value)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(4)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def value(self) -> int:
@@ -3320,8 +3959,18 @@ class IETH(Header):
         bits = 0x0
         pins = 0
         if rkey != 0x0:
-            bits ^= _IETH_RKEY.from_default(rkey)
-        self._stand_alone(bits.to_bytes(4), pins)
+            if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
+                bits ^= rkey
+            else:
+                bits ^= _IETH_RKEY.flips(rkey)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(4)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def rkey(self) -> int:
@@ -3360,8 +4009,18 @@ class CNP(Header):
         bits = 0x0
         pins = 0
         if reserved != 0x0:
-            bits ^= _CNP_RESERVED.from_default(reserved)
-        self._stand_alone(bits.to_bytes(16), pins)
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF:
+                bits ^= reserved
+            else:
+                bits ^= _CNP_RESERVED.flips(reserved)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(16)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
