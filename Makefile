@@ -42,11 +42,13 @@ $(VENV)/kernel.stamp: FORCE | $(BIN)/python
 		echo "Building the C kernel"; \
 		rm -rf build ibwire/*.so; \
 		$(PIP) --editable . > $(VENV)/build.log 2>&1 || { cat $(VENV)/build.log; exit 1; }; \
+		$(BIN)/python -m compileall -q ibwire; \
 		$(FINGERPRINT) > $@; \
 	fi
 
 # An extra's packages, without building the kernel again.
 $(VENV)/%.extra: pyproject.toml | $(BIN)/python
-	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
-	$(PIP) --requirement $@.txt
+	@echo "Installing the $* extra"
+	@$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("$<", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	@$(PIP) --requirement $@.txt
 	@touch $@

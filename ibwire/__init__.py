@@ -3,64 +3,77 @@
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
-from ibwire._errors import CaptureError, Error, FieldError, FilterError, MissingHeaderError
-from ibwire.capture.packets import read, write
-from ibwire.wire.decode import decode
-from ibwire.wire.generated.constants import AckKind, NakCode, Opcode
-from ibwire.wire.generated.headers import (
-    AETH,
-    BTH,
-    CNP,
-    DETH,
-    ERSPAN2,
-    ERSPAN3,
-    FETH,
-    GRE,
-    GRH,
-    IETH,
-    LRH,
-    PFC,
-    RDETH,
-    RETH,
-    RWH,
-    SLL,
-    SLL2,
-    UDP,
-    VLAN,
-    VXLAN,
-    XRCETH,
-    AtomicAckETH,
-    AtomicETH,
-    Ethernet,
-    FlowControl,
-    ImmDt,
-    IPv4,
-    IPv6,
-)
-from ibwire.wire.header import Header
-from ibwire.wire.packet import Packet
-from ibwire.wire.problem import Problem
-from ibwire.wire.segment import segment
+from ibwire import _kernel  # noqa: F401  (A checkout that is not built says so at once.)
 
 if TYPE_CHECKING:
+    from ibwire._errors import CaptureError, Error, FieldError, FilterError, MissingHeaderError
+    from ibwire.capture.packets import read, write
     from ibwire.columns.arrays import iter_columns, read_columns
     from ibwire.columns.encode import encode_columns, write_columns
+    from ibwire.wire.decode import decode
+    from ibwire.wire.generated.constants import AckKind, NakCode, Opcode
+    from ibwire.wire.generated.headers import (
+        AETH,
+        BTH,
+        CNP,
+        DETH,
+        ERSPAN2,
+        ERSPAN3,
+        FETH,
+        GRE,
+        GRH,
+        IETH,
+        LRH,
+        PFC,
+        RDETH,
+        RETH,
+        RWH,
+        SLL,
+        SLL2,
+        UDP,
+        VLAN,
+        VXLAN,
+        XRCETH,
+        AtomicAckETH,
+        AtomicETH,
+        Ethernet,
+        FlowControl,
+        ImmDt,
+        IPv4,
+        IPv6,
+    )
+    from ibwire.wire.header import Header
+    from ibwire.wire.packet import Packet
+    from ibwire.wire.problem import Problem
+    from ibwire.wire.segment import segment
 else:
-    # These need numpy, which takes longer to import than all the rest.
-    _ON_FIRST_USE = {
-        "iter_columns": "arrays",
-        "read_columns": "arrays",
-        "encode_columns": "encode",
-        "write_columns": "encode",
+    # Names are imported on first use, so that the command starts quickly and numpy loads only if needed.
+    # Those not listed here are header classes.
+    _HOMES = {
+        "_errors": "CaptureError Error FieldError FilterError MissingHeaderError",
+        "capture.packets": "read write",
+        "columns.arrays": "iter_columns read_columns",
+        "columns.encode": "encode_columns write_columns",
+        "wire.decode": "decode",
+        "wire.generated.constants": "AckKind NakCode Opcode",
+        "wire.header": "Header",
+        "wire.packet": "Packet",
+        "wire.problem": "Problem",
+        "wire.segment": "segment",
     }
+    _PUBLIC_PACKAGES = ("spec",)
 
     def __getattr__(name: str) -> object:
-        if name not in _ON_FIRST_USE:
+        if name in _PUBLIC_PACKAGES:
+            return _import_module(f"ibwire.{name}")
+        if name not in __all__:
             raise AttributeError(f"module 'ibwire' has no attribute {name!r}")
-        return getattr(_import_module(f"ibwire.columns.{_ON_FIRST_USE[name]}"), name)
+        home = next((home for home, names in _HOMES.items() if name in names.split()), "wire.generated.headers")
+        value = globals()[name] = getattr(_import_module(f"ibwire.{home}"), name)
+        return value
 
     def __dir__() -> list[str]:
-        return [*globals(), *_ON_FIRST_USE]
+        return sorted({*globals(), *__all__})
 
 
 __all__ = [

@@ -10,7 +10,7 @@ from ibwire.capture.source import Source
 from ibwire.capture.target import Target
 from ibwire.capture.writer import Format, open_writer
 from ibwire.query.filter import Filter
-from ibwire.wire.decode import Link
+from ibwire.wire.decode import LinkName
 from ibwire.wire.header import Header
 from ibwire.wire.packet import Packet
 from ibwire.wire.shape import SHAPES
@@ -20,7 +20,7 @@ _ENTRY = struct.Struct(f"=Qq6I{ffi.sizeof('ibw_stack')}s")  # An ibw_entry.
 _NATIVE_LINKS = {lib.IBW_LINK_INFINIBAND, lib.IBW_LINK_FLOW_CONTROL}
 
 
-def read(source: Source, *, where: str | None = None, link: Link | None = None) -> Iterator[Packet]:
+def read(source: Source, *, where: str | None = None, link: LinkName | None = None) -> Iterator[Packet]:
     """Yields every frame of a capture, RDMA or not, or those that match `where`.
 
     `source` is a path, "-" for standard input, or a binary file. Its content says what it is: pcap,

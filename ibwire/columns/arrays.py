@@ -11,7 +11,7 @@ from ibwire.capture.reader import Reader
 from ibwire.capture.source import Source
 from ibwire.query.fields import find_all
 from ibwire.query.filter import Filter
-from ibwire.wire.decode import Link
+from ibwire.wire.decode import LinkName
 from ibwire.wire.field import Field
 
 Columns: TypeAlias = dict[str, np.ma.MaskedArray[Any, np.dtype[Any]]]
@@ -99,7 +99,7 @@ def chunks_of(reader: Reader, fields: dict[str, Field], selection: Filter, rows:
 
 
 def read_columns(
-    source: Source, fields: Iterable[str] | str, *, where: str | None = None, link: Link | None = None
+    source: Source, fields: Iterable[str] | str, *, where: str | None = None, link: LinkName | None = None
 ) -> Columns:
     """Reads fields of every frame, or of those that match `where`, into numpy arrays by field name.
 
@@ -115,7 +115,7 @@ def iter_columns(
     fields: Iterable[str] | str,
     *,
     where: str | None = None,
-    link: Link | None = None,
+    link: LinkName | None = None,
     rows: int = 1_000_000,
 ) -> Iterator[Columns]:
     """Like `read_columns`, but yields `rows` rows at a time, and the remainder last."""

@@ -10,7 +10,7 @@ from ibwire.wire.packet import Packet
 from ibwire.wire.shape import LINK_NAMES, SHAPES
 from ibwire.wire.stack import LINK, NO_ORIGIN, UNCAPTURED
 
-Link = Literal["infiniband", "ethernet", "ip", "flow-control", "sll", "sll2", "unknown"]
+LinkName = Literal["infiniband", "ethernet", "ip", "flow-control", "sll", "sll2", "unknown"]
 
 _ORIGINS = {name: (*NO_ORIGIN[:LINK], link, 0) for link, name in enumerate(LINK_NAMES)}
 _LAYOUT = ffi.typeof("ibw_layout *")
@@ -24,7 +24,7 @@ def link_number(link: str) -> int:
     return int(_ORIGINS[link][LINK])
 
 
-def decode(data: Bytes, link: Link | str = "infiniband", *, wire_len: int | None = None) -> Packet:
+def decode(data: Bytes, link: LinkName | str = "infiniband", *, wire_len: int | None = None) -> Packet:
     """Decodes any bytes: faults are in `packet.problems`, and `bytes(packet)` gives the same bytes back.
 
     `link` says what the bytes start with. Give `wire_len` if they are only the start of a frame of
