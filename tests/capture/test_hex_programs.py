@@ -67,9 +67,12 @@ def test_tshark(options):
     assert read(output(f"tshark {options} -r", path)) == list(ibwire.read(path))
 
 
-def test_tshark_on_native_packets():
-    path = outside("public/ib-erf-ipoib-cm-sm.pcap")
-    assert read(output("tshark -x -r", path)) == list(ibwire.read(path))
+@pytest.mark.parametrize("name", ["ib-erf-ipoib-cm-sm.pcap", "roce-cnp-and-v1.pcap"])
+def test_tshark_with_its_tree_of_fields(name):
+    path = outside(f"public/{name}")
+    expected, found = list(ibwire.read(path)), read(output("tshark -V -x -r", path))
+    assert found == expected
+    assert [packet.frame.time_ns for packet in found] == [packet.frame.time_ns for packet in expected]
 
 
 def test_tcpdump_with_other_traffic():

@@ -15,6 +15,8 @@ _OFFSET = re.compile(
 )
 _LAST_OFFSET = re.compile(r"\s*([0-9a-f]{6,8})", re.I)
 _SOURCE_TITLE = re.compile(r"(\S.*) \(\d+ bytes?\):")
+_TREE_TITLE = re.compile(r"Frame \d+: (?:\w+, )?\d+ bytes? on wire")
+_TREE_TIME = re.compile(r"\s+Epoch (?:Arrival )?Time:(.*)")
 _OPTION = "option"
 _LONGEST_PREFIX = 300
 _MOST_ROWS_WITHIN_DUMP = 64
@@ -128,7 +130,7 @@ class _Assembler:
         self._held: list[Row] = []  # From other lines of a log, in the middle of the dump.
         self._time_ns: int | None = None  # Of the last line that had one, such as tcpdump's summary.
         self._time_line = 0
-        self._in_comment = self._has_sources = self._is_derived = False
+        self._in_comment = self._in_tree = self._has_sources = self._is_derived = False
 
     def close(self) -> Iterator[Row]:
         dump, held, self._dump, self._held = self._dump, self._held, None, []
@@ -137,6 +139,9 @@ class _Assembler:
         yield from held
 
     def feed(self, line: int, text: str) -> Iterator[Row]:
+        if self._is_tree(line, text):
+            yield from self.close()
+            return
         stripped, dump = text.lstrip(), self._dump
         if self._in_comment or stripped.startswith("/*"):
             _, end, text = text.partition("*/")
@@ -167,6 +172,16 @@ class _Assembler:
                 self._time_ns, self._time_line = time_ns, line
         else:
             yield from self._other_line(line, text, time_ns)
+
+    def _is_tree(self, line: int, text: str) -> bool:
+        """Wireshark's tree of fields, above a frame's dump, repeats parts of it in hex. Only its time is of use."""
+        if not self._in_tree:
+            self._in_tree = not self._in_comment and bool(_TREE_TITLE.match(text))
+        elif not text or text.startswith("0000  "):
+            self._in_tree = False
+        elif time := _TREE_TIME.match(text):
+            self._time_ns, self._time_line = self._clock.split(time[1])[0], line
+        return self._in_tree
 
     def _other_line(self, line: int, text: str, time_ns: int | None) -> Iterator[Row]:
         if time_ns is not None:
