@@ -276,6 +276,40 @@ def test_a_mistyped_digit_is_never_passed_over(form):
             read(f"{ACK.hex()}\n{text[: digit.start()]}g{text[digit.end() :]}")
 
 
+@pytest.mark.parametrize(
+    ("text", "pattern"),
+    [
+        (FORMS["list"](ACK), "0x"),
+        (FORMS["C array"](ACK), "0x"),
+        (" ".join(f"0x{byte:02x}" for byte in ACK), "0x"),
+        (words(ACK, 1, "0x{},"), "^0x"),
+        (words(ACK, 8, "0x{}"), "0x"),
+        (words(ACK, 8, "tdata=0x{} tlast=0"), "0x.."),
+        (words(ACK, 8, "64'h{}"), "64|h"),
+        (words(ACK, 4, "32'h{},").replace("\n", " "), "32|h"),
+        (FORMS["Verilog"](ACK), "64|h"),
+        (FORMS["simulator"](ACK), "(?<=tdata=)..."),
+        (FORMS["groups"](ACK), r"\w+ \w+$"),
+        (FORMS["by header"](ACK), r"\b\w\w"),
+        (escapes(ACK), "^...."),
+        (dump(ACK), "^0010|(?<=0010  ).."),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_typo_in_a_prefix_or_at_an_edge_is_an_error_on_its_line(text, pattern):
+    places = [at for match in re.finditer(pattern, text, re.M) for at in range(*match.span()) if text[at] != " "]
+    assert places
+    for at in places:
+        line = 3 + text.count("\n", 0, at)
+        with pytest.raises(CaptureError, match=f"line {line}:"):
+            read(f"{ACK.hex()}\n\n{text[:at]}g{text[at + 1 :]}")
+
+
+@pytest.mark.parametrize("remark", ["width 4x4", "link is 4x EDR", "rx0 up", "tx1", "mode 2'b01, 8'd12", "dev0 0x11"])
+def test_words_that_resemble_typos_are_passed_over(remark):
+    assert frames(f"{ACK.hex()}\n{remark}\ntx0 {NATIVE.hex(' ')}\nrx1 {FORMS['list'](ACK)[1:-1]}") == [ACK, NATIVE, ACK]
+
+
 NO_CAPTURES = {
     "junk": random.Random(1).randbytes(5000),
     "zeros": bytes(5000),

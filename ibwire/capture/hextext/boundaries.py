@@ -120,7 +120,7 @@ class Splitter:
             if row.fault and not self._is_remark(row, len(row.data)):
                 raise Unreadable(row.line, row.fault)
             if row.is_boundary or row.fault or not (found := self._by_crc(run) or self._by_headers(run)):
-                self._queue.rows.popleft()
+                self._pass_over(row)
                 continue
             self._last_link = found.link
             if len(self._labels) < _MOST_LABELS:
@@ -128,6 +128,15 @@ class Splitter:
             yield found
         if self._queue.error:
             raise self._queue.error()
+
+    def _pass_over(self, row: Row) -> None:
+        """A mistyped bus word keeps its packet from being recognised, so that all its words look like remarks."""
+        self._queue.rows.popleft()
+        other = self._queue.at(0) if len(row.data) >= 4 else None
+        if other and (other.line, other.label) == (row.line + 1, row.label):
+            for typo, sound in ((row, other), (other, row)):
+                if typo.has_typo and not sound.fault and sound.word == len(sound.data) >= 4:
+                    raise Unreadable(typo.line, typo.fault)
 
     def _is_remark(self, row: Row, size: int) -> bool:
         """Whether hex that is no known packet is an address, a count or a digest, and may be passed over."""

@@ -13,6 +13,7 @@ _OFFSET = re.compile(
     r"(?<![0-9a-f:.])(?P<x>0x)?(?P<offset>[0-9a-f]{4,16}+)(?P<gap>:\s++|\s++)(?=(?:0x)?(?P<next>[0-9a-fxz]++)(?:\s|$))",
     re.I,
 )
+_ANY_OFFSET = re.compile(r"\s*+(?:0x)?(\w{4,16}+):?\s++\w?[0-9a-f]", re.I)
 _LAST_OFFSET = re.compile(r"\s*([0-9a-f]{6,8})", re.I)
 _SOURCE_TITLE = re.compile(r"(\S.*) \(\d+ bytes?\):")
 _TREE_TITLE = re.compile(r"Frame \d+: (?:\w+, )?\d+ bytes? on wire")
@@ -63,6 +64,13 @@ class _Dump:
                 data += data[-self.last_size :] * (distance // self.last_size)
         self.repeats = False
         return True
+
+    def nearly_goes_on_in(self, text: str) -> bool:
+        """Whether a line that is no line of a dump has the next offset, or that but for one character."""
+        match, expected = _ANY_OFFSET.match(text), f"{int(self.first, 16) + len(self.data):0{len(self.first)}x}"
+        if not match or len(match[1]) != len(expected) or self.last_size < self.width:
+            return False
+        return sum(a != b for a, b in zip(match[1].lower(), expected, strict=True)) <= (not match[1].isdecimal())
 
     def gap(self, line: int, offset: str) -> Unreadable:
         return Unreadable(
@@ -170,6 +178,8 @@ class _Assembler:
             self._is_derived = self._has_sources and not is_frame
             if time_ns is not None:
                 self._time_ns, self._time_line = time_ns, line
+        elif dump and dump.nearly_goes_on_in(text) and not links.is_whole(bytes(dump.data)):
+            raise Unreadable(line, f"{quoted(' '.join(text.split()[:2]))} is not an offset and bytes in hex")
         else:
             yield from self._other_line(line, text, time_ns)
 

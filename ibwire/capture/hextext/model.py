@@ -27,6 +27,7 @@ class Row(NamedTuple):
     among_words: bool = False  # The line has other text, so its hex may be no packet at all.
     time_ns: int | None = None
     fault: str = ""  # Raised only if the row turns out to belong to a packet.
+    has_typo: bool = False  # The fault is a wrong letter, as opposed to an x or z from a simulator.
     is_dump: bool = False
     is_sniffed: bool = False  # A dump from tcpdump or Wireshark: any traffic, perhaps cut by a snap length.
     start: str = ""  # The first offset of a dump, if that is not zero.

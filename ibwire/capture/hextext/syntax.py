@@ -22,6 +22,12 @@ _SEPARATOR = re.compile(r"[\s,;:.-]+")
 _LITERAL = re.compile(r"(0x|(\d*)'s?h)?(.*)", re.I)
 _DIGITS = re.compile(r"[0-9a-f]+", re.I)
 _NEARLY_HEX = re.compile(r"(?<![\w'\\])(?P<marker>0x|\d*+'h)?+[0-9a-f_]*+(?P<stray>[g-wy])[0-9a-f_]*+(?![\w'])", re.I)
+# One wrong character in the 0x or 64'h before the digits. The first kind is a typo only beside a sound word.
+_NEARLY_0X = re.compile(r"(?<![\w'\\])(?![rt]x\d\b)(?:[^\W0]x|0[g-wyz])[0-9a-f][0-9a-f_]*+(?![\w'])", re.I)
+_NEARLY_VERILOG = re.compile(
+    r"(?<![\w'])(?:\d{0,3}[a-z]\d{0,3}'h|\d{1,4}'[^\Whbdos])[0-9a-f][0-9a-f_]*+(?![\w'])", re.I
+)
+_NEARLY_ESCAPE = re.compile(r"(?:\wx[0-9a-fA-F]{2}|\\\w{3})$")
 _LONG_WORD = re.compile(r"\w{8,}")
 _COMMENT = re.compile(r"/\* (?:(?!/\*).){1,16} \*/$|/\*.*?(?:\*/|$)|(?<!:)//.*|(?<=\S)\s+#(?!\d).*")
 # Numbers that say something about the packet, and would otherwise pass for its first or last bytes.
@@ -33,7 +39,7 @@ _MEASURE = re.compile(
 _ESCAPE = re.compile(r"\\x[0-9a-fA-F]{2}")
 _STRING = re.compile(r"""\s*+,?\s*+b?(?:"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)')""")
 _STRING_PART = re.compile(r"\\x([0-9a-fA-F]{2})|\\([0-3][0-7]{2}|0)|\\([tnr\\'\"])|([ -\[\]-~])|(\\?.)")
-_NUMBER = re.compile(r"\b(?:0x)?[0-9a-f]*+(?<=[0-9a-f])\b|\d+", re.I)
+_NUMBER = re.compile(r"\d*+'s?h[0-9a-f_]++|\b(?:0x)?[0-9a-f]*+(?<=[0-9a-f])\b|\d+", re.I)
 _LETTERS = re.compile(r"[^\W\d_]+")
 # A packet may be written one header a line, and these labels do not tell it from another.
 _PART_OF_PACKET = re.compile(r"[lg]rh|bth|\w*eth|immdt|[iv]crc|ip(v)?|udp|payload|pad")
@@ -83,15 +89,20 @@ def _longest_run(text: str) -> re.Match[str] | None:
 
 def _hex(line: int, text: str) -> Row | None:
     run = _longest_run(text)
-    if typo := _mistyped(text):
+    if typo := _mistyped_marker(text) or _mistyped(text):
         size = max(len(run[0]) // 3 if run else 1, len(typo[0]) // 2)
         # Only a real word after it makes the line a remark: more hex or an ASCII column does not.
         remark = " ".join(re.findall(r"\b[a-z]*[g-z][a-z]{2,}", text[typo.end() :][:200].partition("  ")[0]))
-        return row_of(line, [bytes(size or 1)], text[: typo.start()], remark, _not_hex(typo["stray"], typo[0]))
+        if typo.re is _NEARLY_HEX:
+            fault = _not_hex(typo["stray"], typo[0])
+        else:
+            fault = f"{quoted(typo[0])} has a mistyped prefix; hex starts with 0x, or a width and 'h"
+        return row_of(line, [bytes(size or 1)], text[: typo.start()], remark, fault)._replace(has_typo=True)
     for word in _LONG_WORD.finditer(text):
         if len(word[0]) > (len(run[0]) if run else 0) and (stray := _stray_in(word[0])):
             digits = bytes(len(word[0]) // 2)
-            return row_of(line, [digits], text[: word.start()], text[word.end() :], _not_hex(stray, word[0]))
+            row = row_of(line, [digits], text[: word.start()], text[word.end() :], _not_hex(stray, word[0]))
+            return row._replace(has_typo=True)
     if not run:
         return None
     prefix, suffix = text[: run.start()], text[run.end() :]
@@ -125,18 +136,40 @@ def _not_hex(character: str, token: str) -> str:
     return f"{quoted(character)} in {quoted(token)} is no hex digit"
 
 
+def _neighbours(word: re.Match[str]) -> tuple[str, str]:
+    text, start, end = word.string, word.start(), word.end()
+    before = _SEPARATOR.split(text[max(start - 80, 0) : start].rstrip(" \t,:-"))[-1]
+    after = _SEPARATOR.split(text[end : end + 80].lstrip(" \t,:-"), 1)[0]
+    return before.lstrip("[{("), after.rstrip("]})")
+
+
+def _mistyped_marker(text: str) -> re.Match[str] | None:
+    if "'" in text and (match := _NEARLY_VERILOG.search(text)):
+        return match
+    for match in _NEARLY_0X.finditer(text):
+        others = _neighbours(match)
+        if not any(others) or any(other.lower().startswith("0x") for other in others):
+            return match
+    return None
+
+
 def _mistyped(text: str) -> re.Match[str] | None:
     """A word that is hex but for one letter. It would split the line's hex, and one part pass for a remark."""
     for match in _NEARLY_HEX.finditer(text):
         word = match[0]
-        before = _SEPARATOR.split(text[max(match.start() - 40, 0) : match.start()].rstrip(" \t,:-"))[-1]
-        after = _SEPARATOR.split(text[match.end() : match.end() + 40].lstrip(" \t,:-"))[0]
-        alike = [len(other) == len(word) and bool(_DIGITS.fullmatch(other)) for other in (before, after)]
-        is_at_edge = not word.isalpha() and all(
-            same or not other for same, other in zip(alike, (before, after), strict=True)
-        )
-        is_label = not before and text.startswith(": ", match.end())
-        if match["marker"] or (len(word) % 2 == 0 and (all(alike) or (is_at_edge and not is_label))):
+        if match["marker"]:
+            return match
+        if len(word) % 2:
+            continue
+        before, after = others = _neighbours(match)
+        widths = [len(other) if _DIGITS.fullmatch(other) else 0 for other in others]
+        if widths == [len(word)] * 2:
+            return match
+        if word.isalpha() or (not before and text.startswith(": ", match.end())):  # A label.
+            continue
+        is_at_edge = all(width == len(word) or not other for width, other in zip(widths, others, strict=True))
+        is_short_last_word = not after and 4 <= len(word) < widths[0] <= 16
+        if is_at_edge or is_short_last_word or (len(word) >= 8 and max(widths) >= 4):
             return match
     return None
 
@@ -173,6 +206,8 @@ def _escaped(line: int, text: str) -> Row:
     else:
         body = "".join(text[start:].rstrip("\"'\\;, ").split())
     data, fault = bytearray(), ""
+    if not opening and (typo := _NEARLY_ESCAPE.search(text, max(start - 4, 0), start)):
+        start, fault = typo.start(), f"{quoted(typo[0])} is no escape for a byte"
     for digits, octal, named, plain, other in _STRING_PART.findall(body):
         if other or (plain and not opening):
             fault = fault or f"{quoted(other or plain)} is no escape for a byte"
