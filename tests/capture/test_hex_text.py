@@ -339,9 +339,25 @@ class Endless:
         return self.text
 
 
-def test_endless_other_text_is_refused():
-    with pytest.raises(CaptureError, match="lines hold no packet"):
-        ibwire.read(Endless("nothing\n" * 1000))
+@pytest.mark.parametrize(
+    ("text", "most_reads"),
+    [("\n" * 4000, 3), ("GET /items/12 took 0.25 s; " * 2000 + "\n", 3), (NO_CAPTURES["digests"].decode(), 30)],
+    ids=["lines", "characters", "digests"],
+)
+def test_endless_other_text_is_soon_refused(text, most_reads):
+    source = Endless(text)
+    with pytest.raises(CaptureError, match=r"it is no capture.*give --link"):
+        ibwire.read(source)
+    assert source.reads <= most_reads
+
+
+def test_link_lifts_the_limit_on_other_text():
+    assert frames("\n" * 10_001 + ACK.hex(), link="infiniband") == [ACK]
+
+
+def test_a_long_first_packet_is_not_other_text():
+    packet = bytes(Ethernet() / IPv4() / UDP() / BTH() / bytes(30_000))
+    assert frames(", ".join(f"0x{byte:02x}" for byte in packet)) == [packet]
 
 
 def test_a_line_is_read_without_waiting_for_the_next():

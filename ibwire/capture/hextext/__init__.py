@@ -3,6 +3,7 @@
 The stages, each lazy: lines -> syntax and dumps -> boundaries and links -> pcapng.
 """
 
+import re
 from collections.abc import Callable, Iterator
 
 from ibwire._errors import CaptureError
@@ -13,9 +14,11 @@ from ibwire.capture.hextext.lines import lines_of
 from ibwire.capture.hextext.model import Found, Unreadable
 from ibwire.capture.source import Stream
 
-# These bound the time that it takes to refuse a large file of other text.
+# These bound the time that it takes to refuse a large file of other text. Naming the link lifts them.
 MAX_PREAMBLE_LINES = 10_000
-MAX_PREAMBLE_BYTES = 1 << 22
+MAX_PREAMBLE_CHARS = 1 << 17
+# The first packet itself may be long, so its hex is not counted.
+_LONG_HEX = re.compile(r"(?:(?:[0\\]x)?[0-9a-fA-F]{2}[\s,:-]{0,2}+){12,}+")
 
 
 def as_pcapng(stream: Stream, name: str, link: str | None) -> Callable[[memoryview], int]:
@@ -33,15 +36,29 @@ def as_pcapng(stream: Stream, name: str, link: str | None) -> Callable[[memoryvi
     return fill
 
 
+def _other_chars(text: str) -> int:
+    """How many are not in long runs of hex, counted no further than is needed to pass the limit."""
+    count = 0
+    for at in range(0, len(text), MAX_PREAMBLE_CHARS):
+        count += len(_LONG_HEX.sub("", text[at : at + MAX_PREAMBLE_CHARS]))
+        if count > MAX_PREAMBLE_CHARS:
+            break
+    return count
+
+
 def _packets(stream: Stream, name: str, link: str | None) -> Iterator[Found]:
     no_capture = f"{name}: it is no capture: not pcap, pcapng or ERF, and"
     any_found = False
 
     def lines() -> Iterator[tuple[int, str]]:
+        chars = 0
         for number, text in lines_of(stream):
+            if not any_found and link is None:
+                chars += _other_chars(text)
+                if number > MAX_PREAMBLE_LINES or chars > MAX_PREAMBLE_CHARS:
+                    cause = f"no packet in hex comes before line {number}; to search further, give --link"
+                    raise CaptureError(f"{no_capture} {cause}")
             yield number, text
-            if not any_found and (number > MAX_PREAMBLE_LINES or stream.position > MAX_PREAMBLE_BYTES):
-                raise CaptureError(f"{no_capture} its first {number} lines hold no packet in hex")
 
     try:
         for found in Splitter(rows_of(lines()), link).packets():

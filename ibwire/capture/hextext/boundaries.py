@@ -18,6 +18,7 @@ from ibwire.wire.notation import quoted
 
 _MOST_ROWS_BETWEEN = 64
 _MOST_LABELS = 1024
+_MOST_NUMBERS_BEFORE = 500  # Each address or digest is tried as a packet, which makes a list of them slow to refuse.
 _SHORTEST_PACKET = 6
 _WIDEST_NARROW_ROW = 16  # Lines no wider than this are too short to be a packet each.
 _LONGEST_DIGEST = 32
@@ -113,6 +114,7 @@ class Splitter:
         self._last_link: str | None = None
         self._flipped = False  # As the last good CRC had it, for the packets whose CRC is bad.
         self._labels: set[str] = set()  # Of the lines that have held packets.
+        self._numbers_passed = 0  # Before the first packet.
 
     def packets(self) -> Iterator[Found]:
         while (row := self._queue.at(0)) is not None:
@@ -130,8 +132,12 @@ class Splitter:
             raise self._queue.error()
 
     def _pass_over(self, row: Row) -> None:
-        """A mistyped bus word keeps its packet from being recognised, so that all its words look like remarks."""
         self._queue.rows.popleft()
+        if not (self._last_link or self._link) and len(row.data) >= _SHORTEST_PACKET and any(row.data):
+            self._numbers_passed += 1
+            if self._numbers_passed > _MOST_NUMBERS_BEFORE:
+                raise Unreadable(row.line, "none of the numbers so far is a packet; to search further, give --link")
+        # A mistyped bus word keeps its packet from being recognised, so that all its words look like remarks.
         other = self._queue.at(0) if len(row.data) >= 4 else None
         if other and (other.line, other.label) == (row.line + 1, row.label):
             for typo, sound in ((row, other), (other, row)):

@@ -52,19 +52,20 @@ def lines_of(stream: Stream) -> Iterator[tuple[int, str]]:
         if text:
             text, after_cr = text.removeprefix("\n") if after_cr else text, text.endswith("\r")
         lines = _LINE_END.split(text.translate(_PLAIN))
+        fresh = len(lines[-1])
         lines[0] = unfinished + lines[0]
         unfinished = lines.pop() if block else ""
         for line in lines:
             number += 1
             _check(number, line)
             yield number, _COLOUR.sub("", line).rstrip()
-        _check(number + 1, unfinished)
+        _check(number + 1, unfinished, len(unfinished) - fresh)
         if not block:
             return
 
 
-def _check(number: int, line: str) -> None:
+def _check(number: int, line: str, checked: int = 0) -> None:
     if len(line) > MAX_LINE_CHARS:
         raise Unreadable(number, f"the line is longer than the limit of {MAX_LINE_CHARS} characters")
-    if _BINARY.search(line):
+    if _BINARY.search(line, checked):
         raise Unreadable(number, "this is binary data, not text")
