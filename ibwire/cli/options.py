@@ -4,10 +4,18 @@ from typing import IO
 
 import click
 
+
+def _all_of(_context: click.Context, _option: click.Parameter, filters: tuple[str, ...]) -> str | None:
+    given = [text for text in filters if text.strip()]
+    return " and ".join(f"({text})" for text in given) if len(given) > 1 else next(iter(given), None)
+
+
 where_option = click.option(
     "--where",
     metavar="EXPR",
-    help="Only frames that match, such as 'bth.dest_qp == 0x11 and not icrc.ok'.",
+    multiple=True,
+    callback=_all_of,
+    help="Only frames that match, such as 'bth.dest_qp == 0x11 and not icrc.ok'. If repeated, all must match.",
 )
 link_option = click.option(
     "--link",

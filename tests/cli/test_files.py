@@ -82,3 +82,10 @@ def test_dev_stdout_is_standard_output_even_when_that_is_a_file(command, tmp_pat
     with open("log", "ab") as log, started(*command("in", "/dev/stdout"), stdout=log) as process:
         assert process.wait() == 0
     assert (tmp_path / "log").read_bytes() == b"earlier" + invoke(*command("in", "-")).stdout_bytes
+
+
+def test_every_repeated_filter_must_match(command, tmp_path):
+    filters = ["frame.number == 1 or frame.number == 2", "", "frame.number >= 2"]
+    assert invoke(*command("in", "out"), *(f"--where={text}" for text in filters)).exit_code == 0
+    assert invoke(*command("in", "expected"), "--where=frame.number == 2").exit_code == 0
+    assert (tmp_path / "out").read_bytes() == (tmp_path / "expected").read_bytes()
