@@ -58,6 +58,8 @@ def dissect(
     suffix = format_suffix(output)
     if format is None and suffix in ("pcap", "pcapng"):
         raise click.UsageError("dissect writes text or tables; `ibwire rewrite` writes captures.")
+    if format is None and suffix == "json":
+        raise click.UsageError("JSON is written one object a line; name OUT .jsonl, or give --format jsonl.")
     format = format or _FORMATS_BY_SUFFIX.get(suffix, "text")
     to_terminal = output == "-" and is_terminal(sys.stdout)
     if verbose and (names or format != "text"):

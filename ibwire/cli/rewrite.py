@@ -46,11 +46,14 @@ def rewrite(
     """
     from ibwire.capture import rewrite
     from ibwire.capture.reader import Reader
+    from ibwire.capture.target import format_suffix
     from ibwire.cli.progress import progress_of
     from ibwire.query.filter import Filter
 
     if target == "-" and is_terminal(sys.stdout):
         raise click.UsageError("A capture is not for a terminal; name a file as OUT.")
+    if format is None and format_suffix(target) in ("csv", "json", "jsonl", "ndjson", "parquet", "txt"):
+        raise click.UsageError("rewrite writes captures; `ibwire dissect` writes text or tables.")
     selection = Filter(where)
     requests = {f"--map {text}": _parse_map(text) for text in maps}
     requests |= {f"--set {text}": _parse_assignment(text) for text in assignments}

@@ -89,3 +89,9 @@ def test_every_repeated_filter_must_match(command, tmp_path):
     assert invoke(*command("in", "out"), *(f"--where={text}" for text in filters)).exit_code == 0
     assert invoke(*command("in", "expected"), "--where=frame.number == 2").exit_code == 0
     assert (tmp_path / "out").read_bytes() == (tmp_path / "expected").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["out.json", "out.json.gz"])
+def test_an_output_is_not_written_in_a_format_that_belies_its_name(command, name):
+    result = invoke(*command("in", name))
+    assert (result.exit_code, os.listdir()) == (2, ["in"])
