@@ -22,6 +22,21 @@ _ERF_PADDING = 48
 _ERF_USUAL_SLACK = 40  # A few extension headers, and padding to 8 bytes.
 _INT64_MAX = (1 << 63) - 1
 
+_PACKED = "unpack it first, or pipe it in"
+_FOREIGN = "`editcap -F pcapng` converts it"
+# Offset, magic, what it is, and what to do.
+_UNREAD_FORMATS = (
+    (0, b"\xfd7zXZ\0", "compressed with xz", _PACKED),
+    (4, b"1AY&SY", "compressed with bzip2", _PACKED),
+    (0, b"\x04\x22\x4d\x18", "compressed with lz4", _PACKED),
+    (0, b"PK\3\4", "a zip archive", _PACKED),
+    (257, b"ustar\0", "a tar archive", _PACKED),
+    (257, b"ustar  \0", "a tar archive", _PACKED),
+    (0, b"\x34\xcd\xb2\xa1", "a modified pcap", _FOREIGN),
+    (0, b"snoop\0\0\0", "a snoop capture", _FOREIGN),
+    (0, b"GMBU\0", "a Network Monitor capture", _FOREIGN),
+)
+
 Container = Literal["pcap", "pcapng", "erf"]
 
 
@@ -47,6 +62,14 @@ def recognise(start: bytes) -> Container | None:
     if start[:4] == SECTION_BLOCK and start[8:12] in (_BYTE_ORDER_MAGIC, _BYTE_ORDER_MAGIC[::-1]):
         return "pcapng"
     return "erf" if _is_erf(start) else None
+
+
+def why_unread(start: bytes) -> str | None:
+    """Advice on a format that captures come in, but that is not read here."""
+    for offset, magic, what, advice in _UNREAD_FORMATS:
+        if start.startswith(magic, offset):
+            return f"it is {what}, which ibwire does not read; {advice}"
+    return None
 
 
 def _is_erf(start: bytes) -> bool:

@@ -70,6 +70,8 @@ class Reader:
             raise CaptureError(f"{self.input.name}: it is empty, so it is no capture")
         container = containers.recognise(start)
         if container is None:
+            if cause := containers.why_unread(start):
+                raise CaptureError(f"{self.input.name}: {cause}")
             from ibwire.capture import hextext
 
             self._stream = Stream(hextext.as_pcapng(self._stream, self.input.name, link))

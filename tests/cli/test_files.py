@@ -1,6 +1,7 @@
 """What both commands do with inputs and outputs that are missing, cut, or one and the same."""
 
 import os
+import shutil
 
 import pytest
 
@@ -95,3 +96,13 @@ def test_every_repeated_filter_must_match(command, tmp_path):
 def test_an_output_is_not_written_in_a_format_that_belies_its_name(command, name):
     result = invoke(*command("in", name))
     assert (result.exit_code, os.listdir()) == (2, ["in"])
+
+
+@pytest.mark.parametrize(
+    ("format", "what"), [("zip", "zip"), ("tar", "tar"), ("gztar", "tar"), ("bztar", "bzip2"), ("xztar", "xz")]
+)
+def test_an_archive_is_named_as_one(command, format, what):
+    archive = shutil.make_archive("packed", format, base_dir="in")
+    cause = refusal(*command(archive, "out")).rpartition(": it is ")[2]
+    assert what in cause
+    assert "unpack it" in cause
