@@ -10,6 +10,7 @@ from ibwire.wire.frame import INTERFACE_FIELD, TIME_FIELD
 from ibwire.wire.generated.headers import HEADER_CLASSES
 from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.packet import ICRC_FIELD, VCRC_FIELD
+from ibwire.wire.syndrome import NAK_CODE_FIELD
 
 _OUTERMOST = "outer."
 _VERDICT = "Whether the {} is right; absent if it was not captured"
@@ -27,7 +28,7 @@ _COMPUTED = [
     Field.computed(lib.IBW_VCRC_OK, "vcrc.ok", 1, "flag", _VERDICT.format("VCRC")),
     Field.computed(lib.IBW_LPCRC_OK, "lpcrc.ok", 1, "flag", _VERDICT.format("LPCRC")),
     Field.computed(lib.IBW_AETH_KIND, "aeth.kind", 2, "ack_kind", "0 ack, 1 rnr_nak, 3 nak"),
-    Field.computed(lib.IBW_AETH_NAK_CODE, "aeth.nak_code", 5, "nak_code", "Reason for a NAK, such as invalid_request"),
+    NAK_CODE_FIELD,
     Field.computed(lib.IBW_AETH_CREDITS, "aeth.credits", 16, "decimal", "Receive requests posted, if an ACK says"),
     Field.computed(lib.IBW_AETH_RNR_TIMER_US, "aeth.rnr_timer_us", 32, "decimal", "Wait that an RNR NAK asks for"),
 ]

@@ -4,10 +4,15 @@ from bisect import bisect_left, bisect_right
 from typing import TYPE_CHECKING, Self
 
 from ibwire._errors import FieldError
+from ibwire._kernel import lib
+from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import CREDITS, RNR_TIMERS_US, AckKind, NakCode
 from ibwire.wire.header import Header
 
 _NO_CREDIT_COUNT = 31
+NAK_CODE_FIELD = Field.computed(
+    lib.IBW_AETH_NAK_CODE, "aeth.nak_code", 5, "nak_code", "Reason for a NAK, such as invalid_request"
+)
 
 
 class Syndrome(Header):
@@ -25,8 +30,10 @@ class Syndrome(Header):
         return cls(syndrome=_NO_CREDIT_COUNT if credits is None else bisect_right(CREDITS, credits) - 1, msn=msn)
 
     @classmethod
-    def nak(cls, code: NakCode | int, *, msn: int = 0) -> Self:
-        """A NAK for this reason."""
+    def nak(cls, code: NakCode | int | str, *, msn: int = 0) -> Self:
+        """A NAK for this reason, which may be named as in a filter."""
+        if isinstance(code, str):
+            code = NAK_CODE_FIELD.parse(code)
         if not 0 <= code < 32:
             raise FieldError(f"aeth.nak_code has 5 bits, so {code} does not fit")
         return cls(syndrome=AckKind.NAK << 5 | code, msn=msn)

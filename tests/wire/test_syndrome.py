@@ -15,6 +15,7 @@ from ibwire import AETH, AckKind, FieldError, NakCode
         (AETH.ack(10**9), 0x1E, (AckKind.ACK, 32768, None, None)),
         (AETH.nak(NakCode.PSN_SEQUENCE_ERROR), 0x60, (AckKind.NAK, None, 0, None)),
         (AETH.nak(NakCode.REMOTE_ACCESS_ERROR), 0x62, (AckKind.NAK, None, 2, None)),
+        (AETH.nak("remote_access_error"), 0x62, (AckKind.NAK, None, 2, None)),
         (AETH.nak(31), 0x7F, (AckKind.NAK, None, 31, None)),
         (AETH.rnr_nak(0), 0x21, (AckKind.RNR_NAK, None, None, 10)),
         (AETH.rnr_nak(641), 0x2D, (AckKind.RNR_NAK, None, None, 960)),
@@ -32,7 +33,9 @@ def test_each_form_takes_an_msn():
     assert [form(1, msn=9).msn for form in (AETH.ack, AETH.nak, AETH.rnr_nak)] == [9, 9, 9]
 
 
-@pytest.mark.parametrize(("form", "value"), [(AETH.ack, -1), (AETH.nak, 32), (AETH.rnr_nak, 655_361)])
+@pytest.mark.parametrize(
+    ("form", "value"), [(AETH.ack, -1), (AETH.nak, 32), (AETH.nak, "lost"), (AETH.rnr_nak, 655_361)]
+)
 def test_what_has_no_code(form, value):
     with pytest.raises(FieldError, match=rf"aeth\..*{value}"):
         form(value)
