@@ -118,6 +118,10 @@ def _checked(field: Field, column: ArrayLike) -> NDArray[Any]:
     values = np.asarray(column, dtype=None if hasattr(column, "dtype") or isinstance(column, range) else object)
     if values.ndim != 1:
         raise FieldError(f"the {field.name} column must have one dimension; put a constant in the template")
+    if values.dtype.kind in "Mm":
+        if field is not TIME_FIELD:
+            raise FieldError(f"the {field.name} column holds times")
+        values = _nanoseconds(values)
     dtype = dtype_of(field)
     if values.dtype.kind in "iub" and dtype.kind != "V":
         if len(values) and (int(values.max()) > field.max or (values.dtype.kind == "i" and values.min() < 0)):
@@ -128,6 +132,17 @@ def _checked(field: Field, column: ArrayLike) -> NDArray[Any]:
         return np.ascontiguousarray(values)
     numbers = [_checked_value(field, row, value) for row, value in enumerate(values.tolist())]
     return np.array([number.to_bytes(16) for number in numbers] if dtype.kind == "V" else numbers, dtype)
+
+
+def _nanoseconds(times: NDArray[Any]) -> NDArray[np.int64]:
+    """Of datetime64 or timedelta64 in any unit. What is finer than a nanosecond is dropped."""
+    converted = times.astype(f"{times.dtype.kind}8[ns]")
+    is_lost = np.isnat(times)
+    if np.can_cast(times.dtype, converted.dtype):  # A coarser unit, which overflows silently.
+        is_lost |= converted.astype(times.dtype) != times
+    if is_lost.any():
+        raise FieldError(f"row {is_lost.argmax()}: {TIME_FIELD.name} cannot hold {times[is_lost.argmax()]}")
+    return converted.view(np.int64)
 
 
 def _checked_value(field: Field, row: int, value: object) -> int:

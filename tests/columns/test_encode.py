@@ -138,3 +138,17 @@ def test_tshark_reads_the_capture(tmp_path):
     ibwire.write_columns(tmp_path / "out.pcap", LRH() / GRH() / BTH(), columns)
     seen = [[frame[name] for name in columns] for frame in wireshark.dissect(tmp_path / "out.pcap")]
     assert seen == [[5, (0xFF12 << 112) + 1, 1], [6, 0xFE80 << 112, 10**18 + 1]]
+
+
+@pytest.mark.parametrize(
+    "times", [np.array([2], "M8[s]"), np.array([2000], "m8[ms]"), np.array([2 * 10**12 + 1], "m8[ps]")], ids=repr
+)
+def test_numpy_times_keep_their_unit(times, tmp_path):
+    ibwire.write_columns(tmp_path / "out", LRH() / BTH(), {"frame.time_ns": times})
+    assert [packet.frame.time_ns for packet in ibwire.read(tmp_path / "out")] == [2 * 10**9]
+
+
+@pytest.mark.parametrize("time", ["NaT", "1960", "2600"])
+def test_numpy_times_that_do_not_fit(time):
+    with pytest.raises(ibwire.FieldError, match=r"row 1: frame\.time_ns"):
+        ibwire.encode_columns(LRH() / BTH(), {"frame.time_ns": np.array(["2020", time], "M8[s]")})
