@@ -68,9 +68,11 @@ def test_the_limit_on_length():
 
 
 WORDS = "bth bth.psn ip.addr icrc.ok outer.ipv4.src bth.opcode ack not and or in == != < & ( ) { } , .. 1 ::1/8 ''"
+# Not st.text(), which spends ten seconds on a table of Unicode in every fresh checkout.
+ANY_TEXT = st.lists((st.integers(0, 127) | st.integers(0, 0x10FFFF)).map(chr)).map("".join)
 
 
-@given(st.text() | st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join))
+@given(ANY_TEXT | st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join))
 def test_any_text_is_a_filter_or_a_printable_error(where):
     try:
         assert set(chosen(where).split()) <= set(FRAMES)
