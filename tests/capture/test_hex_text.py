@@ -305,7 +305,9 @@ def test_a_typo_in_a_prefix_or_at_an_edge_is_an_error_on_its_line(text, pattern)
             read(f"{ACK.hex()}\n\n{text[:at]}g{text[at + 1 :]}")
 
 
-@pytest.mark.parametrize("remark", ["width 4x4", "link is 4x EDR", "rx0 up", "tx1", "mode 2'b01, 8'd12", "dev0 0x11"])
+@pytest.mark.parametrize(
+    "remark", ["width 4x4", "link is 4x EDR", "rx0 up", "tx1", "cx5: 0x11 is up", "mode 2'b01, 8'd12", "dev0 0x11"]
+)
 def test_words_that_resemble_typos_are_passed_over(remark):
     assert frames(f"{ACK.hex()}\n{remark}\ntx0 {NATIVE.hex(' ')}\nrx1 {FORMS['list'](ACK)[1:-1]}") == [ACK, NATIVE, ACK]
 

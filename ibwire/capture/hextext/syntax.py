@@ -23,7 +23,7 @@ _LITERAL = re.compile(r"(0x|(\d*)'s?h)?(.*)", re.I)
 _DIGITS = re.compile(r"[0-9a-f]+", re.I)
 _NEARLY_HEX = re.compile(r"(?<![\w'\\])(?P<marker>0x|\d*+'h)?+[0-9a-f_]*+(?P<stray>[g-wy])[0-9a-f_]*+(?![\w'])", re.I)
 # One wrong character in the 0x or 64'h before the digits. The first kind is a typo only beside a sound word.
-_NEARLY_0X = re.compile(r"(?<![\w'\\])(?![rt]x\d\b)(?:[^\W0]x|0[g-wyz])[0-9a-f][0-9a-f_]*+(?![\w'])", re.I)
+_NEARLY_0X = re.compile(r"(?<![\w'\\])(?![rt]x\d\b)(?:[^\W0]x|0[g-wyz])[0-9a-f][0-9a-f_]*+(?![\w':])", re.I)
 _NEARLY_VERILOG = re.compile(
     r"(?<![\w'])(?:\d{0,3}[a-z]\d{0,3}'h|\d{1,4}'[^\Whbdos])[0-9a-f][0-9a-f_]*+(?![\w'])", re.I
 )
