@@ -204,6 +204,12 @@ def test_reassembled_data_is_no_frame():
     assert frames(text) == [ACK, NATIVE]
 
 
+@pytest.mark.parametrize("form", ["plain", "spaces", "escapes", "Wireshark"])
+def test_hex_straight_after_a_tree_of_fields(form):
+    tree = f"Frame 1: 30 bytes on wire (240 bits)\nInfiniBand\n    Data: {NATIVE.hex()}\n"
+    assert frames(tree + FORMS[form](ACK)) == [ACK]
+
+
 def test_comments():
     assert frames(f"# {NATIVE.hex()}\n// {NATIVE.hex()}\n/*\n{NATIVE.hex()}\n*/\n@00\n{ACK.hex()}  # an ACK") == [ACK]
 
@@ -285,7 +291,7 @@ def test_a_mistyped_digit_is_never_passed_over(form):
         (words(ACK, 1, "0x{},"), "^0x"),
         (words(ACK, 8, "0x{}"), "0x"),
         (words(ACK, 8, "tdata=0x{} tlast=0"), "0x.."),
-        (words(ACK, 8, "64'h{}"), "64|h"),
+        (words(ACK, 8, "64'h{}"), "64'h"),
         (words(ACK, 4, "32'h{},").replace("\n", " "), "32|h"),
         (FORMS["Verilog"](ACK), "64|h"),
         (FORMS["simulator"](ACK), "(?<=tdata=)..."),

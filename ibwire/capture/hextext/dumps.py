@@ -17,6 +17,7 @@ _ANY_OFFSET = re.compile(r"\s*+(?:0x)?(\w{4,16}+):?\s++\w?[0-9a-f]", re.I)
 _LAST_OFFSET = re.compile(r"\s*([0-9a-f]{6,8})", re.I)
 _SOURCE_TITLE = re.compile(r"(\S.*) \(\d+ bytes?\):")
 _TREE_TITLE = re.compile(r"Frame \d+: (?:\w+, )?\d+ bytes? on wire")
+_TREE_END = re.compile(r"(?:\s*0x0000:|(?:(?:[0\\]x)?[0-9a-f]{2}[\s,:-]*+){4})", re.I)
 _TREE_TIME = re.compile(r"\s+Epoch (?:Arrival )?Time:(.*)")
 _OPTION = "option"
 _LONGEST_PREFIX = 300
@@ -187,7 +188,7 @@ class _Assembler:
         """Wireshark's tree of fields, above a frame's dump, repeats parts of it in hex. Only its time is of use."""
         if not self._in_tree:
             self._in_tree = not self._in_comment and bool(_TREE_TITLE.match(text))
-        elif not text or text.startswith("0000  "):
+        elif not text or _TREE_END.match(text):
             self._in_tree = False
         elif time := _TREE_TIME.match(text):
             self._time_ns, self._time_line = self._clock.split(time[1])[0], line

@@ -25,7 +25,7 @@ _NEARLY_HEX = re.compile(r"(?<![\w'\\])(?P<marker>0x|\d*+'h)?+[0-9a-f_]*+(?P<str
 # One wrong character in the 0x or 64'h before the digits. The first kind is a typo only beside a sound word.
 _NEARLY_0X = re.compile(r"(?<![\w'\\])(?![rt]x\d\b)(?:[^\W0]x|0[g-wyz])[0-9a-f][0-9a-f_]*+(?![\w':])", re.I)
 _NEARLY_VERILOG = re.compile(
-    r"(?<![\w'])(?:\d{0,3}[a-z]\d{0,3}'h|\d{1,4}'[^\Whbdos])[0-9a-f][0-9a-f_]*+(?![\w'])", re.I
+    r"(?<![\w'])(?:\d{0,3}[a-z]\d{0,3}'h|\d{1,3}[g-z]h|\d{1,4}'[^\Whbdos])[0-9a-f][0-9a-f_]*+(?![\w'])", re.I
 )
 _NEARLY_ESCAPE = re.compile(r"(?:\wx[0-9a-fA-F]{2}|\\\w{3})$")
 _LONG_WORD = re.compile(r"\w{8,}")
