@@ -25,6 +25,7 @@ EXPORTING_HEADERS = [
     "columns/gather.h",
     "columns/rows.h",
     "columns/stamp.h",
+    "fabric/engine.h",
 ]
 ROOT = Path("csrc")
 
@@ -43,6 +44,7 @@ builder.set_source(
     sources=sorted(map(str, ROOT.glob("*/*.c"))),
     # Without this, setuptools keeps a stale binary when only a header has changed.
     depends=sorted(map(str, ROOT.glob("*/*.h"))),
+    libraries=["m"],
     include_dirs=[str(ROOT)],
     extra_compile_args=["-std=gnu11", "-O3", "-fvisibility=hidden"],
     py_limited_api=True,

@@ -1,0 +1,120 @@
+/* The event loop. Events are ordered by time, then by kind, then by port, so the order never
+   depends on when they were scheduled. A port's frames in flight wait in its own queue, so the
+   tournament has one entry a port however long the cables are. */
+#include "fabric/state.h"
+
+#define NO_EVENT ((uint64_t)IBW_NEVER << 3)
+
+static inline void replay_matches(struct ibw_contender *tournament, uint32_t node)
+{
+    for (; node > 1; node /= 2) {
+        uint32_t left = node & ~1u;
+        tournament[node / 2] = tournament[left + (tournament[left + 1].event < tournament[left].event)];
+    }
+}
+
+static inline void requeue(ibw_port *port)
+{
+    uint64_t next = port->events[0];
+    for (unsigned event = 1; event < IBW_EVENT_COUNT; event++)
+        next = IBW_MIN(next, port->events[event]);
+    ibw_engine *engine = port->engine;
+    uint32_t leaf = engine->leaves + port->number;
+    engine->tournament[leaf].event = next;
+    replay_matches(engine->tournament, leaf);
+}
+
+void ibw_requeue(ibw_port *port)
+{
+    requeue(port);
+}
+
+void ibw_enter_tournament(ibw_engine *engine, ibw_cable *cable)
+{
+    uint32_t from = cable->ends[0].number, to = from + 2;
+    if (to > engine->leaves) {
+        uint32_t leaves = engine->leaves ? 2 * engine->leaves : 2;
+        engine->tournament = ibw_reallocate(engine, engine->tournament, 2 * (size_t)leaves * sizeof *engine->tournament);
+        engine->leaves = leaves;
+        for (uint32_t node = 0; node < 2 * leaves; node++)
+            engine->tournament[node] = (struct ibw_contender){UINT64_MAX, NULL};
+        from = 0;
+    }
+    for (uint32_t number = from; number < to; number++) {
+        ibw_port *port = ibw_port_numbered(engine, number);
+        engine->tournament[engine->leaves + number].port = port;
+        requeue(port);
+    }
+}
+
+static inline uint64_t next_event(const ibw_engine *engine)
+{
+    return engine->leaves ? engine->tournament[1].event : NO_EVENT;
+}
+
+/* The link that was busy last time is asked first, and nearly always still is. */
+static inline bool all_settled(ibw_engine *engine)
+{
+    for (uint32_t asked = 0; asked < engine->cable_count; asked++) {
+        ibw_cable *cable = engine->cables[engine->unsettled_cable];
+        if (cable->ends[0].incoming_data || cable->ends[1].incoming_data || !ibw_is_settled(cable))
+            return false;
+        engine->unsettled_cable = (engine->unsettled_cable + 1) % engine->cable_count;
+    }
+    return true;
+}
+
+static inline void dispatch(ibw_port *port, enum ibw_event event)
+{
+    ibw_schedule(port, event, IBW_NEVER);
+    if (event == IBW_TRANSMIT)
+        ibw_on_transmit(port);
+    else if (event == IBW_ARRIVE)
+        ibw_on_arrive(port);
+    else if (event == IBW_DRAIN)
+        ibw_on_drain(port);
+    else if (event == IBW_PRODUCE)
+        ibw_on_produce(port);
+    else if (event == IBW_REFRESH)
+        ibw_on_refresh(port);
+    else if (event == IBW_TIME_OUT)
+        ibw_on_time_out(port);
+    else
+        ibw_on_trained(port);
+    requeue(port);
+}
+
+__attribute__((noinline)) static int run(ibw_engine *engine, int64_t until_ps, uint64_t most_events, bool stop_when_settled)
+{
+    engine->needs_caller = false;
+    for (; !engine->flight.sender; most_events--) {
+        if (!most_events || engine->needs_caller)
+            return IBW_PAUSED;
+        if (stop_when_settled && all_settled(engine))
+            return IBW_SETTLED;
+        uint64_t event = next_event(engine);
+        if ((int64_t)(event >> 3) > until_ps)
+            return IBW_REACHED_TIME;
+        engine->shared.now_ps = (int64_t)(event >> 3);
+        dispatch(engine->tournament[1].port, (enum ibw_event)(event & 7));
+    }
+    return IBW_HAS_QUESTION;
+}
+
+int ibw_run(ibw_engine *engine, int64_t until_ps, uint64_t most_events, bool stop_when_settled)
+{
+    IBW_GUARD(engine);
+    return run(engine, IBW_MIN(until_ps, IBW_END_OF_TIME), most_events, stop_when_settled);
+}
+
+void ibw_advance(ibw_engine *engine, int64_t to_ps)
+{
+    int64_t limit = IBW_MIN((int64_t)(next_event(engine) >> 3), IBW_END_OF_TIME);
+    if (!engine->flight.sender && to_ps > engine->shared.now_ps)
+        engine->shared.now_ps = IBW_MIN(to_ps, limit);
+}
+
+ibw_shared *ibw_shared_of(ibw_engine *engine)
+{
+    return &engine->shared;
+}

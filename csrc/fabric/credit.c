@@ -1,0 +1,70 @@
+/* Flow-control packets. */
+#include "fabric/state.h"
+
+enum { NORMAL_OPERAND, INIT_OPERAND };
+
+void ibw_on_refresh(ibw_port *port)
+{
+    port->flow_due = (uint16_t)((1u << port->cable->settings.lanes) - 1);
+    ibw_schedule(port, IBW_REFRESH, ibw_now(port) + port->cable->settings.refresh_ps);
+    ibw_wake_transmitter(port);
+}
+
+/* Lanes that are due take turns. The packet has the counts as they are now. */
+ibw_parcel *ibw_make_flow_packet(ibw_port *port)
+{
+    unsigned number = ibw_next_lane(port->flow_due, port->next_flow_lane);
+    port->flow_due &= (uint16_t)~(1u << number);
+    port->next_flow_lane = (uint8_t)(number + 1);
+    ibw_lane *lane = &port->lanes[number];
+    lane->advertised = ibw_credit_limit(port, lane);
+
+    uint8_t packet[IBW_FLOW_PACKET_BYTES] = {0};
+    ibw_field_write(packet, &ibw_fields[IBW_FLOW_CONTROL_OP], port->state == IBW_INIT ? INIT_OPERAND : NORMAL_OPERAND);
+    ibw_field_write(packet, &ibw_fields[IBW_FLOW_CONTROL_FCTBS], lane->fctbs);
+    ibw_field_write(packet, &ibw_fields[IBW_FLOW_CONTROL_VL], number);
+    ibw_field_write(packet, &ibw_fields[IBW_FLOW_CONTROL_FCCL], lane->advertised);
+    ibw_parcel *parcel = ibw_new_parcel(port->engine, IBW_FLOW_FRAME, number, sizeof packet);
+    uint8_t *bytes = memcpy(ibw_packet_of(parcel), packet, sizeof packet);
+    ibw_field_write(bytes, &ibw_fields[IBW_FLOW_CONTROL_LPCRC], ibw_link_crc(bytes, 4));
+    port->counters[IBW_XMIT_FLOW_PACKETS]++;
+    return parcel;
+}
+
+static void reject(ibw_port *port, const ibw_parcel *parcel, enum ibw_reason reason)
+{
+    port->counters[IBW_RCV_ERRORS]++;
+    ibw_trace(port, IBW_REJECTED, reason, parcel);
+}
+
+void ibw_accept_flow_packet(ibw_port *port, ibw_parcel *parcel)
+{
+    const uint8_t *packet = ibw_packet_of(parcel);
+    unsigned number = ibw_get(packet, IBW_FLOW_CONTROL_VL);
+    if (ibw_link_crc(packet, 4) != ibw_get(packet, IBW_FLOW_CONTROL_LPCRC)) {
+        reject(port, parcel, IBW_BAD_LPCRC);
+    } else if (ibw_get(packet, IBW_FLOW_CONTROL_OP) > INIT_OPERAND) {
+        reject(port, parcel, IBW_BAD_OPERAND);
+    } else if (number >= port->cable->settings.lanes) {
+        reject(port, parcel, IBW_NO_SUCH_LANE);
+    } else {
+        port->counters[IBW_RCV_FLOW_PACKETS]++;
+        port->lanes[number].fccl = (uint16_t)ibw_get(packet, IBW_FLOW_CONTROL_FCCL);
+        /* All that was sent before this packet has arrived or never will: lost data gives its credit back. */
+        port->lanes[number].abr = (uint16_t)ibw_get(packet, IBW_FLOW_CONTROL_FCTBS);
+        ibw_advertise_if_changed(port, number);
+        if (port->queued_lanes)
+            ibw_wake_transmitter(port);
+    }
+}
+
+/* Whether another flow-control packet would tell this port nothing new. */
+bool ibw_credits_agree(const ibw_port *port)
+{
+    for (unsigned number = 0; number < port->cable->settings.lanes; number++) {
+        const ibw_lane *ours = &port->lanes[number], *theirs = &port->peer->lanes[number];
+        if (ours->fccl != ibw_credit_limit(port->peer, theirs) || ours->abr != theirs->fctbs)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,256 @@
+/* The emulator: links, their ports, and one clock in integer picoseconds.
+
+   It never calls out. ibw_run returns when the caller is needed, and leaves what happened in a
+   journal. Link n has ports 2n and 2n + 1. A function given a port, rule or stream that does not
+   exist does nothing, and returns IBW_REFUSED if it returns anything. */
+#ifndef IBW_ENGINE_H
+#define IBW_ENGINE_H
+
+#include "capture/sink.h"
+#include "query/filter.h"
+
+/* cffi begin */
+#define IBW_REFUSED -1
+#define IBW_OUT_OF_MEMORY -2 /* From then on, the engine can only be freed. */
+#define IBW_END_OF_TIME 0x0FFFFFFFFFFFFFFF
+#define IBW_LONGEST_SEND 16384
+#define IBW_MANAGEMENT_LANE 15
+#define IBW_LATENCY_BUCKETS 7040
+
+typedef struct ibw_engine ibw_engine;
+
+ibw_engine *ibw_engine_new(void);
+void ibw_engine_free(ibw_engine *engine);
+
+/* ---- Links and ports ---- */
+
+enum ibw_port_state { IBW_DOWN = 1, IBW_INIT, IBW_ARMED, IBW_ACTIVE };
+
+typedef struct {
+    uint8_t lane, weight;
+} ibw_weight;
+
+typedef struct {
+    uint8_t count;
+    ibw_weight entries[64];
+} ibw_weights;
+
+typedef struct {
+    uint32_t buffer_blocks; /* For each data lane. */
+    uint8_t lane_of_level[16];
+    ibw_weights high, low;
+    uint8_t high_limit;
+} ibw_port_settings;
+
+typedef struct {
+    ibw_port_settings ends[2];
+    uint32_t ps_per_bytes, bytes_per_ps; /* A byte takes ps_per_bytes / bytes_per_ps. */
+    int64_t propagation_ps, refresh_ps, training_ps, timeout_ps;
+    uint64_t window_bytes;
+    uint32_t longest_packet;
+    uint8_t lanes;
+    bool retry;
+    bool activate; /* Go straight to Active on coming up, as if a subnet manager were there. */
+} ibw_link_settings;
+
+/* Returns the link's number. It is up at once. */
+int ibw_add_link(ibw_engine *engine, const ibw_link_settings *settings);
+int ibw_set_plugged(ibw_engine *engine, uint32_t port, bool plugged);
+/* Init to Armed, Armed to Active, or anything to Down, after which the link trains again. */
+int ibw_set_state(ibw_engine *engine, uint32_t port, int state);
+
+enum ibw_delivery {
+    IBW_DELIVER_NOTHING,
+    IBW_DELIVER_LATER,  /* Journal what is not from a stream. */
+    IBW_DELIVER_AT_ONCE /* Journal everything, and return from ibw_run. */
+};
+
+/* `drain_bps` of 0 takes packets out of the buffer as they arrive. */
+int ibw_set_receiver(ibw_engine *engine, uint32_t port, uint64_t drain_bps, uint16_t stalled_lanes, int delivery);
+
+/* With a `lane` of -1, a packet whose LRH says lane 0 goes on the lane of its service level. */
+int ibw_send(ibw_engine *engine, uint32_t port, const uint8_t *bytes, size_t len, int lane);
+
+enum ibw_counter {
+    IBW_SYMBOL_ERRORS,
+    IBW_LINK_ERROR_RECOVERIES,
+    IBW_LINK_DOWNS,
+    IBW_RCV_ERRORS,
+    IBW_XMIT_DISCARDS,
+    IBW_BUFFER_OVERRUNS,
+    IBW_VL15_DROPS,
+    IBW_XMIT_WORDS,
+    IBW_RCV_WORDS,
+    IBW_XMIT_PACKETS,
+    IBW_RCV_PACKETS,
+    IBW_XMIT_FLOW_PACKETS,
+    IBW_RCV_FLOW_PACKETS,
+    IBW_CREDIT_STALLS,
+    IBW_CREDIT_STALL_PS,
+    IBW_DELIVERED_PACKETS,
+    IBW_DELIVERED_BYTES,
+    IBW_RETRY_REPLAYS,
+    IBW_RETRY_TIMEOUTS,
+    IBW_RETRY_RESENT_FRAMES,
+    IBW_RETRY_NAKS_SENT,
+    IBW_RETRY_NAKS_RECEIVED,
+    IBW_RETRY_BAD_FRAMES,
+    IBW_RETRY_DISCARDED_FRAMES,
+    IBW_COUNTER_COUNT
+};
+
+typedef struct {
+    uint16_t fctbs, fccl, abr;
+    uint32_t queued_packets, next_packet_blocks;
+    uint32_t buffered_packets, buffered_blocks;
+} ibw_lane_status;
+
+typedef struct {
+    int state;
+    bool training;
+    uint32_t unacknowledged_frames;
+    uint64_t counters[IBW_COUNTER_COUNT];
+    ibw_lane_status lanes[16];
+} ibw_port_status;
+
+int ibw_get_port(ibw_engine *engine, uint32_t port, ibw_port_status *status);
+
+/* ---- Streams: packets made in C from a template, each with the next PSN and its own CRCs ---- */
+
+typedef struct {
+    uint64_t sent, delivered, dropped;
+    int64_t first_sent_ps, last_delivered_ps;
+    int64_t least_latency_ps, most_latency_ps;
+    uint8_t lane;
+} ibw_stream_status;
+
+/* A packet falls due every `interval_ps`, or back to back if that is 0. Returns the stream's number. */
+int ibw_add_stream(ibw_engine *engine, uint32_t port, const uint8_t *bytes, size_t len, uint64_t count,
+                   int64_t start_ps, int64_t interval_ps);
+int ibw_get_stream(ibw_engine *engine, uint32_t stream, ibw_stream_status *status);
+/* The latency that this many of the delivered packets were within, to 1 part in 128. */
+int64_t ibw_latency_of_rank(ibw_engine *engine, uint32_t stream, uint64_t rank);
+
+/* ---- Faults ---- */
+
+enum ibw_frame_kind { IBW_DATA_FRAME, IBW_FLOW_FRAME, IBW_ACK_FRAME, IBW_NAK_FRAME };
+enum ibw_action_kind { IBW_PASS, IBW_DROP, IBW_CORRUPT, IBW_DELAY, IBW_DUPLICATE, IBW_BIT_ERRORS, IBW_ASK };
+
+typedef struct {
+    int kind;
+    int32_t byte; /* Of the packet, modulo its length; negative from its end. */
+    bool any_byte;
+    uint8_t mask; /* 0 for any one bit. */
+    int64_t delay_ps;
+    double error_rate;
+    uint32_t burst_bits;
+} ibw_action;
+
+/* A frame matches if its sender, kind, time and fields do. Of the matches, counted from 1, the
+   rule picks `first`, and then each `every`th up to `last`, each with a probability. */
+typedef struct {
+    ibw_action action;
+    uint8_t senders, kinds; /* Masks: of the link's two ends, and of enum ibw_frame_kind. */
+    ibw_filter filter;      /* Its tests must outlive the rule. */
+    int64_t start_ps, stop_ps;
+    uint64_t first, every, last;
+    double probability;
+    uint64_t seed;
+} ibw_rule;
+
+/* Returns the rule's number within its link. */
+int ibw_add_rule(ibw_engine *engine, uint32_t port, const ibw_rule *rule);
+int ibw_remove_rule(ibw_engine *engine, uint32_t port, uint32_t rule);
+int64_t ibw_rule_uses(ibw_engine *engine, uint32_t port, uint32_t rule);
+
+/* The frame that an IBW_ASK rule picked. The run cannot go on until it is answered. */
+typedef struct {
+    uint32_t port, rule;
+    int kind;
+    bool is_replay;
+    uint32_t sequence;
+    const uint8_t *packet;
+    size_t len;
+} ibw_question;
+
+int ibw_get_question(ibw_engine *engine, ibw_question *question);
+int ibw_answer(ibw_engine *engine, const ibw_action *action);
+
+/* ---- Taps ---- */
+
+#define IBW_TAP_HEADROOM 65536
+
+typedef struct {
+    ibw_sink *sink; /* ibw_run returns when it has less than IBW_TAP_HEADROOM left. */
+    bool on_arrival, flow_control, replays;
+    uint32_t interface;
+} ibw_tap;
+
+int ibw_add_tap(ibw_engine *engine, uint32_t port, const ibw_tap *tap);
+int ibw_remove_taps(ibw_engine *engine, uint32_t port, const ibw_sink *sink);
+
+/* ---- Running ---- */
+
+enum ibw_happening {
+    IBW_SENT,
+    IBW_RESENT,
+    IBW_FAULTED,  /* Detail: enum ibw_action_kind. */
+    IBW_ARRIVED,
+    IBW_REJECTED, /* A frame that costs no packet. Detail: enum ibw_reason. */
+    IBW_DELIVERED,
+    IBW_DROPPED,  /* Detail: enum ibw_reason. */
+    IBW_REPLAY_BEGUN, /* Detail: 1 after a timeout, 0 after a NAK. */
+    IBW_RETRAINING,
+    IBW_STATE_CHANGED /* Detail: enum ibw_port_state. */
+};
+
+enum ibw_reason {
+    IBW_BY_FAULT,
+    IBW_LINK_IS_DOWN,
+    IBW_PORT_NOT_ARMED,
+    IBW_LEVEL_MAPS_TO_VL15,
+    IBW_NO_SUCH_LANE,
+    IBW_OVER_MTU,
+    IBW_WRONG_LENGTH,
+    IBW_BAD_VERSION,
+    IBW_BAD_OPERAND,
+    IBW_BAD_VCRC,
+    IBW_BAD_ICRC,
+    IBW_BAD_LPCRC,
+    IBW_BUFFER_OVERRUN,
+    IBW_VL15_OVERFLOW,
+    IBW_BAD_FRAME_CRC,
+    IBW_OUT_OF_SEQUENCE,
+    IBW_ALREADY_RECEIVED
+};
+
+/* In the journal, `kept` bytes of the packet follow, padded to a multiple of 8. */
+typedef struct {
+    int64_t time_ps;
+    uint32_t port, sequence;
+    uint16_t len, kept;
+    uint8_t what, detail, kind, lane;
+} ibw_record;
+
+typedef struct {
+    int64_t now_ps;
+    bool tracing; /* Journal every happening, not only drops and deliveries. */
+    uint8_t *journal;
+    size_t journal_len; /* The caller sets this to 0 when it has read the journal. */
+} ibw_shared;
+
+ibw_shared *ibw_shared_of(ibw_engine *engine);
+
+enum ibw_run_result {
+    IBW_REACHED_TIME, /* No event is left at or before `until_ps`. */
+    IBW_SETTLED,      /* Nothing but idle flow control is left to happen. */
+    IBW_PAUSED,       /* For the journal or a tap, or after `most_events`. */
+    IBW_HAS_QUESTION
+};
+
+int ibw_run(ibw_engine *engine, int64_t until_ps, uint64_t most_events, bool stop_when_settled);
+/* Moves the clock on, but not past the next event. */
+void ibw_advance(ibw_engine *engine, int64_t to_ps);
+/* cffi end */
+
+#endif

@@ -1,0 +1,247 @@
+/* A link's life: coming up, port states, training and going down. */
+#include "fabric/state.h"
+
+/* If flow control has not put the credits right after this many refreshes, it is not going to. */
+#define PATIENCE_IN_REFRESHES 1024
+#define LONGEST_SPAN_PS (IBW_END_OF_TIME / (4 * PATIENCE_IN_REFRESHES))
+
+ibw_port *ibw_port_numbered(ibw_engine *engine, uint32_t number)
+{
+    return !engine->has_failed && number / 2 < engine->cable_count ? &engine->cables[number / 2]->ends[number % 2] : NULL;
+}
+
+void ibw_change_state(ibw_port *port, enum ibw_port_state state)
+{
+    port->state = (uint8_t)state;
+    ibw_trace(port, IBW_STATE_CHANGED, state, NULL);
+    ibw_wake_transmitter(port);
+}
+
+static void bring_up(ibw_cable *cable)
+{
+    for (ibw_port *port = cable->ends; port < cable->ends + 2; port++) {
+        ibw_reset_arbiter(port);
+        ibw_change_state(port, cable->settings.activate ? IBW_ACTIVE : IBW_INIT);
+        ibw_note_work(port);
+        ibw_on_refresh(port);
+        ibw_on_produce(port);
+    }
+}
+
+static void lose(ibw_port *sender, ibw_parcel *parcel, bool counts)
+{
+    if (counts && parcel->kind == IBW_DATA_FRAME)
+        ibw_drop(sender, parcel, IBW_LINK_IS_DOWN, false);
+    ibw_release(sender->engine, parcel);
+}
+
+/* Each packet is counted once: with retry, from the replay buffer, unless it had already arrived. */
+static void lose_all_sent(ibw_port *port)
+{
+    bool retry = port->cable->settings.retry;
+    ibw_flight *flight = &port->engine->flight;
+    ibw_queue *held = &port->retry.held;
+    uint32_t missing = (port->retry.next_sequence - port->peer->retry.expected) & IBW_SEQUENCE_MASK;
+    while (held->count) {
+        bool counts = held->count <= missing;
+        lose(port, ibw_pop(held), counts);
+    }
+    while (port->peer->incoming.count)
+        lose(port, ibw_pop(&port->peer->incoming), !retry);
+    port->peer->incoming_data = 0;
+    if (flight->sender == port) {
+        lose(port, flight->parcel, !retry);
+        flight->sender = NULL;
+    }
+    for (unsigned lane = 0; lane <= port->cable->settings.lanes; lane++) {
+        for (ibw_queue *outgoing = &port->lanes[lane].outgoing; outgoing->count;) {
+            ibw_parcel *parcel = ibw_pop(outgoing);
+            /* A stream's next packet was only made ahead of time, and will be made again. */
+            if (parcel->stream) {
+                parcel->stream->has_one_queued = false;
+                parcel->stream->made--;
+            }
+            lose(port, parcel, !parcel->stream);
+        }
+    }
+}
+
+/* What is in the receive buffers has arrived, and stays. */
+static void reset(ibw_port *port)
+{
+    static const enum ibw_event cancelled[] = {IBW_ARRIVE, IBW_TIME_OUT, IBW_TRAINED, IBW_REFRESH, IBW_PRODUCE};
+    for (size_t i = 0; i < IBW_COUNT(cancelled); i++)
+        ibw_schedule(port, cancelled[i], IBW_NEVER);
+    for (ibw_lane *lane = port->lanes; lane < port->lanes + port->cable->settings.lanes; lane++)
+        lane->fctbs = lane->fccl = lane->abr = lane->advertised = 0;
+    ibw_end_stall(port);
+    port->retry = (ibw_retry){.held = port->retry.held};
+    port->queued_lanes = port->flow_due = 0;
+    port->next_flow_lane = 0;
+    port->busy_until_ps = port->last_flow_arrival_ps = 0;
+    port->spare_time = 0;
+    if (port->state != IBW_DOWN) {
+        port->counters[IBW_LINK_DOWNS]++;
+        ibw_change_state(port, IBW_DOWN);
+    }
+    ibw_requeue(port);
+}
+
+void ibw_take_down(ibw_cable *cable)
+{
+    cable->is_training = false;
+    lose_all_sent(&cable->ends[0]);
+    lose_all_sent(&cable->ends[1]);
+    reset(&cable->ends[0]);
+    reset(&cable->ends[1]);
+}
+
+/* Neither end sends until it is over. What is already on the wire still arrives. */
+void ibw_start_training(ibw_cable *cable)
+{
+    cable->is_training = true;
+    for (ibw_port *port = cable->ends; port < cable->ends + 2; port++)
+        ibw_schedule(port, IBW_TIME_OUT, IBW_NEVER);
+    ibw_schedule(cable->ends, IBW_TRAINED, ibw_now(cable->ends) + cable->settings.training_ps);
+    ibw_requeue(&cable->ends[0]);
+    ibw_requeue(&cable->ends[1]);
+}
+
+void ibw_on_trained(ibw_port *port)
+{
+    ibw_cable *cable = port->cable;
+    cable->is_training = false;
+    if (port->state == IBW_DOWN)
+        bring_up(cable);
+    for (ibw_port *end = cable->ends; end < cable->ends + 2; end++) {
+        end->retry.resend_at = 0;
+        ibw_note_work(end);
+        ibw_wake_transmitter(end);
+        ibw_requeue(end);
+    }
+}
+
+static bool has_work(const ibw_port *port)
+{
+    unsigned sendable = port->state == IBW_ACTIVE ? ibw_lanes_with_credit(port) & (port->high.lanes | port->low.lanes) : 0;
+    return port->incoming_data || port->retry.held_data || sendable || port->queued_lanes & IBW_MANAGEMENT_BIT ||
+           ibw_is_scheduled(port, IBW_DRAIN) || ibw_is_scheduled(port, IBW_PRODUCE);
+}
+
+bool ibw_is_settled(ibw_cable *cable)
+{
+    const ibw_link_settings *settings = &cable->settings;
+    const ibw_port *a = &cable->ends[0], *b = &cable->ends[1];
+    if (cable->is_training || has_work(a) || has_work(b))
+        return false;
+    int64_t patience = PATIENCE_IN_REFRESHES * settings->refresh_ps + 64 * settings->timeout_ps;
+    if (a->state == IBW_DOWN || (ibw_credits_agree(a) && ibw_credits_agree(b)))
+        return true;
+    return ibw_now(a) - patience > cable->last_work_ps;
+}
+
+static bool is_span(int64_t time_ps, int64_t least)
+{
+    return time_ps >= least && time_ps <= LONGEST_SPAN_PS;
+}
+
+static bool are_valid_weights(const ibw_weights *table)
+{
+    for (unsigned i = 0; i < table->count; i++)
+        if (i >= IBW_COUNT(table->entries) || table->entries[i].lane >= IBW_MANAGEMENT_LANE)
+            return false;
+    return true;
+}
+
+static bool is_valid(const ibw_link_settings *s)
+{
+    for (const ibw_port_settings *end = s->ends; end < s->ends + 2; end++)
+        if (!are_valid_weights(&end->high) || !are_valid_weights(&end->low))
+            return false;
+    return s->lanes >= 1 && s->lanes <= IBW_MANAGEMENT_LANE && s->bytes_per_ps && s->ps_per_bytes >= s->bytes_per_ps &&
+           s->window_bytes && is_span(s->propagation_ps, 0) && is_span(s->refresh_ps, 1) && is_span(s->training_ps, 0) &&
+           is_span(s->timeout_ps, 1);
+}
+
+int ibw_add_link(ibw_engine *engine, const ibw_link_settings *settings)
+{
+    IBW_GUARD(engine);
+    if (!is_valid(settings) || engine->cable_count >= 1u << 24)
+        return IBW_REFUSED;
+    engine->cables = ibw_grow(engine, engine->cables, engine->cable_count, sizeof *engine->cables);
+    ibw_cable *cable = engine->cables[engine->cable_count] = ibw_allocate(engine, sizeof *cable);
+    uint32_t number = engine->cable_count++;
+    cable->settings = *settings;
+    cable->is_plugged = true;
+    for (unsigned end = 0; end < 2; end++) {
+        ibw_port *port = &cable->ends[end];
+        port->engine = engine;
+        port->cable = cable;
+        port->peer = &cable->ends[!end];
+        port->number = 2 * number + end;
+        port->settings = &cable->settings.ends[end];
+        port->stalled_since_ps = IBW_NEVER;
+        port->delivery = IBW_DELIVER_LATER;
+        port->lanes = ibw_allocate(engine, (settings->lanes + 1u) * sizeof *port->lanes);
+        for (enum ibw_event event = 0; event < IBW_EVENT_COUNT; event++)
+            ibw_schedule(port, event, IBW_NEVER);
+    }
+    bring_up(cable);
+    ibw_enter_tournament(engine, cable);
+    return (int)number;
+}
+
+int ibw_set_plugged(ibw_engine *engine, uint32_t number, bool plugged)
+{
+    IBW_GUARD(engine);
+    ibw_port *port = ibw_port_numbered(engine, number);
+    if (!port)
+        return IBW_REFUSED;
+    port->cable->is_plugged = plugged;
+    if (!plugged)
+        ibw_take_down(port->cable);
+    else if (port->state == IBW_DOWN && !port->cable->is_training)
+        ibw_start_training(port->cable);
+    return 0;
+}
+
+int ibw_set_state(ibw_engine *engine, uint32_t number, int state)
+{
+    IBW_GUARD(engine);
+    ibw_port *port = ibw_port_numbered(engine, number);
+    if (port && state == IBW_DOWN) {
+        ibw_take_down(port->cable);
+        if (port->cable->is_plugged)
+            ibw_start_training(port->cable);
+    } else if (port && (state == IBW_ARMED || state == IBW_ACTIVE) && state == port->state + 1) {
+        ibw_change_state(port, (enum ibw_port_state)state);
+        ibw_note_work(port);
+        ibw_requeue(port);
+    } else if (!port || state != port->state) {
+        return IBW_REFUSED;
+    }
+    return 0;
+}
+
+int ibw_get_port(ibw_engine *engine, uint32_t number, ibw_port_status *status)
+{
+    const ibw_port *port = ibw_port_numbered(engine, number);
+    if (!port)
+        return engine->has_failed ? IBW_OUT_OF_MEMORY : IBW_REFUSED;
+    memset(status, 0, sizeof *status);
+    status->state = port->state;
+    status->training = port->cable->is_training;
+    status->unacknowledged_frames = port->retry.held.count;
+    memcpy(status->counters, port->counters, sizeof status->counters);
+    if (port->stalled_since_ps != IBW_NEVER)
+        status->counters[IBW_CREDIT_STALL_PS] += (uint64_t)(ibw_now(port) - port->stalled_since_ps);
+    for (unsigned i = 0; i <= IBW_MANAGEMENT_LANE; i++) {
+        if (!ibw_has_lane(port, i))
+            continue;
+        const ibw_lane *lane = ibw_lane_of(port, i);
+        uint32_t next = lane->outgoing.count ? ibw_blocks_of(ibw_queue_at(&lane->outgoing, 0)->parcel) : 0;
+        status->lanes[i] = (ibw_lane_status){lane->fctbs, lane->fccl, lane->abr, lane->outgoing.count, next,
+                                             lane->buffered.count, lane->buffered_blocks};
+    }
+    return 0;
+}

@@ -1,0 +1,143 @@
+/* A port's receiving side: the checks, the buffers, and draining them. */
+#include "fabric/state.h"
+
+#define IS_SOUND (-1)
+#define SHORTEST_PACKET (8 + 4 + 2) /* A raw packet with no payload. */
+#define PS_PER_BYTE_AT_1_BPS 8000000000000u
+
+/* Returns IS_SOUND, or the reason to drop the packet. */
+static int check(const ibw_port *port, const uint8_t *packet, uint32_t len)
+{
+    if (len < SHORTEST_PACKET)
+        return IBW_WRONG_LENGTH;
+    if (ibw_link_crc(packet, len - 2) != ibw_load16(packet + len - 2, IBW_BIG))
+        return IBW_BAD_VCRC;
+    if (ibw_get(packet, IBW_LRH_LVER))
+        return IBW_BAD_VERSION;
+    if (4 * ibw_get(packet, IBW_LRH_PKT_LEN) + 2 != len)
+        return IBW_WRONG_LENGTH;
+    if (!ibw_has_lane(port, ibw_get(packet, IBW_LRH_VL)))
+        return IBW_NO_SUCH_LANE;
+    if (ibw_get(packet, IBW_LRH_LNH) < 2)
+        return IS_SOUND; /* Raw packets have no ICRC. */
+    ibw_layout layout;
+    ibw_walk(packet, len, len, IBW_LINK_INFINIBAND, &layout);
+    if (layout.icrc_at != len - 6)
+        return IBW_WRONG_LENGTH;
+    return ibw_icrc(&layout, packet, layout.icrc_at) == ibw_load32(packet + layout.icrc_at, IBW_BIG) ? IS_SOUND : IBW_BAD_ICRC;
+}
+
+static void deliver(ibw_port *port, ibw_parcel *parcel)
+{
+    port->counters[IBW_DELIVERED_PACKETS]++;
+    port->counters[IBW_DELIVERED_BYTES] += parcel->len;
+    if (parcel->stream && !parcel->is_duplicate)
+        ibw_count_delivery(parcel->stream, parcel->sent_ps, ibw_now(port));
+    if (port->delivery == IBW_DELIVER_AT_ONCE || (port->delivery == IBW_DELIVER_LATER && !parcel->stream)) {
+        ibw_journal(port, IBW_DELIVERED, 0, parcel, parcel->len);
+        port->engine->needs_caller |= port->delivery == IBW_DELIVER_AT_ONCE;
+    } else {
+        ibw_trace(port, IBW_DELIVERED, 0, parcel);
+    }
+}
+
+/* One packet drains at a time, and the lanes that are not stalled take turns. */
+static void drain_next(ibw_port *port)
+{
+    unsigned lanes = port->buffered_lanes & ~port->stalled_lanes;
+    if (!lanes || ibw_is_scheduled(port, IBW_DRAIN))
+        return;
+    port->draining_lane = (uint8_t)ibw_next_lane(lanes, port->draining_lane + 1u);
+    uint64_t scaled = ibw_queue_at(&ibw_lane_of(port, port->draining_lane)->buffered, 0)->parcel->len * PS_PER_BYTE_AT_1_BPS;
+    ibw_schedule(port, IBW_DRAIN, ibw_now(port) + (int64_t)(port->drain_bps ? (scaled - 1) / port->drain_bps + 1 : 0));
+}
+
+void ibw_on_drain(ibw_port *port)
+{
+    unsigned number = port->draining_lane;
+    ibw_lane *lane = ibw_lane_of(port, number);
+    ibw_parcel *parcel = ibw_pop(&lane->buffered);
+    lane->buffered_blocks -= ibw_blocks_of(parcel);
+    if (!lane->buffered.count)
+        port->buffered_lanes &= (uint16_t)~(1u << number);
+    deliver(port, parcel);
+    ibw_release(port->engine, parcel);
+    ibw_note_work(port);
+    if (number != IBW_MANAGEMENT_LANE)
+        ibw_advertise_if_changed(port, number);
+    drain_next(port);
+}
+
+/* Returns IS_SOUND, or why there is no place for the packet. */
+static int admit(ibw_port *port, const ibw_parcel *parcel, unsigned number)
+{
+    ibw_lane *lane = ibw_lane_of(port, number);
+    if (number == IBW_MANAGEMENT_LANE)
+        return lane->buffered.count ? IBW_VL15_OVERFLOW : IS_SOUND;
+    if (port->state == IBW_INIT)
+        return IBW_PORT_NOT_ARMED;
+    if (port->state == IBW_ARMED)
+        ibw_change_state(port, IBW_ACTIVE);
+    if (ibw_blocks_of(parcel) > port->settings->buffer_blocks - lane->buffered_blocks)
+        return IBW_BUFFER_OVERRUN;
+    lane->abr = (uint16_t)((lane->abr + ibw_blocks_of(parcel)) % IBW_CREDIT_MODULUS);
+    return IS_SOUND;
+}
+
+static void accept_packet(ibw_port *port, ibw_parcel *parcel)
+{
+    const uint8_t *packet = ibw_packet_of(parcel);
+    port->counters[IBW_RCV_PACKETS]++;
+    port->counters[IBW_RCV_WORDS] += parcel->len / 4u;
+    ibw_note_work(port);
+    int reason = check(port, packet, parcel->len);
+    unsigned number = reason == IS_SOUND ? ibw_get(packet, IBW_LRH_VL) : 0;
+    if (reason != IS_SOUND || (reason = admit(port, parcel, number)) != IS_SOUND) {
+        ibw_drop(port, parcel, (enum ibw_reason)reason, true);
+        return;
+    }
+    if (!port->drain_bps && !((port->stalled_lanes | port->buffered_lanes) >> number & 1)) {
+        deliver(port, parcel);
+    } else {
+        ibw_lane *lane = ibw_lane_of(port, number);
+        ibw_push(port->engine, &lane->buffered, parcel);
+        parcel->holders++;
+        lane->buffered_blocks += ibw_blocks_of(parcel);
+        port->buffered_lanes |= (uint16_t)(1u << number);
+        drain_next(port);
+    }
+    if (number != IBW_MANAGEMENT_LANE)
+        ibw_advertise_if_changed(port, number);
+}
+
+void ibw_on_arrive(ibw_port *port)
+{
+    ibw_parcel *parcel = ibw_pop(&port->incoming);
+    port->incoming_data -= parcel->kind == IBW_DATA_FRAME;
+    if (port->incoming.count)
+        ibw_schedule(port, IBW_ARRIVE, ibw_queue_at(&port->incoming, 0)->due_ps);
+    ibw_trace(port, IBW_ARRIVED, 0, parcel);
+
+    bool has_retry = port->cable->settings.retry, is_accepted = !has_retry || ibw_retry_accepts(port, parcel);
+    port->counters[IBW_SYMBOL_ERRORS] += parcel->is_damaged && !has_retry;
+    if (port->tap_count)
+        ibw_feed_taps(port, parcel, true, is_accepted);
+    if (is_accepted && parcel->kind == IBW_DATA_FRAME)
+        accept_packet(port, parcel);
+    else if (is_accepted && parcel->kind == IBW_FLOW_FRAME)
+        ibw_accept_flow_packet(port, parcel);
+    ibw_release(port->engine, parcel);
+}
+
+int ibw_set_receiver(ibw_engine *engine, uint32_t number, uint64_t drain_bps, uint16_t stalled_lanes, int delivery)
+{
+    ibw_port *port = ibw_port_numbered(engine, number);
+    if (!port || delivery < IBW_DELIVER_NOTHING || delivery > IBW_DELIVER_AT_ONCE)
+        return IBW_REFUSED;
+    port->drain_bps = drain_bps;
+    port->stalled_lanes = stalled_lanes;
+    port->delivery = (uint8_t)delivery;
+    drain_next(port);
+    ibw_requeue(port);
+    return 0;
+}

@@ -1,0 +1,386 @@
+/* The engine's insides, shared by the files of fabric/. */
+#ifndef IBW_STATE_H
+#define IBW_STATE_H
+
+#include <setjmp.h>
+
+#include "fabric/engine.h"
+
+#define IBW_BLOCK_BYTES 64
+#define IBW_CREDIT_MODULUS 4096
+#define IBW_MOST_CREDITS 2048
+#define IBW_DELIMITER_BYTES 2
+#define IBW_FLOW_PACKET_BYTES 6
+#define IBW_MANAGEMENT_BIT (1u << IBW_MANAGEMENT_LANE)
+/* A retry frame: type, 24-bit sequence number, the packet, CRC-32. */
+#define IBW_RETRY_HEADER 4
+#define IBW_RETRY_OVERHEAD 8
+#define IBW_SEQUENCE_MASK 0xFFFFFFu
+#define IBW_SIZE_CLASSES ((IBW_LONGEST_SEND + IBW_RETRY_OVERHEAD) / 64 + 1)
+#define IBW_NEVER (IBW_END_OF_TIME + 1)
+
+typedef struct ibw_stream ibw_stream;
+typedef struct ibw_port ibw_port;
+typedef struct ibw_cable ibw_cable;
+
+/* A frame's bytes, shared by the replay buffer, the wire and the receiver until a fault changes them. */
+typedef struct ibw_parcel {
+    union {
+        struct ibw_parcel *next_free;
+        ibw_stream *stream;
+    };
+    int64_t sent_ps;
+    uint32_t holders, sequence;
+    uint16_t len; /* Of the packet, which starts IBW_RETRY_HEADER bytes in. */
+    uint8_t kind, lane;
+    bool is_duplicate, is_damaged;
+    uint8_t bytes[];
+} ibw_parcel;
+
+typedef struct {
+    ibw_parcel *parcel;
+    int64_t due_ps;
+} ibw_item;
+
+/* A ring that doubles when full. It holds one share of each parcel in it. */
+typedef struct {
+    ibw_item *items;
+    uint32_t first, count, capacity;
+} ibw_queue;
+
+typedef struct {
+    ibw_queue outgoing, buffered;
+    uint32_t buffered_blocks;
+    uint16_t fctbs, fccl, abr, advertised;
+} ibw_lane;
+
+typedef struct {
+    uint16_t lanes; /* Those with a weight above 0. */
+    uint8_t at;
+    int32_t remaining;
+} ibw_turn;
+
+typedef struct {
+    ibw_queue held;
+    uint64_t held_bytes;
+    uint32_t held_data; /* How many of the held frames are data. */
+    uint32_t resend_at; /* Index in `held`; equal to its count unless a replay is under way. */
+    uint32_t next_sequence, expected;
+    uint8_t replays;    /* Since the last progress. */
+    bool has_retrained; /* Likewise. */
+    bool ack_due, nak_due, nak_sent;
+} ibw_retry;
+
+/* A port has at most one event of each kind. Those at one instant happen in this order. */
+enum ibw_event { IBW_ARRIVE, IBW_DRAIN, IBW_TIME_OUT, IBW_TRAINED, IBW_REFRESH, IBW_PRODUCE, IBW_TRANSMIT, IBW_EVENT_COUNT };
+
+struct ibw_port {
+    uint64_t events[IBW_EVENT_COUNT]; /* Time << 3 | kind. */
+    ibw_engine *engine;
+    ibw_cable *cable;
+    ibw_port *peer;
+    uint32_t number;
+    uint8_t state;
+
+    int64_t busy_until_ps;
+    uint32_t spare_time; /* The fraction of a picosecond left from the last frame. */
+    uint16_t queued_lanes, flow_due;
+    uint8_t next_flow_lane;
+    ibw_turn high, low;
+    uint32_t high_bytes; /* Sent since the low table's last turn. */
+    int64_t stalled_since_ps;
+    uint64_t frames_sent;
+    ibw_retry retry;
+
+    ibw_queue incoming; /* On the wire towards this port, in order of arrival. */
+    uint32_t incoming_data;
+    int64_t last_flow_arrival_ps;
+    uint16_t buffered_lanes, stalled_lanes;
+    uint8_t draining_lane, delivery;
+    uint64_t drain_bps;
+
+    const ibw_port_settings *settings;
+    ibw_lane *lanes; /* The data lanes, then VL15. */
+    ibw_stream *streams;
+    ibw_tap *taps;
+    uint32_t tap_count;
+    uint64_t counters[IBW_COUNTER_COUNT];
+};
+
+typedef struct {
+    ibw_rule rule;
+    uint64_t random, matches, uses;
+    uint64_t clean_bits; /* Before the next bit error. */
+    uint32_t burst_left;
+} ibw_live_rule;
+
+struct ibw_cable {
+    ibw_port ends[2];
+    ibw_live_rule *rules;
+    uint32_t rule_count;
+    bool is_plugged, is_training;
+    int64_t last_work_ps; /* When data last moved, or a rule is next to lapse. */
+    ibw_link_settings settings;
+};
+
+struct ibw_stream {
+    ibw_stream *next_of_port;
+    ibw_port *port;
+    ibw_stream_status status;
+    uint64_t count, made;
+    int64_t due_ps, interval_ps;
+    bool has_one_queued;
+    ibw_layout layout;
+    uint64_t *latencies;
+    uint16_t len;
+    uint8_t bytes[];
+};
+
+/* A frame that has left its port and is passing the link's rules. */
+typedef struct {
+    ibw_port *sender; /* NULL if there is none. */
+    ibw_parcel *parcel;
+    int64_t arrival_ps;
+    uint32_t next_rule, copies;
+    bool is_replay;
+} ibw_flight;
+
+struct ibw_engine {
+    ibw_shared shared;
+    size_t journal_capacity;
+    bool needs_caller, has_failed;
+
+    /* A tournament over the ports: node n holds the earlier of 2n and 2n + 1, leaves from `leaves`. */
+    struct ibw_contender {
+        uint64_t event;
+        ibw_port *port;
+    } *tournament;
+    uint32_t leaves;
+
+    ibw_cable **cables;
+    uint32_t cable_count, unsettled_cable;
+    ibw_stream **streams;
+    uint32_t stream_count;
+    ibw_flight flight;
+
+    ibw_parcel *free_parcels[IBW_SIZE_CLASSES];
+    void *slabs;
+    jmp_buf on_failure;
+};
+
+/* Opens every entry point that may allocate: running out of memory unwinds to here. */
+#define IBW_GUARD(engine)                                       \
+    do {                                                        \
+        if ((engine)->has_failed)                               \
+            return IBW_OUT_OF_MEMORY;                           \
+        if (setjmp((engine)->on_failure))                       \
+            return IBW_OUT_OF_MEMORY;                           \
+    } while (0)
+
+/* ---- memory.c ---- */
+void *ibw_allocate(ibw_engine *engine, size_t size);
+void *ibw_reallocate(ibw_engine *engine, void *old, size_t size);
+/* Makes room for one more item in an array that doubles. */
+void *ibw_grow(ibw_engine *engine, void *items, uint32_t count, size_t item_size);
+ibw_parcel *ibw_refill_parcels(ibw_engine *engine, unsigned size_class);
+ibw_parcel *ibw_copy_parcel(ibw_engine *engine, const ibw_parcel *parcel);
+void ibw_widen_queue(ibw_engine *engine, ibw_queue *queue);
+
+IBW_INLINE unsigned ibw_size_class(size_t len)
+{
+    return (unsigned)(len + IBW_RETRY_OVERHEAD - 1) / 64;
+}
+
+IBW_INLINE ibw_parcel *ibw_new_parcel(ibw_engine *engine, enum ibw_frame_kind kind, unsigned lane, size_t len)
+{
+    unsigned size_class = ibw_size_class(len);
+    ibw_parcel *parcel = engine->free_parcels[size_class];
+    if (IBW_UNLIKELY(!parcel))
+        parcel = ibw_refill_parcels(engine, size_class);
+    engine->free_parcels[size_class] = parcel->next_free;
+    parcel->stream = NULL;
+    parcel->holders = 1;
+    parcel->sequence = 0;
+    parcel->len = (uint16_t)len;
+    parcel->kind = (uint8_t)kind;
+    parcel->lane = (uint8_t)lane;
+    parcel->is_duplicate = parcel->is_damaged = false;
+    return parcel;
+}
+
+IBW_INLINE void ibw_release(ibw_engine *engine, ibw_parcel *parcel)
+{
+    if (--parcel->holders)
+        return;
+    ibw_parcel **list = &engine->free_parcels[ibw_size_class(parcel->len)];
+    parcel->next_free = *list;
+    *list = parcel;
+}
+
+IBW_INLINE uint8_t *ibw_packet_of(ibw_parcel *parcel)
+{
+    return parcel->bytes + IBW_RETRY_HEADER;
+}
+
+IBW_INLINE uint32_t ibw_blocks_of(const ibw_parcel *parcel)
+{
+    return (parcel->len + IBW_BLOCK_BYTES - 1u) / IBW_BLOCK_BYTES;
+}
+
+IBW_INLINE ibw_item *ibw_queue_at(const ibw_queue *queue, uint32_t index)
+{
+    return &queue->items[(queue->first + index) & (queue->capacity - 1)];
+}
+
+IBW_INLINE ibw_item *ibw_push(ibw_engine *engine, ibw_queue *queue, ibw_parcel *parcel)
+{
+    if (IBW_UNLIKELY(queue->count == queue->capacity))
+        ibw_widen_queue(engine, queue);
+    ibw_item *item = ibw_queue_at(queue, queue->count++);
+    item->parcel = parcel;
+    return item;
+}
+
+IBW_INLINE ibw_parcel *ibw_pop(ibw_queue *queue)
+{
+    ibw_parcel *parcel = ibw_queue_at(queue, 0)->parcel;
+    queue->first++;
+    queue->count--;
+    return parcel;
+}
+
+/* ---- clock.c ---- */
+void ibw_enter_tournament(ibw_engine *engine, ibw_cable *cable);
+/* Must follow any change to a port's events. ibw_run does it for the port whose event it runs. */
+void ibw_requeue(ibw_port *port);
+
+IBW_INLINE int64_t ibw_now(const ibw_port *port)
+{
+    return port->engine->shared.now_ps;
+}
+
+/* Every time and every span is at most IBW_NEVER, so no sum of a few can overflow. */
+IBW_INLINE void ibw_schedule(ibw_port *port, enum ibw_event event, int64_t time_ps)
+{
+    port->events[event] = (uint64_t)IBW_MIN(time_ps, IBW_NEVER) << 3 | event;
+}
+
+IBW_INLINE bool ibw_is_scheduled(const ibw_port *port, enum ibw_event event)
+{
+    return port->events[event] >> 3 != IBW_NEVER;
+}
+
+IBW_INLINE void ibw_wake_transmitter(ibw_port *port)
+{
+    int64_t now = ibw_now(port);
+    ibw_schedule(port, IBW_TRANSMIT, port->busy_until_ps > now ? port->busy_until_ps : now);
+}
+
+IBW_INLINE void ibw_note_work(ibw_port *port)
+{
+    if (port->cable->last_work_ps < ibw_now(port))
+        port->cable->last_work_ps = ibw_now(port);
+}
+
+/* ---- link.c ---- */
+ibw_port *ibw_port_numbered(ibw_engine *engine, uint32_t number);
+void ibw_change_state(ibw_port *port, enum ibw_port_state state);
+void ibw_take_down(ibw_cable *cable);
+void ibw_start_training(ibw_cable *cable);
+void ibw_on_trained(ibw_port *port);
+bool ibw_is_settled(ibw_cable *cable);
+
+IBW_INLINE ibw_lane *ibw_lane_of(const ibw_port *port, unsigned lane)
+{
+    return &port->lanes[lane == IBW_MANAGEMENT_LANE ? port->cable->settings.lanes : lane];
+}
+
+IBW_INLINE bool ibw_has_lane(const ibw_port *port, unsigned lane)
+{
+    return lane < port->cable->settings.lanes || lane == IBW_MANAGEMENT_LANE;
+}
+
+/* The first lane of a mask that is at or after `from`, going round. */
+IBW_INLINE unsigned ibw_next_lane(unsigned lanes, unsigned from)
+{
+    return (unsigned)__builtin_ctz(lanes >> from ? lanes >> from << from : lanes);
+}
+
+/* ---- credit.c ---- */
+ibw_parcel *ibw_make_flow_packet(ibw_port *port);
+void ibw_accept_flow_packet(ibw_port *port, ibw_parcel *parcel);
+void ibw_on_refresh(ibw_port *port);
+bool ibw_credits_agree(const ibw_port *port);
+
+IBW_INLINE uint16_t ibw_credit_limit(const ibw_port *port, const ibw_lane *lane)
+{
+    uint32_t free_blocks = port->settings->buffer_blocks - lane->buffered_blocks;
+    return (uint16_t)((lane->abr + IBW_MIN(free_blocks, IBW_MOST_CREDITS)) % IBW_CREDIT_MODULUS);
+}
+
+IBW_INLINE void ibw_advertise_if_changed(ibw_port *port, unsigned lane)
+{
+    if (ibw_credit_limit(port, &port->lanes[lane]) != port->lanes[lane].advertised) {
+        port->flow_due |= (uint16_t)(1u << lane);
+        ibw_wake_transmitter(port);
+    }
+}
+
+/* The data lanes whose first packet has credit. */
+IBW_INLINE unsigned ibw_lanes_with_credit(const ibw_port *port)
+{
+    unsigned ready = 0;
+    for (unsigned waiting = port->queued_lanes & ~IBW_MANAGEMENT_BIT; waiting; waiting &= waiting - 1) {
+        const ibw_lane *lane = &port->lanes[__builtin_ctz(waiting)];
+        uint32_t after = lane->fctbs + ibw_blocks_of(ibw_queue_at(&lane->outgoing, 0)->parcel);
+        if ((lane->fccl - after) % IBW_CREDIT_MODULUS <= IBW_MOST_CREDITS)
+            ready |= waiting & -waiting;
+    }
+    return ready;
+}
+
+/* ---- arbiter.c ---- */
+void ibw_reset_arbiter(ibw_port *port);
+/* Picks one of the `ready` lanes, of which at least one is in a table, and charges it for its packet. */
+unsigned ibw_arbitrate(ibw_port *port, unsigned ready);
+
+/* ---- transmit.c ---- */
+/* Maps the service level to a lane, in the packet too. Returns the lane, or -1 - enum ibw_reason. */
+int ibw_choose_lane(const ibw_port *port, uint8_t *packet, size_t len, int forced_lane);
+void ibw_enqueue(ibw_port *port, ibw_parcel *parcel);
+void ibw_end_stall(ibw_port *port);
+void ibw_on_transmit(ibw_port *port);
+
+/* ---- faults.c ---- */
+/* Passes a frame through the link's rules and onto the wire. Takes the caller's share of it. */
+void ibw_launch(ibw_port *sender, ibw_parcel *parcel, int64_t arrival_ps, bool is_replay);
+
+/* ---- receive.c ---- */
+void ibw_on_arrive(ibw_port *port);
+void ibw_on_drain(ibw_port *port);
+
+/* ---- retry.c ---- */
+ibw_parcel *ibw_make_acknowledgement(ibw_port *port);
+void ibw_hold_for_retry(ibw_port *port, ibw_parcel *parcel);
+/* Whether an arriving frame's packet is the next in sequence, and so goes on to the receiver. */
+bool ibw_retry_accepts(ibw_port *port, ibw_parcel *parcel);
+void ibw_on_time_out(ibw_port *port);
+
+/* ---- streams.c ---- */
+void ibw_produce(ibw_stream *stream);
+void ibw_on_produce(ibw_port *port);
+void ibw_count_delivery(ibw_stream *stream, int64_t sent_ps, int64_t now_ps);
+
+/* ---- journal.c ---- */
+void ibw_journal(ibw_port *port, enum ibw_happening what, unsigned detail, const ibw_parcel *parcel, size_t kept);
+/* Counts and journals a packet's loss. The caller still releases it. */
+void ibw_drop(ibw_port *port, const ibw_parcel *parcel, enum ibw_reason reason, bool was_received);
+void ibw_feed_taps(ibw_port *port, ibw_parcel *parcel, bool on_arrival, bool is_in_sequence);
+
+IBW_INLINE void ibw_trace(ibw_port *port, enum ibw_happening what, unsigned detail, const ibw_parcel *parcel)
+{
+    if (IBW_UNLIKELY(port->engine->shared.tracing))
+        ibw_journal(port, what, detail, parcel, 0);
+}
+
+#endif

@@ -1,0 +1,167 @@
+/* A port's sending side: queueing packets, and choosing the next frame for the wire. */
+#include "fabric/state.h"
+
+#define MOST_HELD_FRAMES ((1u << 23) - 1)
+
+int ibw_choose_lane(const ibw_port *port, uint8_t *packet, size_t len, int forced_lane)
+{
+    bool has_lrh = len >= ibw_headers[IBW_LRH].size + 2u;
+    unsigned lane = forced_lane >= 0 ? (unsigned)forced_lane : has_lrh ? ibw_get(packet, IBW_LRH_VL) : 0;
+    bool is_mapped = forced_lane < 0 && has_lrh && !lane;
+    if (is_mapped && (lane = port->settings->lane_of_level[ibw_get(packet, IBW_LRH_SL)]) == IBW_MANAGEMENT_LANE)
+        return -1 - IBW_LEVEL_MAPS_TO_VL15;
+    if (!ibw_has_lane(port, lane))
+        return -1 - IBW_NO_SUCH_LANE;
+    if (len > port->cable->settings.longest_packet)
+        return -1 - IBW_OVER_MTU;
+    if (is_mapped && lane) {
+        /* The VCRC covers the lane. One that was wrong stays wrong by as much. */
+        uint32_t vcrc_at = (uint32_t)len - 2;
+        uint16_t error = ibw_load16(packet + vcrc_at, IBW_BIG) ^ ibw_link_crc(packet, vcrc_at);
+        ibw_field_write(packet, &ibw_fields[IBW_LRH_VL], lane);
+        ibw_store16(packet + vcrc_at, ibw_link_crc(packet, vcrc_at) ^ error, IBW_BIG);
+    }
+    return (int)lane;
+}
+
+void ibw_enqueue(ibw_port *port, ibw_parcel *parcel)
+{
+    ibw_push(port->engine, &ibw_lane_of(port, parcel->lane)->outgoing, parcel);
+    port->queued_lanes |= (uint16_t)(1u << parcel->lane);
+    ibw_wake_transmitter(port);
+}
+
+static void send_or_drop(ibw_port *port, const uint8_t *bytes, size_t len, int forced_lane)
+{
+    ibw_parcel *parcel = ibw_new_parcel(port->engine, IBW_DATA_FRAME, 0, len);
+    int lane = ibw_choose_lane(port, memcpy(ibw_packet_of(parcel), bytes, len), len, forced_lane);
+    parcel->lane = (uint8_t)(lane < 0 ? 0 : lane);
+    if (lane < 0 || port->state == IBW_DOWN) {
+        ibw_drop(port, parcel, lane < 0 ? (enum ibw_reason)(-1 - lane) : IBW_LINK_IS_DOWN, false);
+        ibw_release(port->engine, parcel);
+    } else {
+        ibw_enqueue(port, parcel);
+        ibw_requeue(port);
+    }
+}
+
+int ibw_send(ibw_engine *engine, uint32_t number, const uint8_t *bytes, size_t len, int lane)
+{
+    IBW_GUARD(engine);
+    ibw_port *port = ibw_port_numbered(engine, number);
+    if (!port || !len || len > IBW_LONGEST_SEND)
+        return IBW_REFUSED;
+    send_or_drop(port, bytes, len, lane);
+    return 0;
+}
+
+void ibw_end_stall(ibw_port *port)
+{
+    if (port->stalled_since_ps != IBW_NEVER)
+        port->counters[IBW_CREDIT_STALL_PS] += (uint64_t)(ibw_now(port) - port->stalled_since_ps);
+    port->stalled_since_ps = IBW_NEVER;
+}
+
+static ibw_parcel *take_packet(ibw_port *port, unsigned number)
+{
+    ibw_lane *lane = ibw_lane_of(port, number);
+    ibw_parcel *parcel = ibw_pop(&lane->outgoing);
+    if (!lane->outgoing.count)
+        port->queued_lanes &= (uint16_t)~(1u << number);
+    if (number != IBW_MANAGEMENT_LANE)
+        lane->fctbs = (uint16_t)((lane->fctbs + ibw_blocks_of(parcel)) % IBW_CREDIT_MODULUS);
+    port->counters[IBW_XMIT_PACKETS]++;
+    port->counters[IBW_XMIT_WORDS] += parcel->len / 4u;
+    parcel->sent_ps = ibw_now(port);
+    ibw_note_work(port);
+
+    ibw_stream *stream = parcel->stream;
+    if (stream) {
+        if (!stream->status.sent++)
+            stream->status.first_sent_ps = parcel->sent_ps;
+        stream->has_one_queued = false;
+        stream->due_ps = IBW_MIN(stream->due_ps + stream->interval_ps, IBW_NEVER);
+        ibw_produce(stream);
+    }
+    return parcel;
+}
+
+static ibw_parcel *next_data_packet(ibw_port *port)
+{
+    if (!port->queued_lanes || port->state != IBW_ACTIVE)
+        return NULL;
+    unsigned ready = ibw_lanes_with_credit(port) & (port->high.lanes | port->low.lanes);
+    if (ready) {
+        ibw_end_stall(port);
+        return take_packet(port, ibw_arbitrate(port, ready));
+    }
+    if (port->stalled_since_ps == IBW_NEVER) {
+        port->stalled_since_ps = ibw_now(port);
+        port->counters[IBW_CREDIT_STALLS]++;
+    }
+    return NULL;
+}
+
+static ibw_parcel *next_new_packet(ibw_port *port)
+{
+    if (port->queued_lanes & IBW_MANAGEMENT_BIT)
+        return take_packet(port, IBW_MANAGEMENT_LANE);
+    return port->flow_due ? ibw_make_flow_packet(port) : next_data_packet(port);
+}
+
+/* Returns a share of the frame, or NULL if there is nothing that may be sent. */
+static ibw_parcel *next_retry_frame(ibw_port *port, bool *is_replay)
+{
+    ibw_retry *retry = &port->retry;
+    if (retry->ack_due || retry->nak_due)
+        return ibw_make_acknowledgement(port);
+    ibw_parcel *parcel;
+    if (retry->resend_at < retry->held.count) {
+        parcel = ibw_queue_at(&retry->held, retry->resend_at++)->parcel;
+        port->counters[IBW_RETRY_RESENT_FRAMES]++;
+        *is_replay = true;
+    } else {
+        bool is_full = retry->held_bytes >= port->cable->settings.window_bytes || retry->held.count >= MOST_HELD_FRAMES;
+        if (is_full || !(parcel = next_new_packet(port)))
+            return NULL;
+        ibw_hold_for_retry(port, parcel);
+    }
+    parcel->holders++;
+    return parcel;
+}
+
+/* The fraction of a picosecond is carried from frame to frame, so that rates are exact. */
+static int64_t time_to_send(ibw_port *port, uint32_t bytes)
+{
+    const ibw_link_settings *link = &port->cable->settings;
+    uint64_t scaled = (uint64_t)bytes * link->ps_per_bytes + port->spare_time;
+    if (link->bytes_per_ps == 1)
+        return (int64_t)scaled;
+    port->spare_time = (uint32_t)(scaled % link->bytes_per_ps);
+    return (int64_t)(scaled / link->bytes_per_ps);
+}
+
+void ibw_on_transmit(ibw_port *port)
+{
+    const ibw_link_settings *link = &port->cable->settings;
+    ibw_retry *retry = &port->retry;
+    if (port->state == IBW_DOWN || port->cable->is_training)
+        return;
+    bool is_replay = false;
+    ibw_parcel *parcel = link->retry ? next_retry_frame(port, &is_replay) : next_new_packet(port);
+    if (!parcel)
+        return;
+
+    uint32_t bytes = parcel->len + (link->retry ? IBW_RETRY_OVERHEAD : 0u) + IBW_DELIMITER_BYTES;
+    int64_t end_ps = port->busy_until_ps = ibw_now(port) + time_to_send(port, bytes);
+    if (link->retry && parcel->kind < IBW_ACK_FRAME && !ibw_is_scheduled(port, IBW_TIME_OUT))
+        ibw_schedule(port, IBW_TIME_OUT, end_ps + link->timeout_ps);
+    bool has_more = port->queued_lanes || port->flow_due || retry->resend_at < retry->held.count;
+    ibw_schedule(port, IBW_TRANSMIT, has_more ? end_ps : IBW_NEVER);
+
+    port->frames_sent++;
+    ibw_trace(port, is_replay ? IBW_RESENT : IBW_SENT, 0, parcel);
+    if (port->tap_count)
+        ibw_feed_taps(port, parcel, false, !is_replay);
+    ibw_launch(port, parcel, end_ps + link->propagation_ps, is_replay);
+}
