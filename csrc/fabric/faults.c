@@ -145,6 +145,9 @@ static bool apply(ibw_flight *flight, ibw_live_rule *live, const ibw_action *act
     } else if (action->kind == IBW_DELAY) {
         flight->arrival_ps = IBW_MIN(flight->arrival_ps + action->delay_ps, IBW_END_OF_TIME);
     } else if (action->kind == IBW_DROP) {
+        /* Later rules still count the frame, so that "the fifth" means the same to all. */
+        while (++live < sender->cable->rules + sender->cable->rule_count)
+            picks(live, flight);
         if (flight->parcel->kind == IBW_DATA_FRAME && !sender->cable->settings.retry)
             ibw_drop(sender, flight->parcel, IBW_BY_FAULT, false);
         ibw_release(sender->engine, flight->parcel);

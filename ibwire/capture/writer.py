@@ -34,15 +34,15 @@ def format_named_by(target: Target) -> Format | None:
 class Writer:
     def __init__(self, file: IO[bytes], format: Format) -> None:
         self._file = file
-        self._sink = ffi.new("ibw_sink *", {"container": _CONTAINERS[format]})
+        self.sink = ffi.new("ibw_sink *", {"container": _CONTAINERS[format]})
         self._allocate(_BUFFER_BYTES)
 
     def _allocate(self, size: int) -> None:
         self._buffer = ffi.new("uint8_t[]", size)
-        self._sink.bytes, self._sink.capacity = self._buffer, size
+        self.sink.bytes, self.sink.capacity = self._buffer, size
 
     def flush(self) -> None:
-        pending, self._sink.len = self._sink.len, 0
+        pending, self.sink.len = self.sink.len, 0
         self._file.write(ffi.buffer(self._buffer, pending))
         if isinstance(self._file, io.BufferedWriter):  # Someone may be watching the other end of a pipe.
             self._file.flush()
@@ -54,17 +54,17 @@ class Writer:
 
     def begin(self, link_type: int) -> None:
         """Writes the file header for this link type, unless there already is one."""
-        lib.ibw_sink_begin(self._sink, link_type)
+        lib.ibw_sink_begin(self.sink, link_type)
 
     def packet(self, number: int, *frame: Any) -> None:
         """Takes the arguments of ibw_sink_packet."""
-        while status := lib.ibw_sink_packet(self._sink, *frame):
+        while status := lib.ibw_sink_packet(self.sink, *frame):
             self._make_room_or_fail(status, f"packet {number}")
 
     def frames(self, batch: Batch) -> None:
         done = 0
-        while status := lib.ibw_sink_frames(self._sink, batch.frames + done, batch.length - done):
-            done += self._sink.done
+        while status := lib.ibw_sink_frames(self.sink, batch.frames + done, batch.length - done):
+            done += self.sink.done
             self._make_room_or_fail(status, f"frame {batch.frames[done].number}")
 
     def rows(
@@ -72,20 +72,20 @@ class Writer:
     ) -> None:
         done = 0
         while status := lib.ibw_sink_rows(
-            self._sink, rows + done * size, count - done, size, link, interface, times_ns + done
+            self.sink, rows + done * size, count - done, size, link, interface, times_ns + done
         ):
-            done += self._sink.done
+            done += self.sink.done
             self._make_room_or_fail(status, f"packet {first_number + done}")
 
     def copy(self, batch: Batch, big_endian: bool) -> None:
         """Copies a batch from a file of the same format, which must bring the file's headers too."""
-        self._sink.begun = True
+        self.sink.begun = True
         size = len(batch.stretch)
         needed = size + lib.IBW_COPY_GROWTH * batch.length
-        if needed > self._sink.capacity:
+        if needed > self.sink.capacity:
             self._allocate(needed)
-        if status := lib.ibw_sink_copy(self._sink, batch.start, size, batch.frames, batch.length, big_endian):
-            self._make_room_or_fail(status, f"frame {batch.frames[self._sink.done].number}")
+        if status := lib.ibw_sink_copy(self.sink, batch.start, size, batch.frames, batch.length, big_endian):
+            self._make_room_or_fail(status, f"frame {batch.frames[self.sink.done].number}")
         self.flush()
 
 

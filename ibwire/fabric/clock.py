@@ -1,0 +1,191 @@
+"""The clock that a set of links shares, and the loop that runs them."""
+
+import heapq
+import struct
+from collections import Counter, deque
+from collections.abc import Callable
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from ibwire._errors import Error
+from ibwire._kernel import ffi, lib
+from ibwire.fabric import units
+from ibwire.fabric.engine import checked, new_engine
+from ibwire.fabric.events import REASONS, Dropped, Event, event_of
+from ibwire.fabric.units import Quantity
+from ibwire.fabric.waits import StalledError, waits_of
+from ibwire.wire.decode import decode
+
+if TYPE_CHECKING:
+    from ibwire.fabric.port import Port
+    from ibwire.fabric.taps import Tap
+
+_RECORD = struct.Struct("=qIIHH4B")  # An ibw_record.
+# The engine returns this often, a few milliseconds apart, so that Ctrl-C is seen.
+_EVENTS_AT_A_TIME = 50_000
+_END_OF_TIME: int = lib.IBW_END_OF_TIME
+
+Timer = list[Any]  # Time, order, callback; the callback is None once it is cancelled.
+
+
+class Fabric:
+    """One clock and one seed for any number of links. A Link makes its own unless it is given one.
+
+    The same links, traffic and seed give the same run. `keep_drops` is how many of the latest
+    dropped packets `drops` holds; None keeps all.
+    """
+
+    def __init__(self, *, seed: int = 0, keep_drops: int | None = 10_000) -> None:
+        self._seed = units.whole_number("seed", seed, 0, 2**64 - 1)
+        self._engine = new_engine()
+        self._shared = lib.ibw_shared_of(self._engine)
+        self._ports: list[Port] = []
+        self._device_ports: list[Port] = []
+        self._taps: list[Tap] = []
+        self._timers: list[Timer] = []
+        self._timer_order = count()
+        self._deliveries: deque[tuple[Port, bytes, int]] = deque()
+        self._drops: deque[tuple[int, str, str, bytes, int]] = deque(
+            maxlen=None if keep_drops is None else units.whole_number("keep_drops", keep_drops, 0, 2**40)
+        )
+        self._drop_counts: Counter[tuple[str, str]] = Counter()
+        self._traces: list[list[Event]] = []
+        self._is_running = False
+
+    @property
+    def now_ps(self) -> int:
+        """Emulated time, in picoseconds."""
+        return int(self._shared.now_ps)
+
+    @property
+    def drops(self) -> list[Dropped]:
+        """The latest dropped packets, oldest first."""
+        self._read_journal()
+        return [
+            Dropped(time_ps, port, reason, decode(start, wire_len=length))
+            for time_ps, port, reason, start, length in self._drops
+        ]
+
+    @property
+    def drop_counts(self) -> dict[tuple[str, str], int]:
+        """How many packets were dropped in all, by port name and reason."""
+        self._read_journal()
+        return dict(self._drop_counts)
+
+    def trace(self) -> list[Event]:
+        """A list that every event is appended to from now on. It slows a run, and grows with it."""
+        self._read_journal()
+        self._traces.append([])
+        self._shared.tracing = True
+        return self._traces[-1]
+
+    def at(self, time: Quantity, action: Callable[[], object]) -> None:
+        """Calls `action` at this emulated time, before the links' own events of that instant."""
+        time_ps = units.picoseconds("time", time)
+        if time_ps < self.now_ps:
+            raise Error(f"{units.time_text(time_ps)} has passed: it is {units.time_text(self.now_ps)}")
+        self._set_timer(time_ps, action)
+
+    def _set_timer(self, time_ps: int, action: Callable[[], object]) -> Timer:
+        timer = [min(max(time_ps, self._shared.now_ps), _END_OF_TIME), next(self._timer_order), action]
+        heapq.heappush(self._timers, timer)
+        return timer
+
+    def run(self, duration: Quantity | None = None, *, stop_when_idle: bool = False) -> bool:
+        """Runs for `duration`, or without one until nothing is left to do. Returns whether it stopped for that.
+
+        Raises StalledError if it stops while packets are waiting for something that will not come.
+        With `stop_when_idle`, `duration` is only a limit.
+        """
+        until_ps = _END_OF_TIME if duration is None else self.now_ps + units.picoseconds("duration", duration)
+        is_idle = self._run(min(until_ps, _END_OF_TIME), duration is None or stop_when_idle, _EVENTS_AT_A_TIME, None)
+        if is_idle:
+            self._refuse_stall()
+        return is_idle
+
+    def step(self) -> list[Event]:
+        """Runs until something happens, and returns what did. The list is empty when nothing is left to do."""
+        events = self.trace()
+        try:
+            if self._run(_END_OF_TIME, True, 1, events) and not events:
+                self._refuse_stall()
+        finally:
+            self._read_journal()
+            self._traces = [trace for trace in self._traces if trace is not events]
+            self._shared.tracing = bool(self._traces)
+        return events
+
+    def _refuse_stall(self) -> None:
+        if waits := [wait for port in self._ports for wait in waits_of(port)]:
+            raise StalledError(self.now_ps, waits)
+
+    def _run(self, until_ps: int, stop_when_idle: bool, most_events: int, awaited: list[Event] | None) -> bool:
+        if self._is_running:
+            raise Error("the fabric is already running; a device, rule or timer cannot run it again")
+        self._is_running = True
+        try:
+            self._hand_over()
+            for port in self._device_ports:
+                port._poll_device()
+            return self._loop(until_ps, stop_when_idle, most_events, awaited)
+        finally:
+            self._is_running = False
+            self._read_journal()
+
+    def _loop(self, until_ps: int, stop_when_idle: bool, most_events: int, awaited: list[Event] | None) -> bool:
+        engine, timers, run = self._engine, self._timers, lib.ibw_run
+        while not awaited:
+            while timers and timers[0][2] is None:
+                heapq.heappop(timers)
+            has_timer = bool(timers) and timers[0][0] <= until_ps
+            result = run(engine, timers[0][0] - 1 if has_timer else until_ps, most_events, stop_when_idle and not timers)
+            self._hand_over()
+            if result == lib.IBW_PAUSED:
+                continue
+            if result == lib.IBW_HAS_QUESTION:
+                self._ask_rule()
+            elif checked(result) == lib.IBW_SETTLED:
+                return True
+            elif has_timer:
+                lib.ibw_advance(engine, timers[0][0])
+                heapq.heappop(timers)[2]()
+            elif stop_when_idle and until_ps == _END_OF_TIME:
+                raise Error("the run has reached the emulator's limit of 13 days")
+            else:
+                lib.ibw_advance(engine, until_ps)
+                break
+        return False
+
+    def _ask_rule(self) -> None:
+        question = ffi.new("ibw_question *")
+        checked(lib.ibw_get_question(self._engine, question))
+        self._ports[question.port].link._rules[question.rule]._answer(question)
+
+    def _hand_over(self) -> None:
+        """A delivery leaves the queue just before its device is called, so an exception loses no other."""
+        self._read_journal()
+        for tap in self._taps:
+            tap._make_room()
+        while self._deliveries:
+            port, wire, time_ps = self._deliveries.popleft()
+            port._deliver(wire, time_ps)
+
+    def _read_journal(self) -> None:
+        shared = self._shared
+        if not (size := shared.journal_len):
+            return
+        journal = ffi.buffer(shared.journal, size)[:]
+        shared.journal_len = at = 0
+        while at < size:
+            record = _RECORD.unpack_from(journal, at)
+            time_ps, number, _, length, kept, what, detail, _, _ = record
+            at += _RECORD.size
+            port = self._ports[number]
+            if what == lib.IBW_DROPPED:
+                self._drops.append((time_ps, port.name, REASONS[detail], journal[at : at + kept], length))
+                self._drop_counts[port.name, REASONS[detail]] += 1
+            elif kept:
+                self._deliveries.append((port, journal[at : at + kept], time_ps))
+            for trace in self._traces:
+                trace.append(event_of(record, port.name, port.link.retry))
+            at += kept + -kept % 8

@@ -1,0 +1,52 @@
+"""A port's counters, under the names that perfquery gives them."""
+
+from fractions import Fraction
+from typing import Any
+
+from ibwire._kernel import lib
+
+# Name: the engine's counter, and its width in the PortCounters attribute. Those with no counter
+# count events that two ports on one cable do not have.
+_STANDARD: dict[str, tuple[int | None, int]] = {
+    "SymbolErrorCounter": (lib.IBW_SYMBOL_ERRORS, 16),
+    "LinkErrorRecoveryCounter": (lib.IBW_LINK_ERROR_RECOVERIES, 8),
+    "LinkDownedCounter": (lib.IBW_LINK_DOWNS, 8),
+    "PortRcvErrors": (lib.IBW_RCV_ERRORS, 16),
+    "PortRcvRemotePhysicalErrors": (None, 16),
+    "PortRcvSwitchRelayErrors": (None, 16),
+    "PortXmitDiscards": (lib.IBW_XMIT_DISCARDS, 16),
+    "PortXmitConstraintErrors": (None, 8),
+    "PortRcvConstraintErrors": (None, 8),
+    "LocalLinkIntegrityErrors": (None, 4),
+    "ExcessiveBufferOverrunErrors": (None, 4),
+    "VL15Dropped": (lib.IBW_VL15_DROPS, 16),
+    "PortXmitData": (lib.IBW_XMIT_WORDS, 32),
+    "PortRcvData": (lib.IBW_RCV_WORDS, 32),
+    "PortXmitPkts": (lib.IBW_XMIT_PACKETS, 32),
+    "PortRcvPkts": (lib.IBW_RCV_PACKETS, 32),
+    "PortXmitWait": (lib.IBW_CREDIT_STALL_PS, 32),
+    "PortXmitFlowPkts": (lib.IBW_XMIT_FLOW_PACKETS, 32),
+    "PortRcvFlowPkts": (lib.IBW_RCV_FLOW_PACKETS, 32),
+    "BufferOverrunErrors": (lib.IBW_BUFFER_OVERRUNS, 16),
+}
+_OURS = {
+    "DeliveredPkts": lib.IBW_DELIVERED_PACKETS,
+    "DeliveredBytes": lib.IBW_DELIVERED_BYTES,
+    "CreditStalls": lib.IBW_CREDIT_STALLS,
+    "CreditStallPs": lib.IBW_CREDIT_STALL_PS,
+    "RetryReplays": lib.IBW_RETRY_REPLAYS,
+    "RetryTimeouts": lib.IBW_RETRY_TIMEOUTS,
+    "RetryResentFrames": lib.IBW_RETRY_RESENT_FRAMES,
+    "RetryNaksSent": lib.IBW_RETRY_NAKS_SENT,
+    "RetryNaksReceived": lib.IBW_RETRY_NAKS_RECEIVED,
+    "RetryBadFrames": lib.IBW_RETRY_BAD_FRAMES,
+    "RetryDiscardedFrames": lib.IBW_RETRY_DISCARDED_FRAMES,
+}
+
+
+def named_counters(values: Any, symbol_ps: Fraction, saturate: bool) -> dict[str, int]:
+    counters = {name: 0 if index is None else values[index] for name, (index, _) in _STANDARD.items()}
+    counters["PortXmitWait"] //= symbol_ps
+    if saturate:
+        counters = {name: min(counters[name], (1 << width) - 1) for name, (_, width) in _STANDARD.items()}
+    return counters | {name: values[index] for name, index in _OURS.items()}

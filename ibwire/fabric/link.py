@@ -1,0 +1,127 @@
+"""Two ports and the cable between them."""
+
+from typing import Unpack
+
+from ibwire._errors import SettingError
+from ibwire._kernel import lib
+from ibwire.capture.source import Source
+from ibwire.fabric import settings, units
+from ibwire.fabric.clock import Fabric
+from ibwire.fabric.engine import checked
+from ibwire.fabric.events import Event
+from ibwire.fabric.faults import BitErrors, Fault, Rule, Selection
+from ibwire.fabric.port import Port
+from ibwire.fabric.replay import Replay
+from ibwire.fabric.settings import PortOptions
+from ibwire.fabric.units import Quantity
+from ibwire.wire.notation import quoted
+
+_OWN_SETTINGS = ("length", "ber", "burst", "retry", "retry_timeout", "retry_window", "training", "activate", "seed")
+
+
+class Link:
+    """Ports `a` and `b`, joined and trained. Port settings given here go for both; `a` and `b` override them.
+
+    docs/link.md lists the settings. With `activate=False` the ports wait in Init to be armed.
+    """
+
+    def __init__(
+        self,
+        *,
+        length: Quantity = "1m",
+        ber: float = 0.0,
+        burst: int = 1,
+        retry: bool = False,
+        retry_timeout: Quantity | None = None,
+        retry_window: Quantity | None = None,
+        training: Quantity = "10us",
+        activate: bool = True,
+        a: PortOptions | None = None,
+        b: PortOptions | None = None,
+        seed: int | None = None,
+        fabric: Fabric | None = None,
+        **both: Unpack[PortOptions],
+    ) -> None:
+        ends: list[PortOptions] = [{**both, **(a or {})}, {**both, **(b or {})}]
+        settings.refuse_unknown([*ends[0], *ends[1]], _OWN_SETTINGS)
+        if fabric is not None and seed is not None:
+            raise SettingError("seed", "a link in a fabric uses the fabric's seed")
+        for key, value in (("retry", retry), ("activate", activate)):
+            if value not in (True, False):
+                raise SettingError(key, f"it must be true or false, not {quoted(value)}")
+        self._trained = settings.train(ends)
+        c_settings = settings.link_settings(ends, self._trained, length, training, retry_timeout, retry_window)
+        c_settings.retry, c_settings.activate = bool(retry), bool(activate)
+        drains = [0 if (rate := end.get("drain")) is None else units.bits_per_second("drain", rate) for end in ends]
+        noise = BitErrors(ber, burst)
+        noise._encode()
+
+        self.fabric = fabric or Fabric(seed=seed or 0)
+        first = len(self.fabric._ports)
+        names = [end.get("name", f"{'ab'[i]}{first // 2 or ''}") for i, end in enumerate(ends)]
+        if names[0] == names[1] or not all(isinstance(name, str) and name.isprintable() for name in names):
+            raise SettingError("name", f"the ports need two different, printable names, not {quoted(names)}")
+        self.retry = bool(retry)
+        self.propagation_ps: int = c_settings.propagation_ps
+        self._rules: list[Rule] = []
+        self._is_plugged = True
+        checked(lib.ibw_add_link(self.fabric._engine, c_settings))
+        self.a, self.b = (Port(self, first + i, names[i], c_settings.ends[i], drains[i]) for i in (0, 1))
+        self.fabric._ports += (self.a, self.b)
+        if ber:
+            self.inject(noise)
+
+    def __repr__(self) -> str:
+        return f"<Link {self.a.name} to {self.b.name}: {self.width}x {self.speed}, {self.rate_gbps:g} Gb/s>"
+
+    @property
+    def speed(self) -> str:
+        """The best that both ports have. The same goes for `width`, `mtu` and `lanes`."""
+        return self._trained.speed
+
+    @property
+    def width(self) -> int:
+        return self._trained.width
+
+    @property
+    def mtu(self) -> int:
+        return self._trained.mtu
+
+    @property
+    def lanes(self) -> int:
+        return self._trained.lanes
+
+    @property
+    def rate_gbps(self) -> float:
+        """The data rate in each direction."""
+        return float(self._trained.rate_bps / 10**9)
+
+    def run(self, duration: Quantity | None = None, *, stop_when_idle: bool = False) -> bool:
+        """Runs the link's fabric: see `Fabric.run`."""
+        return self.fabric.run(duration, stop_when_idle=stop_when_idle)
+
+    def step(self) -> list[Event]:
+        """Steps the link's fabric: see `Fabric.step`."""
+        return self.fabric.step()
+
+    def unplug(self) -> None:
+        """Both ports go Down. What is queued or on the cable is dropped; streams wait."""
+        checked(lib.ibw_set_plugged(self.fabric._engine, self.a._number, False))
+        self._is_plugged = False
+
+    def plug(self) -> None:
+        """A link that is Down trains and comes up, with its credits and sequence numbers reset."""
+        checked(lib.ibw_set_plugged(self.fabric._engine, self.a._number, True))
+        self._is_plugged = True
+
+    def inject(self, fault: Fault, **selection: Unpack[Selection]) -> Rule:
+        """Adds a rule for the frames that either port sends. Rules act in the order they were added.
+
+        `fault` is Drop(), Corrupt(), Delay(time), Duplicate(), BitErrors(rate), or a function that takes
+        a Frame and returns one of the first four, or None. Without a selection it gets every data frame.
+        """
+        return Rule(self, 0b11, fault, selection)
+
+    def replay(self, source: Source, *, where: str | None = None) -> None:
+        """Like `Port.replay`, in both directions: `a` sends the capture's even interfaces, `b` the odd."""
+        Replay([self.a, self.b], source, where)

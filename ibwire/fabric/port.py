@@ -1,0 +1,252 @@
+"""One end of a link."""
+
+from collections import deque
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Unpack
+
+from ibwire._errors import Error, SettingError
+from ibwire._kernel import ffi, lib
+from ibwire.capture.source import Source
+from ibwire.capture.target import Target
+from ibwire.capture.writer import Format
+from ibwire.fabric import units
+from ibwire.fabric.clock import Timer
+from ibwire.fabric.counters import named_counters
+from ibwire.fabric.engine import checked
+from ibwire.fabric.faults import Fault, Rule, Selection
+from ibwire.fabric.replay import Replay
+from ibwire.fabric.settings import BLOCK_BYTES
+from ibwire.fabric.streams import Stream
+from ibwire.fabric.taps import Direction, Faults, Tap
+from ibwire.fabric.units import Quantity
+from ibwire.wire.decode import decode
+from ibwire.wire.header import Bytes, Header, as_bytes
+from ibwire.wire.packet import Packet
+from ibwire.wire.stack import LINK_TYPE, NO_ORIGIN
+
+if TYPE_CHECKING:
+    from ibwire.fabric.link import Link
+
+_CREDIT_MODULUS, _MOST_CREDITS = 4096, 2048
+_NATIVE_ORIGIN = (NO_ORIGIN[LINK_TYPE], lib.IBW_LINK_INFINIBAND, 0)
+
+
+class PortState(IntEnum):
+    DOWN = 1
+    INIT = 2
+    ARMED = 3
+    ACTIVE = 4
+
+
+class LaneStatus(NamedTuple):
+    """One virtual lane of a port. Credits and the three counts are in 64-byte blocks."""
+
+    credits: int  # What the port may send now.
+    fctbs: int
+    fccl: int  # The latest limit from the other end.
+    queued_packets: int
+    abr: int
+    buffered_packets: int
+    buffered_blocks: int
+
+
+class Device(Protocol):
+    """Anything with `receive`. It may also have `to_send(now_ps)`, which returns packets, and
+    `next_deadline()`, which returns the time at which to call that next, or None."""
+
+    def receive(self, packet: Packet, now_ps: int, /) -> object: ...
+
+
+class Port:
+    """`Link` makes its two ports."""
+
+    def __init__(self, link: "Link", number: int, name: str, settings: Any, drain_bps: int) -> None:
+        self.link = link
+        self.name = name
+        self._number = number
+        self._engine = link.fabric._engine
+        self._buffer_bytes: int = settings.buffer_blocks * BLOCK_BYTES
+        tables = (settings.high, settings.low)
+        self._arbitrated_lanes = {e.lane for table in tables for e in table.entries[0 : table.count] if e.weight}
+        self._drain_bps, self._stalled_lanes = drain_bps, 0
+        self._inbox: deque[tuple[bytes, int]] = deque()
+        self._streams: list[Stream] = []
+        self._device: Any = None
+        self._deadline: Timer | None = None
+        self._configure_receiver()
+
+    def __repr__(self) -> str:
+        return f"<Port {self.name}: {self.state.name.title()}>"
+
+    @property
+    def peer(self) -> "Port":
+        return self.link.b if self is self.link.a else self.link.a
+
+    def _status(self) -> Any:
+        status = ffi.new("ibw_port_status *")
+        checked(lib.ibw_get_port(self._engine, self._number, status))
+        return status
+
+    @property
+    def state(self) -> PortState:
+        """Assign ARMED in Init, ACTIVE in Armed, or DOWN to make the link train again."""
+        return PortState(self._status().state)
+
+    @state.setter
+    def state(self, state: PortState) -> None:
+        result = lib.ibw_set_state(self._engine, self._number, PortState(state))
+        if result == lib.IBW_REFUSED:
+            raise Error(f"{self.name} cannot go from {self.state.name} to {PortState(state).name}")
+        checked(result)
+
+    def _lane_number(self, lane: int) -> int:
+        if units.whole_number("lane", lane, 0, 15) != lib.IBW_MANAGEMENT_LANE and lane >= self.link.lanes:
+            raise SettingError("lane", f"there is no lane {lane}, since `lanes` is {self.link.lanes}")
+        return int(lane)
+
+    def lane(self, lane: int = 0) -> LaneStatus:
+        """The credits, queue and buffer of a virtual lane."""
+        status = self._status()
+        found = status.lanes[self._lane_number(lane)]
+        credits = (found.fccl - found.fctbs) % _CREDIT_MODULUS
+        return LaneStatus(
+            credits if credits <= _MOST_CREDITS else 0,
+            found.fctbs,
+            found.fccl,
+            found.queued_packets,
+            found.abr,
+            found.buffered_packets,
+            found.buffered_blocks,
+        )
+
+    def counters(self, *, saturate: bool = False) -> dict[str, int]:
+        """By their perfquery names, then ibwire's own. `saturate` makes them stick at their standard widths."""
+        status = self._status()
+        return named_counters(status.counters, self.link._trained.symbol_ps, saturate)
+
+    def _sendable(self, packet: Packet | Bytes, lane: int | None) -> bytes:
+        if isinstance(packet, Packet | Header):
+            if not isinstance(packet, Packet) or not packet._shape.has_vcrc:
+                raise Error(f"a link carries native packets, such as LRH() / BTH() / payload; not {packet!r}")
+            wire = packet._sealed()
+        else:
+            wire = as_bytes(packet)
+        if not 0 < len(wire) <= lib.IBW_LONGEST_SEND:
+            raise Error(f"a link takes 1 to {lib.IBW_LONGEST_SEND} bytes at a time, not {len(wire)}")
+        if len(wire) > self.peer._buffer_bytes and (wire[0] >> 4 if lane is None else lane) != lib.IBW_MANAGEMENT_LANE:
+            cause = f"{self.peer.name} has {self.peer._buffer_bytes} bytes a lane, too few for a packet of {len(wire)}"
+            raise SettingError("buffer", cause)
+        return wire
+
+    def send(self, packet: Packet | Bytes | Iterable[Packet | Bytes], *, lane: int | None = None) -> None:
+        """Queues a native packet, or several. Invalid ones go as they are, for the other end to judge.
+
+        A packet whose LRH says lane 0 goes on the lane of its service level, and gets that lane and a
+        new VCRC. `lane` chooses the queue and the credits, and leaves the bytes alone.
+        """
+        forced = -1 if lane is None else self._lane_number(lane)
+        is_one = isinstance(packet, (Packet, Header, bytes, bytearray, memoryview, str))
+        for one in (packet,) if is_one else packet:  # type: ignore[union-attr]
+            wire = self._sendable(one, lane)  # type: ignore[arg-type]
+            if result := lib.ibw_send(self._engine, self._number, wire, len(wire), forced):
+                checked(result)
+
+    def stream(self, packet: Packet, count: int, *, rate: Quantity | None = None, start: Quantity = 0) -> Stream:
+        """Sends `count` copies with rising PSNs, back to back or at a payload `rate`, without Python.
+
+        They reach a device at the other end, but not `receive`.
+        """
+        return Stream(self, packet, count, rate, start)
+
+    def replay(self, source: Source, *, where: str | None = None) -> None:
+        """Sends the native packets of a capture, starting now and keeping their spacing."""
+        Replay([self], source, where)
+
+    def receive(self) -> list[Packet]:
+        """The packets delivered since the last call. Each has its time in `frame.time_ns`."""
+        packets = [_arrived(wire, time_ps) for wire, time_ps in self._inbox]
+        self._inbox.clear()
+        return packets
+
+    def _configure_receiver(self) -> None:
+        delivery = lib.IBW_DELIVER_LATER if self._device is None else lib.IBW_DELIVER_AT_ONCE
+        checked(lib.ibw_set_receiver(self._engine, self._number, self._drain_bps, self._stalled_lanes, delivery))
+
+    def drain(self, rate: Quantity | None) -> None:
+        """Empties the receive buffers at this rate from now on. None is as fast as packets arrive."""
+        self._drain_bps = 0 if rate is None else units.bits_per_second("drain", rate)
+        self._configure_receiver()
+
+    def stall(self, lane: int | None = None) -> None:
+        """Stops emptying one receive buffer, or those of all data lanes."""
+        self._stalled_lanes |= 0x7FFF if lane is None else 1 << self._lane_number(lane)
+        self._configure_receiver()
+
+    def resume(self, lane: int | None = None) -> None:
+        """Undoes `stall`, for one lane or for all."""
+        self._stalled_lanes &= 0 if lane is None else ~(1 << self._lane_number(lane))
+        self._configure_receiver()
+
+    def attach(self, device: Device | None) -> None:
+        """Gives every packet delivered here to your own object, at once. None takes it away."""
+        if device is not None and not callable(getattr(device, "receive", None)):
+            raise TypeError(f"a device needs a method receive(packet, now_ps), and {type(device).__name__} has none")
+        fabric, self._device = self.link.fabric, device
+        fabric._device_ports = [port for port in fabric._device_ports if port is not self]
+        fabric._device_ports += [self] if device is not None else []
+        self._set_deadline(None)
+        self._configure_receiver()
+        if fabric._is_running:
+            self._poll_device()
+
+    def _deliver(self, wire: bytes, time_ps: int) -> None:
+        if self._device is None:
+            self._inbox.append((wire, time_ps))
+        else:
+            self._device.receive(_arrived(wire, time_ps), time_ps)
+            self._poll_device()
+
+    def _poll_device(self) -> None:
+        now_ps = self.link.fabric._shared.now_ps
+        if (to_send := getattr(self._device, "to_send", None)) and (packets := to_send(now_ps)):
+            self.send(packets)
+        if next_deadline := getattr(self._device, "next_deadline", None):
+            deadline_ps = next_deadline()
+            if deadline_ps is not None and (deadline_ps := units.picoseconds("next_deadline", deadline_ps)) <= now_ps:
+                raise Error(f"the device on {self.name} has a deadline of {deadline_ps} ps, but it is {now_ps} ps")
+            self._set_deadline(deadline_ps)
+
+    def _set_deadline(self, time_ps: int | None) -> None:
+        if self._deadline is not None:
+            if self._deadline[0] == time_ps:
+                return
+            self._deadline[2] = None
+        self._deadline = None if time_ps is None else self.link.fabric._set_timer(time_ps, self._poll_device)
+
+    def inject(self, fault: Fault, **selection: Unpack[Selection]) -> Rule:
+        """Like `Link.inject`, for the frames that this port sends."""
+        return Rule(self.link, 1 << self._number % 2, fault, selection)
+
+    def tap(
+        self,
+        target: Target,
+        *,
+        direction: Direction = "both",
+        faults: Faults = "after",
+        flow_control: bool = False,
+        replays: bool = False,
+        format: Format | None = None,
+    ) -> Tap:
+        """Captures what this port sends (as interface 0) and receives (as interface 1).
+
+        Packets are recorded as they leave, before the faults, or as they arrive, after them. With
+        retry each is recorded once, unless `replays` asks for every attempt, damaged ones too.
+        """
+        return Tap(self, target, direction, faults, flow_control, replays, format)
+
+
+def _arrived(wire: bytes, time_ps: int) -> Packet:
+    packet = decode(wire)
+    packet._origin = (0, time_ps // 1000, 0, *_NATIVE_ORIGIN)
+    return packet

@@ -1,0 +1,60 @@
+"""Why a run can make no more progress."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ibwire._kernel import lib
+from ibwire.fabric.units import time_text
+
+if TYPE_CHECKING:
+    from ibwire.fabric.port import Port
+
+_MOST_WAITS_SHOWN = 20
+
+
+class StalledError(RuntimeError):
+    """Packets are waiting for something that will not come. `waits` has a sentence for each wait.
+
+    The fabric is unharmed: remove the cause and run it again.
+    """
+
+    def __init__(self, time_ps: int, waits: list[str]) -> None:
+        super().__init__(time_ps, waits)
+        self.time_ps, self.waits = time_ps, waits
+
+    def __str__(self) -> str:
+        shown = self.waits[:_MOST_WAITS_SHOWN]
+        shown += [f"and {len(self.waits) - len(shown)} more"] if len(self.waits) > len(shown) else []
+        return "\n  ".join([f"no more progress is possible after {time_text(self.time_ps)}:", *shown])
+
+
+def _packets(count: int) -> str:
+    return f"{count} packet{'s' * (count != 1)}"
+
+
+def waits_of(port: "Port") -> Iterator[str]:
+    status = port._status()
+    for number in (*range(port.link.lanes), lib.IBW_MANAGEMENT_LANE):
+        lane = status.lanes[number]
+        unsent = [stream.count - stream.sent for stream in port._streams if stream.lane == number]
+        # While the link is up, one packet of each unfinished stream is in the queue.
+        waiting = lane.queued_packets + sum(unsent) - (status.state != lib.IBW_DOWN) * sum(map(bool, unsent))
+        if waiting:
+            cause = _cause(port, number, lane.next_packet_blocks)
+            yield f"{port.name} has {_packets(waiting)} to send on lane {number}, and waits for {cause}"
+        if lane.buffered_packets:
+            yield f"{port.name} holds {_packets(lane.buffered_packets)} on lane {number}, which is stalled"
+
+
+def _cause(port: "Port", number: int, blocks: int) -> str:
+    peer = port.peer
+    if port.state == lib.IBW_DOWN:
+        return f"the link, which {'went down when its retries ran out' if port.link._is_plugged else 'is unplugged'}"
+    if port.state != lib.IBW_ACTIVE:
+        return f"its port to become Active: it is {port.state.name.title()}"
+    if number not in port._arbitrated_lanes:
+        return "a turn, but the lane has no weight in either arbitration table"
+    credits = f"credit: it needs {blocks} blocks and has {port.lane(number).credits}"
+    if peer.lane(number).buffered_packets:
+        return f"{credits}, because {peer.name} has stalled that lane"
+    return f"{credits}, because flow-control packets are not getting through"
