@@ -92,6 +92,8 @@ __attribute__((noinline)) static int run(ibw_engine *engine, int64_t until_ps, u
             return IBW_PAUSED;
         if (stop_when_settled && all_settled(engine))
             return IBW_SETTLED;
+        if (IBW_UNLIKELY((next_event(engine) & 7) == IBW_REFRESH))
+            ibw_skip_idle_time(engine, until_ps);
         uint64_t event = next_event(engine);
         if ((int64_t)(event >> 3) > until_ps)
             return IBW_REACHED_TIME;

@@ -89,7 +89,7 @@ struct ibw_port {
     ibw_turn high, low;
     uint32_t high_bytes; /* Sent since the low table's last turn. */
     int64_t stalled_since_ps;
-    uint64_t frames_sent;
+    uint64_t frames_sent; /* ACKs and NAKs aside. */
     ibw_retry retry;
 
     ibw_queue incoming; /* On the wire towards this port, in order of arrival. */
@@ -158,7 +158,8 @@ struct ibw_engine {
     uint32_t leaves;
 
     ibw_cable **cables;
-    uint32_t cable_count, unsettled_cable;
+    uint32_t cable_count;
+    uint32_t unsettled_cable, busy_cable; /* Where the last search for one ended. */
     ibw_stream **streams;
     uint32_t stream_count;
     ibw_flight flight;
@@ -281,6 +282,9 @@ IBW_INLINE void ibw_note_work(ibw_port *port)
     if (port->cable->last_work_ps < ibw_now(port))
         port->cable->last_work_ps = ibw_now(port);
 }
+
+/* ---- idle.c ---- */
+void ibw_skip_idle_time(ibw_engine *engine, int64_t until_ps);
 
 /* ---- link.c ---- */
 ibw_port *ibw_port_numbered(ibw_engine *engine, uint32_t number);

@@ -130,11 +130,11 @@ static ibw_parcel *next_retry_frame(ibw_port *port, bool *is_replay)
     return parcel;
 }
 
-/* The fraction of a picosecond is carried from frame to frame, so that rates are exact. */
+/* The fraction of a picosecond is carried between back-to-back frames, so that rates are exact. */
 static int64_t time_to_send(ibw_port *port, uint32_t bytes)
 {
     const ibw_link_settings *link = &port->cable->settings;
-    uint64_t scaled = (uint64_t)bytes * link->ps_per_bytes + port->spare_time;
+    uint64_t scaled = (uint64_t)bytes * link->ps_per_bytes + (ibw_now(port) == port->busy_until_ps ? port->spare_time : 0);
     if (link->bytes_per_ps == 1)
         return (int64_t)scaled;
     port->spare_time = (uint32_t)(scaled % link->bytes_per_ps);
@@ -159,7 +159,7 @@ void ibw_on_transmit(ibw_port *port)
     bool has_more = port->queued_lanes || port->flow_due || retry->resend_at < retry->held.count;
     ibw_schedule(port, IBW_TRANSMIT, has_more ? end_ps : IBW_NEVER);
 
-    port->frames_sent++;
+    port->frames_sent += parcel->kind < IBW_ACK_FRAME;
     ibw_trace(port, is_replay ? IBW_RESENT : IBW_SENT, 0, parcel);
     if (port->tap_count)
         ibw_feed_taps(port, parcel, false, !is_replay);

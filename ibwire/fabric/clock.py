@@ -138,7 +138,9 @@ class Fabric:
             while timers and timers[0][2] is None:
                 heapq.heappop(timers)
             has_timer = bool(timers) and timers[0][0] <= until_ps
-            result = run(engine, timers[0][0] - 1 if has_timer else until_ps, most_events, stop_when_idle and not timers)
+            result = run(
+                engine, timers[0][0] - 1 if has_timer else until_ps, most_events, stop_when_idle and not timers
+            )
             self._hand_over()
             if result == lib.IBW_PAUSED:
                 continue

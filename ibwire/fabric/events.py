@@ -13,7 +13,18 @@ REASONS = (
     "bad-version", "bad-operand", "bad-vcrc", "bad-icrc", "bad-lpcrc", "buffer-overrun", "vl15-overflow",
     "bad-frame-crc", "out-of-sequence", "already-received",
 )  # fmt: skip
-_HAPPENINGS = ("sent", "resent", "fault", "arrived", "rejected", "delivered", "dropped", "replay", "retraining", "state")
+_HAPPENINGS = (
+    "sent",
+    "resent",
+    "fault",
+    "arrived",
+    "rejected",
+    "delivered",
+    "dropped",
+    "replay",
+    "retraining",
+    "state",
+)
 _DETAILS: dict[int, tuple[str, ...]] = {
     lib.IBW_FAULTED: ("", "drop", "corrupt", "delay", "duplicate", "bit-errors"),
     lib.IBW_REJECTED: REASONS,
@@ -37,7 +48,9 @@ class Event(NamedTuple):
 
     def __str__(self) -> str:
         words = [self.what, self.frame, self.detail and f"({self.detail})"]
-        words += [f"{name}={value}" for name, value in zip(self._fields[5:], self[5:], strict=True) if value is not None]
+        words += [
+            f"{name}={value}" for name, value in zip(self._fields[5:], self[5:], strict=True) if value is not None
+        ]
         return f"{self.time_ps / 1000:12.3f} ns  {self.port}  {' '.join(filter(None, words))}"
 
 

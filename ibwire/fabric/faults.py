@@ -136,7 +136,9 @@ class Rule:
         for key in selection.keys() - Selection.__annotations__.keys():
             raise SettingError(key, f"a rule has no such setting{suggestion(key, Selection.__annotations__)}")
         if isinstance(fault, type) or not (isinstance(fault, Action | BitErrors) or callable(fault)):
-            raise TypeError(f"a fault is Drop(), Corrupt(), Delay(...), Duplicate(), BitErrors(...) or a function, not {fault!r}")
+            raise TypeError(
+                f"a fault is Drop(), Corrupt(), Delay(...), Duplicate(), BitErrors(...) or a function, not {fault!r}"
+            )
         try:
             self._filter = Filter(selection.get("where"))
         except FilterError as error:

@@ -71,7 +71,9 @@ class Trained(NamedTuple):
 def refuse_unknown(options: Iterable[str], others: Iterable[str] = ()) -> None:
     for key in options:
         if key not in PortOptions.__annotations__:
-            raise SettingError(key, f"there is no such setting{suggestion(key, [*PortOptions.__annotations__, *others])}")
+            raise SettingError(
+                key, f"there is no such setting{suggestion(key, [*PortOptions.__annotations__, *others])}"
+            )
 
 
 def _one_of(key: str, value: object, choices: Sequence[Choice]) -> Choice:
@@ -110,7 +112,10 @@ def _weights(key: str, table: Weights) -> tuple[int, list[tuple[int, int]]]:
     if not is_pairs or len(table) > _TABLE_ENTRIES:
         raise SettingError(key, f"it must be a list of at most {_TABLE_ENTRIES} pairs of lane and weight")
     entries = [
-        (units.whole_number(f"{key}[{index}] lane", lane, 0, 14), units.whole_number(f"{key}[{index}] weight", weight, 0, 255))
+        (
+            units.whole_number(f"{key}[{index}] lane", lane, 0, 14),
+            units.whole_number(f"{key}[{index}] weight", weight, 0, 255),
+        )
         for index, (lane, weight) in enumerate(table)
     ]
     return len(entries), entries

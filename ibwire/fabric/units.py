@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -13,7 +14,7 @@ from ibwire.wire.notation import quoted
 Quantity: TypeAlias = str | int | float
 
 _TIMES = {"ps": 1, "ns": 10**3, "us": 10**6, "ms": 10**9, "s": 10**12}
-_LENGTHS = {"cm": Fraction(1, 100), "m": 1, "km": 1000}
+_LENGTHS: dict[str, Fraction | int] = {"cm": Fraction(1, 100), "m": 1, "km": 1000}
 _SIZES = {"B": 1, "kB": 10**3, "MB": 10**6, "GB": 10**9, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 _RATES = {"b/s": 1, "kb/s": 10**3, "Mb/s": 10**6, "Gb/s": 10**9, "Tb/s": 10**12}
 _NUMBER_AND_UNIT = re.compile(r"([0-9][0-9_]{0,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(e[-+]?[0-9]{1,2})?\s*(.*)", re.I)
@@ -22,7 +23,7 @@ _BIT_PREFIXED = re.compile(r"[kKMGT]i?b")
 _BYTE_RATE = re.compile(r"[kKMGT]?i?B(/s|ps)")
 
 
-def _amount(key: str, value: Quantity, units: dict[str, int] | dict[str, Fraction | int], example: str) -> Fraction:
+def _amount(key: str, value: Quantity, units: Mapping[str, Fraction | int], example: str) -> Fraction:
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
         if not math.isfinite(value) or value < 0:
             raise SettingError(key, f"it cannot be {value}")
