@@ -42,12 +42,31 @@ uint32_t ibw_crc32_masked(uint32_t state, const uint8_t *bytes, size_t len, cons
     return routines[ibw_crc_current_path()](state, bytes, len, mask, &crc32_model);
 }
 
+/* Flow-control packets and acknowledgements are a few bytes long, and there are many of them. */
+#define TINY 16
+
+static inline uint32_t advance_tiny(const ibw_crc_model *model, uint32_t state, const uint8_t *bytes, size_t len)
+{
+    const uint32_t(*slices)[256] = model->slices;
+    for (; len >= 4; len -= 4, bytes += 4) {
+        state ^= bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+        state = slices[3][state & 0xFF] ^ slices[2][state >> 8 & 0xFF] ^ slices[1][state >> 16 & 0xFF] ^ slices[0][state >> 24];
+    }
+    for (; len; len--)
+        state = state >> 8 ^ slices[0][*bytes++ ^ (uint8_t)state];
+    return state;
+}
+
 uint32_t ibw_crc32(const uint8_t *bytes, size_t len)
 {
+    if (len <= TINY)
+        return ~advance_tiny(&crc32_model, 0xFFFFFFFFu, bytes, len);
     return ~ibw_crc32_masked(0xFFFFFFFFu, bytes, len, &no_mask);
 }
 
 uint16_t ibw_crc16(const uint8_t *bytes, size_t len)
 {
+    if (len <= TINY)
+        return (uint16_t)~advance_tiny(&crc16_model, 0xFFFFu, bytes, len);
     return (uint16_t)~routines[ibw_crc_current_path()](0xFFFFu, bytes, len, &no_mask, &crc16_model);
 }

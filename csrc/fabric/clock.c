@@ -5,11 +5,19 @@
 
 #define NO_EVENT ((uint64_t)IBW_NEVER << 3)
 
-static inline void replay_matches(struct ibw_contender *tournament, uint32_t node)
+/* Of two equal events the left one wins, which is the lower port's. */
+static inline void play_from_leaf(ibw_port *port, uint64_t event)
 {
-    for (; node > 1; node /= 2) {
-        uint32_t left = node & ~1u;
-        tournament[node / 2] = tournament[left + (tournament[left + 1].event < tournament[left].event)];
+    struct ibw_contender *tournament = port->engine->tournament;
+    for (uint32_t node = port->engine->leaves + port->number;; node /= 2) {
+        tournament[node].event = event;
+        tournament[node].port = port;
+        if (node == 1)
+            return;
+        const struct ibw_contender *rival = &tournament[node ^ 1];
+        bool loses = rival->event < event + (node & 1);
+        port = loses ? rival->port : port;
+        event = loses ? rival->event : event;
     }
 }
 
@@ -18,15 +26,19 @@ static inline void requeue(ibw_port *port)
     uint64_t next = port->events[0];
     for (unsigned event = 1; event < IBW_EVENT_COUNT; event++)
         next = IBW_MIN(next, port->events[event]);
-    ibw_engine *engine = port->engine;
-    uint32_t leaf = engine->leaves + port->number;
-    engine->tournament[leaf].event = next;
-    replay_matches(engine->tournament, leaf);
+    play_from_leaf(port, next);
 }
 
 void ibw_requeue(ibw_port *port)
 {
     requeue(port);
+}
+
+void ibw_bring_arrival_forward(ibw_port *port, int64_t time_ps)
+{
+    ibw_schedule(port, IBW_ARRIVE, time_ps);
+    if (port->events[IBW_ARRIVE] < port->engine->tournament[port->engine->leaves + port->number].event)
+        play_from_leaf(port, port->events[IBW_ARRIVE]);
 }
 
 void ibw_enter_tournament(ibw_engine *engine, ibw_cable *cable)
@@ -40,11 +52,8 @@ void ibw_enter_tournament(ibw_engine *engine, ibw_cable *cable)
             engine->tournament[node] = (struct ibw_contender){UINT64_MAX, NULL};
         from = 0;
     }
-    for (uint32_t number = from; number < to; number++) {
-        ibw_port *port = ibw_port_numbered(engine, number);
-        engine->tournament[engine->leaves + number].port = port;
-        requeue(port);
-    }
+    for (uint32_t number = from; number < to; number++)
+        requeue(ibw_port_numbered(engine, number));
 }
 
 static inline uint64_t next_event(const ibw_engine *engine)
@@ -53,11 +62,10 @@ static inline uint64_t next_event(const ibw_engine *engine)
 }
 
 /* The link that was busy last time is asked first, and nearly always still is. */
-static inline bool all_settled(ibw_engine *engine)
+static bool all_settled(ibw_engine *engine)
 {
     for (uint32_t asked = 0; asked < engine->cable_count; asked++) {
-        ibw_cable *cable = engine->cables[engine->unsettled_cable];
-        if (cable->ends[0].incoming_data || cable->ends[1].incoming_data || !ibw_is_settled(cable))
+        if (!ibw_is_settled(engine->cables[engine->unsettled_cable]))
             return false;
         engine->unsettled_cable = (engine->unsettled_cable + 1) % engine->cable_count;
     }
@@ -90,11 +98,13 @@ __attribute__((noinline)) static int run(ibw_engine *engine, int64_t until_ps, u
     for (; !engine->flight.sender; most_events--) {
         if (!most_events || engine->needs_caller)
             return IBW_PAUSED;
-        if (stop_when_settled && all_settled(engine))
+        if (!engine->data_under_way && stop_when_settled && all_settled(engine))
             return IBW_SETTLED;
-        if (IBW_UNLIKELY((next_event(engine) & 7) == IBW_REFRESH))
-            ibw_skip_idle_time(engine, until_ps);
         uint64_t event = next_event(engine);
+        if (IBW_UNLIKELY((event & 7) == IBW_REFRESH)) {
+            ibw_skip_idle_time(engine, until_ps);
+            event = next_event(engine);
+        }
         if ((int64_t)(event >> 3) > until_ps)
             return IBW_REACHED_TIME;
         engine->shared.now_ps = (int64_t)(event >> 3);

@@ -10,6 +10,13 @@ void ibw_on_refresh(ibw_port *port)
     ibw_wake_transmitter(port);
 }
 
+/* Fields are joined in a register: overlapping stores of different sizes would stall the CRC's loads. */
+IBW_INLINE uint32_t in_first_word(enum ibw_field_id id, uint32_t value)
+{
+    const ibw_field *field = &ibw_fields[id];
+    return value << (8 * (4 - field->word_at - field->word_size) + field->shift);
+}
+
 /* Lanes that are due take turns. The packet has the counts as they are now. */
 ibw_parcel *ibw_make_flow_packet(ibw_port *port)
 {
@@ -19,13 +26,12 @@ ibw_parcel *ibw_make_flow_packet(ibw_port *port)
     ibw_lane *lane = &port->lanes[number];
     lane->advertised = ibw_credit_limit(port, lane);
 
-    uint8_t packet[IBW_FLOW_PACKET_BYTES] = {0};
-    ibw_field_write(packet, &ibw_fields[IBW_FLOW_CONTROL_OP], port->state == IBW_INIT ? INIT_OPERAND : NORMAL_OPERAND);
-    ibw_field_write(packet, &ibw_fields[IBW_FLOW_CONTROL_FCTBS], lane->fctbs);
-    ibw_field_write(packet, &ibw_fields[IBW_FLOW_CONTROL_VL], number);
-    ibw_field_write(packet, &ibw_fields[IBW_FLOW_CONTROL_FCCL], lane->advertised);
-    ibw_parcel *parcel = ibw_new_parcel(port->engine, IBW_FLOW_FRAME, number, sizeof packet);
-    uint8_t *bytes = memcpy(ibw_packet_of(parcel), packet, sizeof packet);
+    ibw_parcel *parcel = ibw_new_parcel(port->engine, IBW_FLOW_FRAME, number, IBW_FLOW_PACKET_BYTES);
+    uint8_t *bytes = ibw_packet_of(parcel);
+    uint32_t word = in_first_word(IBW_FLOW_CONTROL_OP, port->state == IBW_INIT ? INIT_OPERAND : NORMAL_OPERAND) |
+                    in_first_word(IBW_FLOW_CONTROL_FCTBS, lane->fctbs) | in_first_word(IBW_FLOW_CONTROL_VL, number) |
+                    in_first_word(IBW_FLOW_CONTROL_FCCL, lane->advertised);
+    ibw_store32(bytes, word, IBW_BIG);
     ibw_field_write(bytes, &ibw_fields[IBW_FLOW_CONTROL_LPCRC], ibw_link_crc(bytes, 4));
     port->counters[IBW_XMIT_FLOW_PACKETS]++;
     return parcel;

@@ -37,16 +37,16 @@ static void put_on_wire(ibw_port *receiver, ibw_parcel *parcel, int64_t arrival_
         arrival_ps = earliest_ps;
     if (parcel->kind == IBW_FLOW_FRAME)
         receiver->last_flow_arrival_ps = arrival_ps;
-    receiver->incoming_data += parcel->kind == IBW_DATA_FRAME;
+    receiver->engine->data_under_way += parcel->kind == IBW_DATA_FRAME;
 
-    ibw_push(receiver->engine, wire, parcel);
-    for (; index && ibw_queue_at(wire, index - 1)->due_ps > arrival_ps; index--)
-        *ibw_queue_at(wire, index) = *ibw_queue_at(wire, index - 1);
-    *ibw_queue_at(wire, index) = (ibw_item){parcel, arrival_ps};
-    if (!index) {
-        ibw_schedule(receiver, IBW_ARRIVE, arrival_ps);
-        ibw_requeue(receiver);
+    ibw_push(receiver->engine, wire, parcel)->due_ps = arrival_ps;
+    if (IBW_UNLIKELY(latest_ps > arrival_ps)) {
+        for (; index && ibw_queue_at(wire, index - 1)->due_ps > arrival_ps; index--)
+            *ibw_queue_at(wire, index) = *ibw_queue_at(wire, index - 1);
+        *ibw_queue_at(wire, index) = (ibw_item){parcel, arrival_ps};
     }
+    if (!index)
+        ibw_bring_arrival_forward(receiver, arrival_ps);
 }
 
 /* The bytes that are on the wire: with retry the whole frame, and otherwise only the packet. */
@@ -157,7 +157,7 @@ static bool apply(ibw_flight *flight, ibw_live_rule *live, const ibw_action *act
 }
 
 /* Stops at a rule that asks the caller, leaving the flight open. */
-static inline void pass_remaining_rules(ibw_flight *flight)
+__attribute__((noinline)) static void pass_remaining_rules(ibw_flight *flight)
 {
     ibw_port *sender = flight->sender;
     for (ibw_cable *cable = sender->cable; flight->next_rule < cable->rule_count; flight->next_rule++) {
@@ -176,6 +176,10 @@ static inline void pass_remaining_rules(ibw_flight *flight)
 
 void ibw_launch(ibw_port *sender, ibw_parcel *parcel, int64_t arrival_ps, bool is_replay)
 {
+    if (!sender->cable->rule_count) {
+        put_on_wire(sender->peer, parcel, arrival_ps);
+        return;
+    }
     ibw_flight *flight = &sender->engine->flight;
     *flight = (ibw_flight){sender, parcel, arrival_ps, 0, 0, is_replay};
     pass_remaining_rules(flight);

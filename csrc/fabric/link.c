@@ -35,6 +35,13 @@ static void lose(ibw_port *sender, ibw_parcel *parcel, bool counts)
     ibw_release(sender->engine, parcel);
 }
 
+static ibw_parcel *pop_under_way(ibw_port *port, ibw_queue *queue)
+{
+    ibw_parcel *parcel = ibw_pop(queue);
+    port->engine->data_under_way -= parcel->kind == IBW_DATA_FRAME;
+    return parcel;
+}
+
 /* Each packet is counted once: with retry, from the replay buffer, unless it had already arrived. */
 static void lose_all_sent(ibw_port *port)
 {
@@ -44,11 +51,10 @@ static void lose_all_sent(ibw_port *port)
     uint32_t missing = (port->retry.next_sequence - port->peer->retry.expected) & IBW_SEQUENCE_MASK;
     while (held->count) {
         bool counts = held->count <= missing;
-        lose(port, ibw_pop(held), counts);
+        lose(port, pop_under_way(port, held), counts);
     }
     while (port->peer->incoming.count)
-        lose(port, ibw_pop(&port->peer->incoming), !retry);
-    port->peer->incoming_data = 0;
+        lose(port, pop_under_way(port, &port->peer->incoming), !retry);
     if (flight->sender == port) {
         lose(port, flight->parcel, !retry);
         flight->sender = NULL;
@@ -124,7 +130,7 @@ void ibw_on_trained(ibw_port *port)
 static bool has_work(const ibw_port *port)
 {
     unsigned sendable = port->state == IBW_ACTIVE ? ibw_lanes_with_credit(port) & (port->high.lanes | port->low.lanes) : 0;
-    return port->incoming_data || port->retry.held_data || sendable || port->queued_lanes & IBW_MANAGEMENT_BIT ||
+    return sendable || port->queued_lanes & IBW_MANAGEMENT_BIT ||
            ibw_is_scheduled(port, IBW_DRAIN) || ibw_is_scheduled(port, IBW_PRODUCE);
 }
 

@@ -113,7 +113,7 @@ static void accept_packet(ibw_port *port, ibw_parcel *parcel)
 void ibw_on_arrive(ibw_port *port)
 {
     ibw_parcel *parcel = ibw_pop(&port->incoming);
-    port->incoming_data -= parcel->kind == IBW_DATA_FRAME;
+    port->engine->data_under_way -= parcel->kind == IBW_DATA_FRAME;
     if (port->incoming.count)
         ibw_schedule(port, IBW_ARRIVE, ibw_queue_at(&port->incoming, 0)->due_ps);
     ibw_trace(port, IBW_ARRIVED, 0, parcel);

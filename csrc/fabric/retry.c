@@ -28,7 +28,7 @@ void ibw_hold_for_retry(ibw_port *port, ibw_parcel *parcel)
     ibw_push(port->engine, &retry->held, parcel);
     retry->resend_at++;
     retry->held_bytes += parcel->len + (unsigned)IBW_RETRY_OVERHEAD;
-    retry->held_data += parcel->kind == IBW_DATA_FRAME;
+    port->engine->data_under_way += parcel->kind == IBW_DATA_FRAME;
 }
 
 static void retrain_or_give_up(ibw_port *port)
@@ -83,7 +83,7 @@ static void take_acknowledgement(ibw_port *port, uint32_t sequence, bool is_nak)
         for (; freed; freed--) {
             ibw_parcel *parcel = ibw_pop(&retry->held);
             retry->held_bytes -= parcel->len + (unsigned)IBW_RETRY_OVERHEAD;
-            retry->held_data -= parcel->kind == IBW_DATA_FRAME;
+            port->engine->data_under_way -= parcel->kind == IBW_DATA_FRAME;
             ibw_release(port->engine, parcel);
         }
         bool keeps_timing = retry->held.count && !port->cable->is_training;

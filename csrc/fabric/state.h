@@ -63,7 +63,6 @@ typedef struct {
 typedef struct {
     ibw_queue held;
     uint64_t held_bytes;
-    uint32_t held_data; /* How many of the held frames are data. */
     uint32_t resend_at; /* Index in `held`; equal to its count unless a replay is under way. */
     uint32_t next_sequence, expected;
     uint8_t replays;    /* Since the last progress. */
@@ -93,7 +92,6 @@ struct ibw_port {
     ibw_retry retry;
 
     ibw_queue incoming; /* On the wire towards this port, in order of arrival. */
-    uint32_t incoming_data;
     int64_t last_flow_arrival_ps;
     uint16_t buffered_lanes, stalled_lanes;
     uint8_t draining_lane, delivery;
@@ -149,6 +147,7 @@ struct ibw_engine {
     ibw_shared shared;
     size_t journal_capacity;
     bool needs_caller, has_failed;
+    uint64_t data_under_way; /* Data frames on a wire, and again those in a replay buffer. */
 
     /* A tournament over the ports: node n holds the earlier of 2n and 2n + 1, leaves from `leaves`. */
     struct ibw_contender {
@@ -254,6 +253,7 @@ IBW_INLINE ibw_parcel *ibw_pop(ibw_queue *queue)
 void ibw_enter_tournament(ibw_engine *engine, ibw_cable *cable);
 /* Must follow any change to a port's events. ibw_run does it for the port whose event it runs. */
 void ibw_requeue(ibw_port *port);
+void ibw_bring_arrival_forward(ibw_port *port, int64_t time_ps);
 
 IBW_INLINE int64_t ibw_now(const ibw_port *port)
 {
@@ -292,6 +292,7 @@ void ibw_change_state(ibw_port *port, enum ibw_port_state state);
 void ibw_take_down(ibw_cable *cable);
 void ibw_start_training(ibw_cable *cable);
 void ibw_on_trained(ibw_port *port);
+/* Asked only when no data is under way. */
 bool ibw_is_settled(ibw_cable *cable);
 
 IBW_INLINE ibw_lane *ibw_lane_of(const ibw_port *port, unsigned lane)
