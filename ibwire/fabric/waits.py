@@ -28,8 +28,8 @@ class StalledError(RuntimeError):
         return "\n  ".join([f"no more progress is possible after {time_text(self.time_ps)}:", *shown])
 
 
-def _packets(count: int) -> str:
-    return f"{count} packet{'s' * (count != 1)}"
+def _counted(count: int, noun: str = "packet") -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def waits_of(port: "Port") -> Iterator[str]:
@@ -41,9 +41,9 @@ def waits_of(port: "Port") -> Iterator[str]:
         waiting = lane.queued_packets + sum(unsent) - (status.state != lib.IBW_DOWN) * sum(map(bool, unsent))
         if waiting:
             cause = _cause(port, number, lane.next_packet_blocks)
-            yield f"{port.name} has {_packets(waiting)} to send on lane {number}, and waits for {cause}"
+            yield f"{port.name} has {_counted(waiting)} to send on lane {number}, and waits for {cause}"
         if lane.buffered_packets:
-            yield f"{port.name} holds {_packets(lane.buffered_packets)} on lane {number}, which is stalled"
+            yield f"{port.name} holds {_counted(lane.buffered_packets)} on lane {number}, which is stalled"
 
 
 def _cause(port: "Port", number: int, blocks: int) -> str:
@@ -54,7 +54,7 @@ def _cause(port: "Port", number: int, blocks: int) -> str:
         return f"its port to become Active: it is {port.state.name.title()}"
     if number not in port._arbitrated_lanes:
         return "a turn, but the lane has no weight in either arbitration table"
-    credits = f"credit: it needs {blocks} blocks and has {port.lane(number).credits}"
+    credits = f"credit: it needs {_counted(blocks, 'block')} and has {port.lane(number).credits}"
     if peer.lane(number).buffered_packets:
         return f"{credits}, because {peer.name} has stalled that lane"
     return f"{credits}, because flow-control packets are not getting through"

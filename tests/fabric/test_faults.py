@@ -1,0 +1,170 @@
+"""Rules: what they pick, and what they do."""
+
+import pytest
+
+from ibwire import BTH, LRH
+from ibwire.fabric import BitErrors, Corrupt, Delay, Drop, Duplicate, Link, SettingError
+
+
+def numbered(count):
+    return [LRH() / BTH(psn=psn) / bytes(72) for psn in range(1, count + 1)]  # 2 ns each.
+
+
+def survivors(link, count=10):
+    link.a.send(numbered(count))
+    link.run()
+    return [packet.bth.psn for packet in link.b.receive()]
+
+
+@pytest.mark.parametrize(
+    ("selection", "dropped"),
+    [
+        ({}, range(1, 11)),
+        ({"nth": 3}, [3]),
+        ({"nth": range(2, 7, 2)}, [2, 4, 6]),
+        ({"every": 4}, [4, 8]),
+        ({"nth": 2, "every": 5}, [2, 7]),
+        ({"where": "bth.psn > 5", "nth": 2}, [7]),
+        ({"start": "9160ps", "stop": "13160ps"}, [3, 4]),
+        ({"probability": 0}, []),
+        ({"frames": "retry"}, []),
+    ],
+)
+def test_selections(selection, dropped):
+    link = Link()
+    rule = link.inject(Drop(), **selection)
+    assert survivors(link) == [psn for psn in range(1, 11) if psn not in dropped]
+    assert rule.uses == len(dropped) == len(link.fabric.drops)
+
+
+def test_rules_count_matches_whatever_earlier_rules_did():
+    link = Link()
+    link.inject(Drop(), nth=2)
+    link.inject(Drop(), nth=4)
+    assert survivors(link, 5) == [1, 3, 5]
+
+
+def test_a_port_rule_has_one_direction_and_can_be_removed():
+    link = Link()
+    rule = link.b.inject(Drop())
+    link.b.send(numbered(1))
+    assert survivors(link, 2) == [1, 2] and link.a.receive() == []
+    rule.remove()
+    link.b.send(numbered(1))
+    link.run()
+    assert link.a.receive() == numbered(1)
+
+
+def test_chance_follows_the_seed_and_not_the_other_rules():
+    def lost(seed, with_another):
+        link = Link(seed=seed)
+        link.inject(Drop(), probability=0.25)
+        if with_another:
+            link.inject(Delay("1ps"), probability=0.5)
+        return set(range(1, 2001)) - set(survivors(link, 2000))
+
+    assert lost(1, False) == lost(1, True) != lost(2, False)
+    assert 420 < len(lost(1, False)) < 580  # Four standard deviations.
+
+
+def test_corruption_hits_the_named_bits_and_the_vcrc_catches_it():
+    link = Link()
+    link.inject(Corrupt(byte=19, mask=0x80), nth=2)
+    assert survivors(link, 3) == [1, 3]
+    [drop] = link.fabric.drops
+    assert (drop.port, drop.reason, drop.packet.bth.psn, drop.time_ps) == ("b", "bad-vcrc", 0x82, 5160 + 4000 + 5000)
+    assert link.b.counters()["SymbolErrorCounter"] == 1
+
+
+def test_delay_reorders_and_duplicate_repeats_but_retry_hides_both():
+    for retry, expected in ((False, [1, 3, 3, 4, 2]), (True, [1, 2, 3, 4])):
+        link = Link(retry=retry)
+        link.inject(Delay("100ns"), nth=2)
+        link.inject(Duplicate(), nth=3)
+        assert survivors(link, 4) == expected
+
+
+def test_a_duplicate_overruns_a_full_buffer_and_the_credit_heals():
+    link = Link(buffer=128)
+    link.b.stall()
+    link.inject(Duplicate())
+    link.a.send(numbered(1))
+    link.run("1us")
+    assert link.b.counters()["BufferOverrunErrors"] == 1
+    link.b.resume()
+    link.run()
+    assert len(link.b.receive()) == 1 and link.a.lane().credits == 2
+
+
+def test_a_filter_on_flow_control_picks_those_packets():
+    link = Link(lanes=2)
+    link.b.inject(Corrupt(), where="flow_control.vl == 1", nth=1)
+    link.run("1us")
+    assert (link.a.lane(0).credits, link.a.lane(1).credits, link.a.counters()["PortRcvErrors"]) == (2048, 0, 1)
+    link.run()
+    assert link.a.lane(1).credits == 2048
+
+
+def test_a_lost_nak_is_made_good_by_the_timer():
+    link = Link(retry=True)
+    link.inject(Drop(), nth=1)
+    link.inject(Drop(), frames="nak")
+    assert survivors(link, 3) == [1, 2, 3]
+    assert (link.b.counters()["RetryNaksSent"], link.a.counters()["RetryTimeouts"]) == (1, 1)
+
+
+def test_a_python_rule_sees_each_attempt():
+    link, attempts = Link(retry=True), []
+
+    def twice(frame):
+        attempts.append((frame.sender, frame.kind, frame.packet.bth.psn, frame.sequence, frame.is_replay))
+        return Drop() if len(attempts) <= 2 else None
+
+    link.inject(twice, where="bth.psn == 2")
+    assert survivors(link, 3) == [1, 2, 3]
+    assert attempts == [("a", "data", 2, 2, is_replay) for is_replay in (False, True, True)]
+
+
+def test_a_python_rule_that_raises_is_asked_again():
+    link, answers = Link(), ["wrong", Drop(), None]
+    link.inject(lambda frame: answers.pop(0))
+    with pytest.raises(TypeError, match="a rule must return"):
+        survivors(link, 2)
+    link.run()
+    assert [packet.bth.psn for packet in link.b.receive()] == [2]
+
+
+def test_a_python_rule_can_pull_the_cable():
+    link = Link()
+    link.inject(lambda frame: link.unplug(), nth=2)
+    assert survivors(link, 3) == []
+    assert link.fabric.drop_counts == {("a", "link-down"): 3}
+
+
+@pytest.mark.parametrize(
+    ("fault", "selection", "key"),
+    [
+        (Drop(), {"nht": 1}, "nht"),
+        (Drop(), {"nth": 0}, "nth"),
+        (Drop(), {"nth": range(3)}, "nth"),
+        (Drop(), {"where": "bth.pns == 1"}, "where"),
+        (Drop(), {"frames": "acks"}, "frames"),
+        (Drop(), {"start": "2us", "stop": "1us"}, "stop"),
+        (Drop(), {"probability": 50}, "probability"),
+        (Delay("2m"), {}, "delay"),
+        (Corrupt(mask=256), {}, "mask"),
+        (BitErrors(1e-6, burst=0), {}, "burst"),
+    ],
+)
+def test_a_bad_rule_is_refused_by_name_and_leaves_no_trace(fault, selection, key):
+    link = Link()
+    with pytest.raises(SettingError) as caught:
+        link.inject(fault, **selection)
+    assert caught.value.key == key
+    link.inject(lambda frame: Drop(), nth=1)
+    assert survivors(link, 2) == [2]
+
+
+def test_a_class_in_place_of_a_fault_is_refused():
+    with pytest.raises(TypeError, match=r"Drop\(\)"):
+        Link().inject(Drop)
