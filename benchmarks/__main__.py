@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from benchmarks import bulk, footprint, packets
+from benchmarks import bulk, footprint, link, packets
 from benchmarks.measure import Comparison, Unavailable
 from benchmarks.workload import Workload
 
 _CODEC = {case.__name__: case for case in (bulk.dissect, bulk.columns, packets.read, packets.build, bulk.crc)}
-_NAMES = [*_CODEC, "footprint"]
+_NAMES = [*_CODEC, "link", "footprint", "link-memory"]
 
 
 def _rate(per_second: float) -> str:
@@ -41,9 +41,13 @@ def main(names: tuple[str, ...], scale: float) -> None:
                     for line in footprint.memory(small, int(10e9 * scale)):
                         click.echo(line)
                     continue
+                if name == "link-memory":
+                    click.echo("\n".join(["", *link.memory(int(1e6 * scale), int(100e6 * scale))]))
+                    continue
                 for load in (small, large):
-                    for result in _CODEC[name](load):
-                        click.echo(_row(f"{len(load.template)} B", result))
+                    size = f"{len(load.payload)} B payload" if name == "link" else f"{len(load.template)} B"
+                    for result in (link.rates if name == "link" else _CODEC[name])(load):
+                        click.echo(_row(size, result))
             except Unavailable as reason:
                 click.echo(f"{name} was not measured: {reason}", err=True)
 

@@ -41,7 +41,7 @@ def dissect(load: Workload) -> Iterator[Comparison]:
 
 def columns(load: Workload) -> Iterator[Comparison]:
     path = load.capture()
-    loop = compile_peer("libpcap_loop", load.folder, "libpcap-dev", "-lpcap")
+    loop = compile_peer("libpcap_loop.c", load.folder, "libpcap-dev", "-lpcap")
     found = ibwire.read_columns(path, FIELDS)
     require(bool(found["icrc.ok"].all() and (found["bth.psn"] == load.columns["bth.psn"]).all()), "read_columns")
 
@@ -65,7 +65,7 @@ def crc(load: Workload) -> Iterator[Comparison]:
         *ROOT.glob("csrc/crc/*.c"),
         *(ROOT / f"csrc/wire/{name}.c" for name in ("sums", "ordinary", "walk", "extent")),
     ]
-    program = compile_peer("crc_rates", load.folder, "libisal-dev", *kernel, "-lisal")
+    program = compile_peer("crc_rates.c", load.folder, "libisal-dev", *kernel, "-lisal")
     ours, theirs, path = map(int, subprocess.check_output([program], input=bytes(load.template)).split())
     target = 1 if len(load.payload) == 4096 else None
     yield Comparison(f"ICRC ({_CRC_PATHS[path]})", ours, "ISA-L CRC-32", theirs, target)

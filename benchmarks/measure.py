@@ -53,9 +53,10 @@ def installed(program: str) -> str:
 
 
 def compile_peer(name: str, folder: Path, package: str, *arguments: str | Path) -> Path:
-    binary = folder / name
-    source = ROOT / "benchmarks" / "peers" / f"{name}.c"
-    command = [installed("cc"), "-O3", "-I", ROOT / "csrc", source, *arguments, "-o", binary]
+    source = ROOT / "benchmarks" / "peers" / name
+    binary = folder / source.stem
+    compiler = installed("c++" if source.suffix == ".cc" else "cc")
+    command = [compiler, "-O3", "-I", ROOT / "csrc", source, *arguments, "-o", binary]
     if not binary.exists() and subprocess.run(list(map(str, command)), capture_output=True).returncode:
         raise Unavailable(f"{source.name} does not compile; it needs {package}")
     return binary
