@@ -63,6 +63,7 @@ def _to_device(payload: bytes, count: int, *, from_python: bool) -> None:
 def _beside_simpy(load: Workload, count: int) -> Comparison:
     sample, template = max(count // 100, 2000), bytes(LRH() / BTH() / load.payload)
     goodput_gbps = _stream(load.payload, sample)
+    require(next(simpy_link.packets(template, 1))[:-2] == template[:-2], "SimPy and ibwire make the same ICRC")
 
     def by_simpy() -> None:
         port = simpy_link.run(template, sample, _BYTE_PS, _DELAY_PS)
@@ -115,4 +116,5 @@ def memory(*counts: int) -> Iterator[str]:
         result = subprocess.run(command, capture_output=True, check=True)
         delivered, replays = map(int, result.stdout.split())
         require(delivered == count, "the noisy stream's count")
-        yield f"link with bit errors: {int(result.stderr) * 1024 / 1e6:.1f} MB for {count:,} packets, {replays:,} replays"
+        peak_mb = int(result.stderr) * 1024 / 1e6
+        yield f"link with bit errors: {peak_mb:.1f} MB for {count:,} packets, {replays:,} replays"

@@ -24,7 +24,8 @@ Process = Generator[simpy.Event, Any, None]
 
 
 def _icrc(packet: bytes) -> bytes:
-    return crc32(b"\xff" * 8 + packet[8:12] + b"\xff" + packet[13:]).to_bytes(4, "little")
+    masked = b"%c%b\xff%b" % (packet[0] | 0xF0, packet[1:12], packet[13:])
+    return crc32(masked).to_bytes(4, "little")
 
 
 def _with_crc16(data: bytes) -> bytes:
