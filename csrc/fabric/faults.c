@@ -77,29 +77,42 @@ static void corrupt(ibw_flight *flight, ibw_live_rule *live, const ibw_action *a
     bytes[at] ^= action->mask ? action->mask : (uint8_t)(1u << next_random(live) % 8);
 }
 
-/* A burst flips its first and last bits, and each bit between them or not. It may run on into the
-   next frame. Bits go on the wire least significant first, as the CRCs assume. */
+/* A burst that outlasts a frame goes on in the same direction, and passes whether or not anything is sent. */
+static void let_time_pass(struct ibw_burst *burst, const ibw_port *sender)
+{
+    const ibw_link_settings *link = &sender->cable->settings;
+    double idle_bits = 8.0 * (double)(ibw_now(sender) - burst->paused_ps) * link->bytes_per_ps / link->ps_per_bytes;
+    if (idle_bits > 0)
+        burst->bits_left = idle_bits < burst->bits_left ? burst->bits_left - (uint32_t)idle_bits : 0;
+}
+
+/* A burst flips its first and last bits, and each bit between them or not.
+   Bits go on the wire least significant first, as the CRCs assume. */
 static bool flip_bits(ibw_flight *flight, ibw_live_rule *live)
 {
     uint64_t bits = 8 * (uint64_t)wire_len(flight), at = 0;
+    struct ibw_burst *burst = &live->bursts[flight->sender->number % 2];
     bool flipped = false;
+    if (burst->bits_left)
+        let_time_pass(burst, flight->sender);
+    burst->paused_ps = flight->sender->busy_until_ps;
     while (at < bits) {
         bool flips = true;
-        if (!live->burst_left) {
+        if (!burst->bits_left) {
             if (live->clean_bits >= bits - at) {
                 live->clean_bits -= bits - at;
                 break;
             }
             at += live->clean_bits;
             live->clean_bits = bits_to_next_error(live);
-            live->burst_left = live->rule.action.burst_bits;
-        } else if (live->burst_left > 1) {
+            burst->bits_left = live->rule.action.burst_bits;
+        } else if (burst->bits_left > 1) {
             flips = next_random(live) & 1;
         }
         if (flips)
             damageable_bytes(flight)[at / 8] ^= (uint8_t)(1u << at % 8);
         flipped |= flips;
-        live->burst_left--;
+        burst->bits_left--;
         at++;
     }
     return flipped;

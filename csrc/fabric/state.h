@@ -109,7 +109,10 @@ typedef struct {
     ibw_rule rule;
     uint64_t random, matches, uses;
     uint64_t clean_bits; /* Before the next bit error. */
-    uint32_t burst_left;
+    struct ibw_burst {
+        uint32_t bits_left;
+        int64_t paused_ps; /* The end of the last frame that it hit. */
+    } bursts[2];           /* By sender. */
 } ibw_live_rule;
 
 struct ibw_cable {

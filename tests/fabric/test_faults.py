@@ -168,3 +168,18 @@ def test_a_bad_rule_is_refused_by_name_and_leaves_no_trace(fault, selection, key
 def test_a_class_in_place_of_a_fault_is_refused():
     with pytest.raises(TypeError, match=r"Drop\(\)"):
         Link().inject(Drop)
+
+
+def test_a_burst_keeps_to_its_direction_and_ends_while_the_wire_is_idle():
+    link = Link()
+    trace = link.fabric.trace()
+    link.inject(BitErrors(1e-7, burst=40_000))  # 100 ns each, and nearly all start in the stream's frames.
+    link.a.stream(LRH() / BTH() / bytes(4096), 5000)
+    link.run()
+    hit = [event.port for event in trace if event.what == "fault"]
+    assert hit.count("a") > 15 and hit.count("b") == 0
+
+    link = Link(ber=1e-4, burst=4000)  # Idle, so that there is one 48-bit packet every 4.8 us each way.
+    link.run("100ms")
+    for port in (link.a, link.b):
+        assert 60 < port.counters()["PortRcvErrors"] < 140  # 100 bursts start, give or take four deviations.
