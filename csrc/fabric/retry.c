@@ -21,13 +21,19 @@ ibw_parcel *ibw_make_acknowledgement(ibw_port *port)
     return parcel;
 }
 
+/* Flow control goes before data, so if it took up room, its refreshes could keep a small window full for ever. */
+static unsigned share_of_window(const ibw_parcel *parcel)
+{
+    return parcel->kind == IBW_DATA_FRAME ? parcel->len + (unsigned)IBW_RETRY_OVERHEAD : 0;
+}
+
 void ibw_hold_for_retry(ibw_port *port, ibw_parcel *parcel)
 {
     ibw_retry *retry = &port->retry;
     seal_frame(parcel, retry->next_sequence++);
     ibw_push(port->engine, &retry->held, parcel);
     retry->resend_at++;
-    retry->held_bytes += parcel->len + (unsigned)IBW_RETRY_OVERHEAD;
+    retry->held_bytes += share_of_window(parcel);
     port->engine->data_under_way += parcel->kind == IBW_DATA_FRAME;
 }
 
@@ -82,7 +88,7 @@ static void take_acknowledgement(ibw_port *port, uint32_t sequence, bool is_nak)
         retry->has_retrained = false;
         for (; freed; freed--) {
             ibw_parcel *parcel = ibw_pop(&retry->held);
-            retry->held_bytes -= parcel->len + (unsigned)IBW_RETRY_OVERHEAD;
+            retry->held_bytes -= share_of_window(parcel);
             port->engine->data_under_way -= parcel->kind == IBW_DATA_FRAME;
             ibw_release(port->engine, parcel);
         }

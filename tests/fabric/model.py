@@ -171,7 +171,7 @@ class Port:
             return self.make_answer
         if self.to_resend:
             return self.take_replay
-        if sum(frame.length + ENVELOPE for frame in self.held) >= self.link.window:
+        if sum(frame.length + ENVELOPE for frame in self.held if frame.kind == "data") >= self.link.window:
             return None
         if self.management:
             return self.take_management

@@ -127,7 +127,7 @@ def link_settings(draw):
         "lanes": lanes,
         "length": draw(st.sampled_from([1, 0, 7, 30, 200])),
         "retry": retry,
-        "retry_window": draw(st.sampled_from([None, None, 700, 5000])) if retry else None,
+        "retry_window": draw(st.sampled_from([None, None, 1, 700, 5000])) if retry else None,
         "training": draw(st.sampled_from([10**5, 0, 10**6])),
         "activate": draw(st.sampled_from([True] * 5 + [False])),
         "a": draw(port),

@@ -21,7 +21,7 @@ LINKS = st.fixed_dictionaries(
         "length": st.sampled_from([1, 0, 40, 230, 900]),
         "buffer": st.sampled_from([4160, 10_000, 2**17, 2**18]),
         "training": st.sampled_from([0, "2us"]),
-        "retry_window": st.sampled_from([None, None, 3000]),
+        "retry_window": st.sampled_from([None, None, 1, 3000]),
     }
 )
 FAULTS = st.one_of(
@@ -290,3 +290,11 @@ def test_retry_sequence_numbers_wrap(fault, before_wrap):
     assert numbers[-1] < 100
     assert [packet.bth.psn for packet in link.b.receive()] == [*range(20)]
     assert link.a.counters()["LinkErrorRecoveryCounter"] == 0
+
+
+@pytest.mark.parametrize(("length", "lanes", "window"), [("1km", 1, 1), ("100m", 15, 28), ("100km", 15, 4096)])
+def test_flow_control_cannot_keep_a_small_retry_window_full(length, lanes, window):
+    link = Link(retry=True, length=length, lanes=lanes, retry_window=window)
+    link.a.send([LRH() / BTH(psn=psn) for psn in range(3)])
+    assert link.run("20ms", stop_when_idle=True)
+    assert [packet.bth.psn for packet in link.b.receive()] == [0, 1, 2]
