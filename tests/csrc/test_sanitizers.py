@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import ibwire
-from ibwire import BTH
+from ibwire import BTH, GRH, LRH
 from ibwire._kernel import lib
 from ibwire.wire.decode import link_number
 from tests.support import ROOT, program
@@ -22,9 +22,10 @@ HERE = Path(__file__).parent
 SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-O1", "-g1"]
 FLAGS = [*SANITIZE, "-std=gnu11", "-DIBW_EMULATE_VPCLMULQDQ", f"-I{ROOT / 'csrc'}"]
 WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
-# The kernel neither allocates nor frees, so the checks for that would only cost time.
+# Only the link engine allocates and frees. For the rest, the checks for that would only cost time.
 ASAN_OPTIONS = "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=0:thread_local_quarantine_size_kb=0"
-PROGRAMS = ["bad_arguments", "crc_paths", "mutated_captures", "mutated_frames", "opcode_sweep"]
+ENGINE_ASAN_OPTIONS = "detect_leaks=1:quarantine_size_mb=16"
+PROGRAMS = ["bad_arguments", "crc_paths", "engine_calls", "mutated_captures", "mutated_frames", "opcode_sweep"]
 
 
 def in_parallel(function, items):
@@ -32,8 +33,8 @@ def in_parallel(function, items):
         return list(pool.map(function, items))
 
 
-def succeed(*command, stdin=b""):
-    environment = os.environ | {"ASAN_OPTIONS": ASAN_OPTIONS}
+def succeed(*command, stdin=b"", options=ASAN_OPTIONS):
+    environment = os.environ | {"ASAN_OPTIONS": options}
     result = subprocess.run(command, input=stdin, capture_output=True, env=environment, timeout=600)
     if result.returncode:
         pytest.fail(f"{command[0]} ended with {result.returncode}\n{result.stderr.decode()}", pytrace=False)
@@ -56,11 +57,13 @@ def run(tmp_path_factory):
     sources = [*(ROOT / "csrc").glob("*/*.c"), *HERE.glob("*.c")]
     in_parallel(lambda c: succeed(cc, *FLAGS, *WARNINGS * (c.parent == HERE), "-c", c, "-o", object_of(c)), sources)
     shared = [object_of(source) for source in sources if source.stem not in PROGRAMS]
-    in_parallel(lambda name: succeed(cc, *SANITIZE, object_of(HERE / name), *shared, "-o", folder / name), PROGRAMS)
+    in_parallel(
+        lambda name: succeed(cc, *SANITIZE, object_of(HERE / name), *shared, "-lm", "-o", folder / name), PROGRAMS
+    )
 
-    def run(name, samples=()):
+    def run(name, samples=(), options=ASAN_OPTIONS):
         stdin = b"".join(struct.pack("=II", tag, len(data)) + data for tag, data in samples)
-        return [*map(int, succeed(folder / name, stdin=stdin).split())]
+        return [*map(int, succeed(folder / name, stdin=stdin, options=options).split())]
 
     return run
 
@@ -126,3 +129,17 @@ def test_mutated_captures(run):
 def test_arguments_that_make_no_sense(run):
     accepted, refused = run("bad_arguments")
     assert min(accepted, refused) > 1000
+
+
+def test_random_calls_to_the_link_engine(run):
+    packets = [
+        LRH() / BTH() / bytes(64),
+        LRH(sl=1) / BTH() / bytes(4096),
+        LRH(sl=2) / GRH() / BTH() / bytes(300),
+        LRH(vl=1) / BTH(),
+        LRH(vl=15) / BTH() / bytes(256),
+    ]
+    *happenings, questions, wraps = run("engine_calls", map(as_sample, packets), ENGINE_ASAN_OPTIONS)
+    assert len(happenings) == lib.IBW_STATE_CHANGED + 1
+    assert min(*happenings, questions) > 50
+    assert wraps == 2
