@@ -26,9 +26,10 @@ static bool is_quiet(const ibw_cable *cable)
 static void skip_refreshes(ibw_port *port, int64_t horizon_ps)
 {
     const ibw_link_settings *settings = &port->cable->settings;
-    int64_t next_ps = (int64_t)(port->events[IBW_REFRESH] >> 3), periods = (horizon_ps - next_ps) / settings->refresh_ps;
-    if (periods <= 0)
+    int64_t next_ps = (int64_t)(port->events[IBW_REFRESH] >> 3);
+    if (horizon_ps < next_ps + settings->refresh_ps)
         return;
+    int64_t periods = (horizon_ps - next_ps) / settings->refresh_ps;
     uint64_t packets = (uint64_t)periods * settings->lanes;
     port->counters[IBW_XMIT_FLOW_PACKETS] += packets;
     port->counters[IBW_RCV_FLOW_PACKETS] += packets;
