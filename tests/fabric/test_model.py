@@ -225,3 +225,30 @@ def test_exhaustion_retrains_and_then_takes_the_link_down(kinds, losses, retrain
     pair.send("a", [0], 8, 1)
     pair.run(3)
     assert pair.real.a.state == PortState.ACTIVE
+
+
+def test_a_duplicate_overruns_a_full_buffer_and_the_credits_heal():
+    pair = Pair(LINK | {"b": PORT | {"buffer": 2 * 4160}})
+    pair.inject("duplicate", 0, "a", ["data"], range(1, 2))
+    pair.stall("b", 0)
+    pair.send("a", [0], 1024, 5)
+    pair.run(5)
+    pair.resume("b")
+    pair.run(100)
+    assert (pair.count("dropped", "buffer-overrun"), pair.count("delivered"), pair.real.a.lane().credits) == (1, 5, 130)
+
+
+@pytest.mark.parametrize("retry", [False, True])
+def test_data_is_dropped_in_init_and_activates_an_armed_port(retry):
+    pair = Pair(LINK | {"activate": False, "retry": retry})
+    pair.promote("a")
+    pair.promote("a")
+    for _ in range(2):
+        pair.send("a", [0, None], 16, 1)
+        pair.run(3)
+        pair.promote("b")
+    assert (pair.count("dropped", "port-not-armed"), pair.count("delivered"), pair.count("state", "active")) == (
+        1,
+        3,
+        2,
+    )
