@@ -10,7 +10,11 @@ WARNINGS := -Werror -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmi
 build: $(VENV)/kernel.stamp
 
 demo: build
-	$(BIN)/ibwire dissect captures/bad_icrc.B.pcap
+	$(BIN)/ibwire dissect captures/bad_icrc.B.pcap --where "frame.number <= 12"
+	@mkdir -p build; echo
+	$(BIN)/ibwire emulate one-replay --pcap build/one-replay.pcap
+	@echo
+	$(BIN)/ibwire dissect build/one-replay.pcap
 
 test: build $(VENV)/test.extra
 	$(BIN)/python -m pytest $(ARGS)

@@ -6,7 +6,7 @@ from typing import IO, TYPE_CHECKING, Literal
 
 import click
 
-from ibwire.cli.options import is_terminal, link_option, warn, where_option
+from ibwire.cli.options import is_terminal, link_option, wants_colour, warn, where_option
 
 if TYPE_CHECKING:
     from ibwire.capture.reader import Reader
@@ -68,7 +68,7 @@ def dissect(
         raise click.UsageError("Parquet is not for a terminal; give -o OUT.")
     fields = list(dict.fromkeys(find_all(",".join(names) if names else _DEFAULT_FIELDS).values()))
     selection = Filter(where, rdma_only=not all_frames)
-    colour = output == "-" and _wants_colour(to_terminal)
+    colour = output == "-" and wants_colour(to_terminal)
 
     with Reader(file, link) as reader, open_output(output) as out, progress_of(reader, output):
         if format == "parquet":
@@ -85,12 +85,6 @@ def dissect(
             shown = rows.write_summaries(reader, selection, out, colour)
     if not shown and format == "text":
         warn(_why_nothing(reader.frames_seen, where, all_frames))
-
-
-def _wants_colour(to_terminal: bool) -> bool:
-    if os.environ.get("NO_COLOR"):
-        return False
-    return bool(os.environ.get("FORCE_COLOR")) or (to_terminal and os.environ.get("TERM") != "dumb")
 
 
 def _write_trees(reader: "Reader", selection: "Filter", out: IO[bytes], colour: bool) -> int:

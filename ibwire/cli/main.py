@@ -9,6 +9,7 @@ import click
 
 from ibwire._errors import Error
 from ibwire.cli.dissect import dissect
+from ibwire.cli.emulate import emulate
 from ibwire.cli.fields import fields
 from ibwire.cli.rewrite import rewrite
 
@@ -55,7 +56,9 @@ def _fail(message: str) -> NoReturn:
 
 
 @click.group(
-    cls=_Commands, commands=[dissect, rewrite, fields], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Commands,
+    commands=[dissect, rewrite, fields, emulate],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="ibwire")
 def ibwire() -> None:

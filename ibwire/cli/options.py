@@ -1,5 +1,6 @@
 """Options that mean the same in every command."""
 
+import os
 from typing import IO
 
 import click
@@ -27,6 +28,12 @@ link_option = click.option(
 def is_terminal(stream: IO[str] | None) -> bool:
     """A standard stream is None if the process was started with it closed."""
     return stream is not None and stream.isatty()
+
+
+def wants_colour(to_terminal: bool) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (to_terminal and os.environ.get("TERM") != "dumb")
 
 
 def warn(message: str) -> None:

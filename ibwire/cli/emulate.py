@@ -1,0 +1,119 @@
+"""ibwire emulate"""
+
+import os
+import sys
+from contextlib import suppress
+
+import click
+
+from ibwire._errors import Error, SettingError
+from ibwire.cli.options import is_terminal, wants_colour, warn
+
+_FORMATS_BY_SUFFIX = {"json": "json", "html": "html", "htm": "html"}
+_STANDARD_OUTPUT = ("-", "/dev/stdout")
+
+
+@click.command(short_help="Run a scenario on the emulated link.")
+@click.argument("scenario", required=False)
+@click.option(
+    "--set",
+    "assignments",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Change a key of the scenario, such as link.length=1km or traffic.0.count=10.",
+)
+@click.option("--pcap", metavar="OUT", help="Capture the link's packets, as pcap or pcapng by the name of OUT.")
+@click.option(
+    "--format",
+    type=click.Choice(["text", "json", "html"], case_sensitive=False),
+    help="By default, what the name of OUT suggests, or else text. html is one page, with plots.",
+)
+@click.option("-o", "--output", metavar="OUT", default="-", help="Write the results here and not to standard output.")
+@click.option("--list", "is_listing", is_flag=True, help="List the examples.")
+@click.option("--show", is_flag=True, help="Print the scenario's file, to start your own from, and do not run it.")
+def emulate(
+    scenario: str | None,
+    assignments: tuple[str, ...],
+    pcap: str | None,
+    format: str | None,
+    output: str,
+    is_listing: bool,
+    show: bool,
+) -> None:
+    """Run SCENARIO, a TOML file or the name of an example, and report goodput, latency and counters.
+
+    The same scenario and seed always give the same bytes. --set can be repeated.
+    """
+    from ibwire.capture.target import format_suffix, open_output
+    from ibwire.scenario.source import examples, open_source
+
+    if is_listing:
+        with open_output(output) as out:
+            out.write("".join(f"{name:22}{about}\n" for name, about in examples().items()).encode())
+        return
+    if scenario is None:
+        raise Error("name a scenario: a TOML file, or one of the examples that `ibwire emulate --list` shows")
+    if show:
+        if assignments or pcap or format:
+            raise Error("--show prints the file as it is, so it goes with none of --set, --pcap and --format")
+        with open_source(scenario) as source, open_output(output) as out:
+            out.write(source.text.encode())
+        return
+    suffix = format_suffix(output)
+    if not format and suffix in ("pcap", "pcapng"):
+        raise Error("-o is for the results; --pcap writes a capture")
+    format = format or _FORMATS_BY_SUFFIX.get(suffix, "text")
+    _refuse_bad_outputs(output, format, pcap)
+    _run(scenario, assignments, pcap, format, output)
+
+
+def _run(scenario: str, assignments: tuple[str, ...], pcap: str | None, format: str, output: str) -> None:
+    import json
+
+    from ibwire.capture.target import open_output
+    from ibwire.cli.progress import progress_of_run
+    from ibwire.scenario import running, tables
+    from ibwire.scenario.overrides import parse_assignment
+    from ibwire.scenario.source import open_source
+    from ibwire.scenario.timeline import Timeline
+
+    overrides = [parse_assignment(assignment) for assignment in assignments]
+    with open_source(scenario) as source:
+        try:
+            emulation = running.prepare(source, overrides)
+        except SettingError as error:
+            raise Error(f"{source.name}: {error}") from None
+        timeline = Timeline(emulation) if format == "html" else None
+        with open_output(output) as out:  # Before the run, which may be long, in case it cannot be written.
+            with progress_of_run(emulation) as on_progress:
+                results = running.play(emulation, pcap, timeline, on_progress)
+            if timeline:
+                from ibwire.scenario import page
+
+                report = page.render(results, timeline, source, list(assignments))
+            elif format == "json":
+                report = json.dumps(results, indent=2) + "\n"
+            else:
+                from ibwire.scenario import text
+
+                report = text.render(results, output == "-" and wants_colour(is_terminal(sys.stdout)))
+            out.write(report.encode(errors="replace"))
+    for warning in tables.warnings(results):
+        warn(warning)
+
+
+def _refuse_bad_outputs(output: str, format: str, pcap: str | None) -> None:
+    if is_terminal(sys.stdout) and pcap in _STANDARD_OUTPUT:
+        raise Error("a capture is not for a terminal; give --pcap a file")
+    if is_terminal(sys.stdout) and output in _STANDARD_OUTPUT and format == "html":
+        raise Error("an HTML page is not for a terminal; give -o OUT")
+    if pcap is not None and pcap != os.devnull and _identity(pcap) == _identity(output):
+        raise Error("the capture and the results would go to the same place; give --pcap and -o one each")
+
+
+def _identity(path: str) -> object:
+    """Equal for two names of one file, whether or not it exists yet."""
+    with suppress(AttributeError, OSError, ValueError):
+        status = os.fstat(sys.stdout.fileno()) if path in _STANDARD_OUTPUT else os.stat(path)
+        return status.st_dev, status.st_ino
+    return "-" if path in _STANDARD_OUTPUT else os.path.realpath(path)

@@ -1,0 +1,34 @@
+"""The results as one HTML page that needs no network."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from ibwire.fabric.units import time_text
+from ibwire.scenario import plots, tables
+from ibwire.scenario.source import Source
+from ibwire.scenario.timeline import Timeline
+
+_TEMPLATE = Path(__file__).with_name("page.html")
+_DROPS_SHOWN = 10
+_TOOLBAR = {"displaylogo": False, "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d", "toImage"]]}
+
+
+def render(results: dict[str, Any], timeline: Timeline, source: Source, assignments: list[str]) -> str:
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    return environment.from_string(_TEMPLATE.read_text("utf-8")).render(
+        name=os.path.basename(source.name),
+        headline=tables.headline(results),
+        waits=results["waits"],
+        traffic=tables.traffic(results),
+        # The id is random unless it is given.
+        plot=plots.figure(timeline, results).to_html(full_html=False, div_id="plot", config=_TOOLBAR),
+        interval=time_text(timeline.interval_ps),
+        counters=tables.counters(results),
+        incidents=tables.incidents(results),
+        latest_drops=tables.latest_drops(results, _DROPS_SHOWN),
+        scenario=source.text,
+        assignments=assignments,
+    )

@@ -1,0 +1,136 @@
+"""Goodput, credits, buffer use and incidents, on one axis of time."""
+
+import html
+import math
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
+
+from plotly.subplots import make_subplots
+
+from ibwire.fabric.settings import BLOCK_BYTES
+from ibwire.scenario.timeline import Sample, Timeline
+
+_COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#7a5195", "#8c6d31", "#444444")
+_ERROR, _REPLAY, _DROP, _FAINT = "#d62728", "#e69f00", "#333333", "#6b7280"
+_TITLES = ("Goodput", "Errors, replays and drops", "Credits at the sender", "Buffer in use at the receiver")
+_GOODPUT, _INCIDENTS, _CREDITS, _BUFFER = 1, 2, 3, 4
+_UNITS = {"s": 10**12, "ms": 10**9, "\u00b5s": 10**6, "ns": 10**3}
+_PACKETS_PER_POINT = 8
+_MOST_GOODPUT_POINTS = 250
+_MOST_EVENTS = 40
+
+
+def figure(timeline: Timeline, results: dict[str, Any]) -> Any:
+    samples, emulation = timeline.samples, timeline.emulation
+    end_ps = max(samples[-1].time_ps, 1)
+    unit, unit_ps = next((unit for unit in _UNITS.items() if end_ps >= 2 * unit[1]), ("ns", 1000))
+    plot = make_subplots(
+        rows=4, shared_xaxes=True, vertical_spacing=0.075, row_heights=[3, 1.1, 2, 2], subplot_titles=_TITLES
+    )
+    plot.update_annotations(x=0, xanchor="left", yshift=4, font={"size": 14, "weight": 600})
+
+    def add(row: int, times_ps: list[int], values: list[Any], **style: Any) -> None:
+        plot.add_scatter(x=[time_ps / unit_ps for time_ps in times_ps], y=values, row=row, col=1, **style)
+
+    def add_line(row: int, number: int, name: str, times_ps: list[int], values: list[Any], shape: str) -> None:
+        line = {"color": _COLOURS[number % len(_COLOURS)], "width": 1.5, "shape": shape}
+        # Plotly reads a few HTML tags in a name, links among them.
+        add(
+            row,
+            times_ps,
+            values,
+            name=html.escape(name, quote=False),
+            mode="lines",
+            line=line,
+            legend=f"legend{row + 1}",
+        )
+
+    for number, flow in enumerate(emulation.flows):
+        points = list(goodput(samples, number, flow.stream.size))
+        rates = [rate for _, rate in points]
+        add_line(_GOODPUT, number, flow.name, [0, *(time_ps for time_ps, _ in points)], rates[:1] + rates, "vh")
+    times_ps = [sample.time_ps for sample in samples]
+    for number, (port, lane) in enumerate(timeline.lanes):
+        credits = [sample.credits[number] for sample in samples]
+        buffered = [sample.buffered[number] * BLOCK_BYTES / 1024 for sample in samples]
+        add_line(_CREDITS, number, f"{port.name}, lane {lane}", times_ps, credits, "linear")
+        add_line(_BUFFER, number, f"{port.peer.name}, lane {lane}", times_ps, buffered, "linear")
+    if not any(any(sample.buffered) for sample in samples):
+        _note(plot, _BUFFER, "Empty in every sample: the receiver keeps up")
+        plot.update_yaxes(range=[-0.05, 1], showticklabels=False, showgrid=False, row=_BUFFER)
+
+    incidents = [(name, colour, marks) for name, colour, marks in _incidents(timeline) if marks]
+    for name, colour, marks in incidents:
+        counts, most = list(marks.values()), max(marks.values())
+        sizes = [5 + 9 * math.sqrt(count / most) for count in counts]
+        marker = {"symbol": "line-ns", "size": sizes, "line": {"color": colour, "width": 1.5}}
+        hover = {"customdata": counts, "hovertemplate": "%{y}: %{customdata}<extra></extra>"}
+        add(_INCIDENTS, list(marks), [name] * len(marks), mode="markers", marker=marker, showlegend=False, **hover)
+    if not incidents:
+        add(_INCIDENTS, [], [], showlegend=False)
+        _note(plot, _INCIDENTS, "None")
+    rows = [max(len(incidents), 1) - 0.4, -0.6]
+    plot.update_yaxes(range=rows, showticklabels=bool(incidents), showgrid=False, zeroline=False, row=_INCIDENTS)
+
+    for number, event in enumerate(results["events"][:_MOST_EVENTS]):
+        at = {"xref": "x", "yref": "paper"}
+        x, label = event["time_ns"] * 1000 / unit_ps, " ".join(filter(None, (event["kind"], event["host"])))
+        plot.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, line={"color": _FAINT, "width": 1, "dash": "dot"}, **at)
+        place = {"xanchor": "left", "yanchor": "top", "yshift": -15 * (number % 2), "showarrow": False}
+        plot.add_annotation(x=x, y=1, text=label, font={"color": _FAINT}, **place, **at)
+
+    peak = max([emulation.link.rate_gbps, *(rate for line in plot.data[: len(emulation.flows)] for rate in line.y)])
+    plot.update_yaxes(title="Gb/s", range=[-0.02 * peak, 1.2 * peak], row=_GOODPUT)
+    plot.update_yaxes(title="64-byte blocks", rangemode="tozero", row=_CREDITS)
+    plot.update_yaxes(title="KiB", rangemode="tozero", row=_BUFFER)
+    plot.update_xaxes(range=[0, end_ps / unit_ps], showticklabels=True, zeroline=False, ticksuffix=f" {unit}")
+    _lay_out(plot)
+    return plot
+
+
+def goodput(samples: list[Sample], flow: int, size: int) -> Iterator[tuple[int, float]]:
+    """The ends of stretches of time, and the Gb/s in each."""
+    busy = sum(new.deliveries[flow] != old.deliveries[flow] for old, new in pairwise(samples))
+    packets = max(samples[-1].deliveries[flow][0], 1)
+    stride = max(math.ceil(len(samples) / _MOST_GOODPUT_POINTS), math.ceil(_PACKETS_PER_POINT * busy / packets))
+    was_busy = False
+    for old, new in pairwise([*samples[:-1:stride], samples[-1]]):
+        (old_count, old_ps), (new_count, new_ps) = old.deliveries[flow], new.deliveries[flow]
+        span_ps = new.time_ps - old.time_ps
+        # Timed from delivery to delivery, a steady stream is flat, wherever the samples cut its packets.
+        if was_busy and new_ps - old_ps > span_ps / 2:
+            span_ps = new_ps - old_ps
+        yield new.time_ps, round(8000 * size * (new_count - old_count) / span_ps, 6)
+        was_busy = new_count > old_count
+
+
+def _incidents(timeline: Timeline) -> Iterator[tuple[str, str, dict[int, int]]]:
+    def rises(total: Callable[[Sample, int], int], port: int) -> dict[int, int]:
+        steps = {new.time_ps: total(new, port) - total(old, port) for old, new in pairwise(timeline.samples)}
+        return {time_ps: count for time_ps, count in steps.items() if count}
+
+    for number, name in enumerate(timeline.emulation.ports):
+        yield f"errors at {name}", _ERROR, rises(lambda sample, port: sample.errors[port], number)
+    for number, name in enumerate(timeline.emulation.ports):
+        yield f"replays by {name}", _REPLAY, rises(lambda sample, port: sample.replays[port], number)
+    yield "drops", _DROP, rises(lambda sample, _: sample.dropped, 0)
+
+
+def _note(plot: Any, row: int, text: str) -> None:
+    place = {"x": 0.5, "y": 0.5, "xref": f"x{row} domain", "yref": f"y{row} domain"}
+    plot.add_annotation(text=text, showarrow=False, font={"color": _FAINT}, **place)
+
+
+def _lay_out(plot: Any) -> None:
+    plot.update_layout(
+        template="plotly_white",
+        height=820,
+        margin={"l": 100, "r": 130, "t": 50, "b": 30},
+        font={"family": "system-ui, sans-serif", "size": 12, "color": "#1f2937"},
+        hovermode="x",
+        showlegend=True,
+    )
+    for row in (_GOODPUT, _CREDITS, _BUFFER):
+        bottom, top = plot.get_subplot(row, 1).yaxis.domain
+        plot.update_layout({f"legend{row + 1}": {"x": 1.01, "y": top, "yanchor": "top", "maxheight": top - bottom}})

@@ -1,0 +1,82 @@
+"""The results in words and tables, shared by the text and the HTML report."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ibwire.fabric.units import time_text
+
+_ENDINGS = {"finished": "Finished after", "stalled": "Stalled after", "time-limit": "Stopped at the time limit of"}
+_SHOWN_AS_STALLS = ("CreditStalls", "CreditStallPs")
+
+
+class Table(NamedTuple):
+    header: list[str]  # Its first cell is the title.
+    rows: list[list[str]]
+    text_columns: int = 1  # Numbers follow them, and are set to the right.
+
+
+def headline(results: dict[str, Any]) -> list[str]:
+    lines = [
+        f"{' - '.join(link['ports'])}: {link['width']}x {link['speed']}, {link['rate_gbps']:.4g} Gb/s, "
+        f"MTU {link['mtu']}, {link['lanes']} lane{'s' * (link['lanes'] > 1)}, "
+        f"{_time(link['propagation_ns'])} of cable, retry {'on' if link['retry'] else 'off'}"
+        for link in results["links"]
+    ]
+    return [*lines, f"{_ENDINGS[results['outcome']]} {_time(results['time_ns'])}, with seed {results['seed']}"]
+
+
+def warnings(results: dict[str, Any]) -> Iterator[str]:
+    if results["outcome"] == "stalled":
+        yield f"the run stalled after {_time(results['time_ns'])}: {'; '.join(results['waits'])}"
+    for index, fault in enumerate(results["faults"]):
+        if not fault["uses"]:
+            yield f"fault[{index}] acted on no frame"
+
+
+def traffic(results: dict[str, Any]) -> Table:
+    header = ["Traffic", "Path", "Sent", "Delivered", "Dropped", "Gb/s", "Latency p50", "p99", "max"]
+    rows = [
+        [
+            entry["name"],
+            f"{entry['from']} > {entry['to']}",
+            *(f"{entry[key]:,}" for key in ("sent", "delivered", "dropped")),
+            f"{entry['goodput_gbps']:.2f}" if entry["goodput_gbps"] >= 1 else f"{entry['goodput_gbps']:.3g}",
+            *(_time(entry["latency_ns"][key]) if entry["latency_ns"] else "-" for key in ("p50", "p99", "max")),
+        ]
+        for entry in results["traffic"]
+    ]
+    return Table(header, rows, 2)
+
+
+def counters(results: dict[str, Any]) -> Table:
+    """Those that are zero at every port are left out."""
+    ports = list(results["ports"].values())
+    rows = [
+        ["Credit stalls", *(f"{port['credit_stalls']:,}" for port in ports)],
+        ["Time without credit", *(_time(port["credit_stall_ns"]) for port in ports)],
+    ]
+    for name in ports[0]["counters"]:
+        values = [port["counters"][name] for port in ports]
+        if any(values) and name not in _SHOWN_AS_STALLS:
+            rows.append([name, *(f"{value:,}" for value in values)])
+    return Table(["Counter", *results["ports"]], rows)
+
+
+def incidents(results: dict[str, Any]) -> list[Table]:
+    """Those of the tables of drops and of faults that have rows."""
+    drops = [[drop["reason"], drop["port"], f"{drop['count']:,}"] for drop in results["drops"]]
+    faults = [[f"{fault['kind']} {index}", f"{fault['uses']:,}"] for index, fault in enumerate(results["faults"])]
+    tables = [Table(["Dropped for", "At", "Packets"], drops, 2), Table(["Fault", "Frames"], faults)]
+    return [table for table in tables if table.rows]
+
+
+def latest_drops(results: dict[str, Any], most: int) -> Table:
+    rows = [
+        [f"{drop['time_ns']:,.3f} ns", drop["port"], drop["reason"], drop["packet"]]
+        for drop in results["drop_records"][-most:]
+    ]
+    return Table(["Latest drops", "At", "Reason", "Packet"], rows, 4)
+
+
+def _time(time_ns: float) -> str:
+    return time_text(time_ns * 1000) if time_ns else "0"

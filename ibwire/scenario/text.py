@@ -1,0 +1,37 @@
+"""The results as tables for a terminal."""
+
+import io
+from typing import Any
+
+from rich import box
+from rich.console import Console, Group
+from rich.table import Table
+from rich.text import Text
+
+from ibwire.scenario import tables
+
+# A rule under the header and nothing else, in ASCII.
+_RULED = box.Box("    \n    \n -  \n    \n    \n    \n    \n    \n", ascii=True)
+_WIDTH = 400  # Never the terminal's: a number must not be cut short, nor the bytes depend on the window.
+
+
+def render(results: dict[str, Any], colour: bool) -> str:
+    output = io.StringIO()
+    console = Console(file=output, width=_WIDTH, force_terminal=colour, color_system="standard" if colour else None)
+    for line in (*tables.headline(results), *(f"  {wait}" for wait in results["waits"])):
+        console.print(Text(line))
+    below = Table.grid(padding=(0, 5, 0, 0))
+    incidents = [part for table in tables.incidents(results) for part in (_table(table), "")]
+    below.add_row(_table(tables.counters(results)), Group(*incidents[:-1]))
+    console.print("", _table(tables.traffic(results)), "", below)
+    return "".join(f"{line.rstrip()}\n" for line in output.getvalue().splitlines())
+
+
+def _table(table: tables.Table) -> Table:
+    """Cells are Text, so that a name is never taken for markup."""
+    made = Table(box=_RULED, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for index, title in enumerate(table.header):
+        made.add_column(Text(title), justify="left" if index < table.text_columns else "right")
+    for row in table.rows:
+        made.add_row(*map(Text, row))
+    return made

@@ -1,0 +1,92 @@
+"""Turns parsed TOML into a Scenario, or says which key is wrong."""
+
+import re
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from ibwire._errors import SettingError
+from ibwire.scenario.schema import VERSION, Scenario
+from ibwire.wire.notation import quoted, suggestion
+
+Model = TypeVar("Model")
+
+_TYPE_NAMES = {
+    "str": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "a table",
+}
+
+
+def validate(document: dict[str, Any]) -> Scenario:
+    # First, since a newer file may well have keys that this version does not know.
+    version = document.get("version")
+    if version is None:
+        raise SettingError("version", f"it is missing; a scenario begins with `version = {VERSION}`")
+    if type(version) is int and version > VERSION:
+        raise SettingError("version", f"{quoted(version)} is newer than this ibwire reads ({VERSION}); upgrade ibwire")
+    if str(version) not in (f"{VERSION}", f"{VERSION}.0"):
+        raise SettingError("version", f"it must be {VERSION}, not {quoted(version)}")
+    _check_names(document, inspect.type_info(Scenario), "")
+    return _convert(document, Scenario, "")
+
+
+def child(key: str, name: str) -> str:
+    """The key of a table's entry, safe to print."""
+    return f"{key}.{name if name.isidentifier() and len(name) < 80 else quoted(name)}".removeprefix(".")
+
+
+def _check_names(value: Any, expected: inspect.Type, key: str) -> None:
+    """msgspec refuses an unknown key or kind, but does not say which ones there are."""
+    choices = expected.types if isinstance(expected, inspect.UnionType) else (expected,)
+    tables = [choice for choice in choices if isinstance(choice, inspect.StructType)]
+    if tables and isinstance(value, dict):
+        table = _of_kind(value, tables, key) if tables[0].tag_field else tables[0]
+        fields = {field.encode_name: field for field in table.fields}
+        for name in value:
+            if name in fields:
+                _check_names(value[name], fields[name].type, child(key, name))
+            elif name != table.tag_field:
+                hint = suggestion(name.lower(), fields) or f"; the keys here are {', '.join(fields) or 'only kind'}"
+                raise SettingError(child(key, name), f"there is no such key{hint}")
+        for name, field in fields.items():
+            if field.required and name not in value:
+                raise SettingError(child(key, name), "it is missing")
+    elif isinstance(expected, inspect.ListType) and isinstance(value, dict):
+        raise SettingError(key, f"it is a list, so write [[{key}]] in a file, or {key}.0.KEY to set a key")
+    elif isinstance(expected, inspect.ListType) and isinstance(value, list):
+        for index, item in enumerate(value):
+            _check_names(item, expected.item_type, f"{key}[{index}]")
+    elif isinstance(expected, inspect.DictType) and isinstance(value, dict):
+        for name, item in value.items():
+            _check_names(item, expected.value_type, child(key, name))
+            if isinstance(expected.value_type, inspect.StructType):  # msgspec's own paths leave out a dict's keys.
+                _convert(item, expected.value_type.cls, child(key, name))
+
+
+def _of_kind(value: dict[str, Any], tables: list[inspect.StructType], key: str) -> inspect.StructType:
+    """Also gives the table's `kind` its usual spelling."""
+    kinds = {str(table.tag): table for table in tables}
+    spelling = str(value.get("kind")).strip().lower().replace("_", "-")
+    if spelling not in kinds:
+        cause = f"there is no kind {quoted(value['kind'])}" if "kind" in value else "it is missing"
+        raise SettingError(f"{key}.kind", f"{cause}; this version of ibwire has {', '.join(kinds)}")
+    value["kind"] = spelling
+    return kinds[spelling]
+
+
+def _convert(value: object, model: type[Model], key: str) -> Model:
+    try:
+        return msgspec.convert(value, model, strict=False)  # Not strict, so that a count can be 1e6.
+    except msgspec.ValidationError as error:
+        cause, _, path = str(error).partition(" - at `$")
+        cause = re.sub(r"`([\w |]+)`", lambda match: _in_words(match[1]), cause)
+        raise SettingError(f"{key}{path[:-1]}".removeprefix("."), cause[0].lower() + cause[1:]) from None
+
+
+def _in_words(types: str) -> str:
+    return " or ".join(_TYPE_NAMES.get(name, name) for name in types.split(" | ") if name != "null")
