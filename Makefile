@@ -10,7 +10,7 @@ WARNINGS := -Werror -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmi
 build: $(VENV)/kernel.stamp
 
 demo: build
-	$(BIN)/ibwire dissect captures/bad_icrc.B.pcap --where "frame.number <= 12"
+	$(BIN)/ibwire dissect captures/bad_icrc.B.pcap --where "frame.number <= 8"
 	@mkdir -p build; echo
 	$(BIN)/ibwire emulate one-replay --pcap build/one-replay.pcap
 	@echo

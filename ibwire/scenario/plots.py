@@ -11,7 +11,7 @@ from plotly.subplots import make_subplots
 from ibwire.fabric.settings import BLOCK_BYTES
 from ibwire.scenario.timeline import Sample, Timeline
 
-_COLOURS = ("#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#7a5195", "#8c6d31", "#444444")
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#7a5195", "#8c6d31", "#444444")
 _ERROR, _REPLAY, _DROP, _FAINT = "#d62728", "#e69f00", "#333333", "#6b7280"
 _TITLES = ("Goodput", "Errors, replays and drops", "Credits at the sender", "Buffer in use at the receiver")
 _GOODPUT, _INCIDENTS, _CREDITS, _BUFFER = 1, 2, 3, 4
@@ -77,7 +77,8 @@ def figure(timeline: Timeline, results: dict[str, Any]) -> Any:
         at = {"xref": "x", "yref": "paper"}
         x, label = event["time_ns"] * 1000 / unit_ps, " ".join(filter(None, (event["kind"], event["host"])))
         plot.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, line={"color": _FAINT, "width": 1, "dash": "dot"}, **at)
-        place = {"xanchor": "left", "yanchor": "top", "yshift": -15 * (number % 2), "showarrow": False}
+        side = "left" if x < 0.9 * end_ps / unit_ps else "right"  # Clear of the legend.
+        place = {"xanchor": side, "yanchor": "top", "yshift": -15 * (number % 2), "showarrow": False}
         plot.add_annotation(x=x, y=1, text=label, font={"color": _FAINT}, **place, **at)
 
     peak = max([emulation.link.rate_gbps, *(rate for line in plot.data[: len(emulation.flows)] for rate in line.y)])
@@ -85,6 +86,7 @@ def figure(timeline: Timeline, results: dict[str, Any]) -> Any:
     plot.update_yaxes(title="64-byte blocks", rangemode="tozero", row=_CREDITS)
     plot.update_yaxes(title="KiB", rangemode="tozero", row=_BUFFER)
     plot.update_xaxes(range=[0, end_ps / unit_ps], showticklabels=True, zeroline=False, ticksuffix=f" {unit}")
+    plot.update_yaxes(ticklabelstandoff=6)
     _lay_out(plot)
     return plot
 
@@ -94,8 +96,9 @@ def goodput(samples: list[Sample], flow: int, size: int) -> Iterator[tuple[int, 
     busy = sum(new.deliveries[flow] != old.deliveries[flow] for old, new in pairwise(samples))
     packets = max(samples[-1].deliveries[flow][0], 1)
     stride = max(math.ceil(len(samples) / _MOST_GOODPUT_POINTS), math.ceil(_PACKETS_PER_POINT * busy / packets))
+    ends = samples[: max(len(samples) - stride, 1) : stride]  # A short last stretch joins the one before.
     was_busy = False
-    for old, new in pairwise([*samples[:-1:stride], samples[-1]]):
+    for old, new in pairwise(ends + samples[1:][-1:]):
         (old_count, old_ps), (new_count, new_ps) = old.deliveries[flow], new.deliveries[flow]
         span_ps = new.time_ps - old.time_ps
         # Timed from delivery to delivery, a steady stream is flat, wherever the samples cut its packets.

@@ -110,7 +110,8 @@ def test_a_long_run_shows_progress_and_ctrl_c_leaves_nothing(tmp_path):
     with terminal() as (screen, device), started("emulate", "s.toml", *arguments, "-o", "r.json", stderr=device) as job:
         shown = b""
         while b"packets in" not in shown:
-            assert (more := available(screen))
+            more = available(screen)
+            assert more
             shown += more
         job.send_signal(signal.SIGINT)
         assert job.wait(PATIENCE_S) == 130

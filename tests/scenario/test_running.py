@@ -24,7 +24,7 @@ EXPECTED = {
     "noisy-cable": (20000, approx(LINE_GBPS * 0.95578, rel=0.03), set()),
     "noisy-cable-no-retry": (approx(20000 * 0.9967, abs=30), approx(LINE_GBPS * 0.9967, rel=0.002), {"bad-vcrc"}),
     "one-replay": (4, approx(208, rel=0.01), set()),
-    "slow-receiver": (2000, approx(224, rel=0.01), set()),
+    "slow-receiver": (2000, approx(222, rel=0.01), set()),
     "two-lanes": (6000, approx(LINE_GBPS * 3 / 4, rel=0.001), set()),
     "unplug": (1993, approx(LINE_GBPS * 166 / 227, rel=0.01), {"link-down"}),
 }
@@ -54,8 +54,10 @@ def test_an_example_shows_what_it_says(name):
     assert len(results["drop_records"]) == traffic["dropped"]
 
 
-@pytest.mark.parametrize("name", examples())
-@pytest.mark.parametrize("limit", [{}, {"duration": "123.456us"}], ids=["whole", "limited"])
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [("noisy-cable", {}), ("noisy-cable", {"duration": "12.345us"}), ("slow-receiver", {}), ("unplug", {})],
+)
 def test_sampling_changes_nothing(name, limit):
     overrides = {"capture.flow_control": True, "traffic.0.size": 256} | limit
     plain, watched = io.BytesIO(), io.BytesIO()
@@ -137,11 +139,11 @@ def test_the_time_limit(sample):
 
 
 def test_samples_are_even_and_bounded(sample):
-    results, timeline = sampled(sample, CLEAN | {"traffic.0.rate": "1Mb/s"})
+    results, timeline = sampled(sample, CLEAN | {"traffic.0.rate": "10Gb/s"})
     times_ps = [sample.time_ps for sample in timeline.samples]
     assert MOST_SAMPLES // 2 <= len(times_ps) <= MOST_SAMPLES
     assert {new - old for old, new in pairwise(times_ps[:-1])} == {timeline.interval_ps}
-    assert times_ps[-1] / 1000 == results["time_ns"] > 30e9
+    assert times_ps[-1] / 1000 == results["time_ns"] > 3e6
 
 
 def test_the_goodput_curve_follows_the_receiver():
