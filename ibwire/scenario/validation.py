@@ -12,6 +12,7 @@ from ibwire.wire.notation import quoted, suggestion
 
 Model = TypeVar("Model")
 
+_MOST_DEPTH = 10
 _TYPE_NAMES = {
     "str": "text",
     "int": "a whole number",
@@ -23,7 +24,8 @@ _TYPE_NAMES = {
 
 
 def validate(document: dict[str, Any]) -> Scenario:
-    # First, since a newer file may well have keys that this version does not know.
+    _check_values(document, "")
+    # Early, since a newer file may well have keys that this version does not know.
     version = document.get("version")
     if version is None:
         raise SettingError("version", f"it is missing; a scenario begins with `version = {VERSION}`")
@@ -38,6 +40,22 @@ def validate(document: dict[str, Any]) -> Scenario:
 def child(key: str, name: str) -> str:
     """The key of a table's entry, safe to print."""
     return f"{key}.{name if name.isidentifier() and len(name) < 80 else quoted(name)}".removeprefix(".")
+
+
+def _check_values(value: object, key: str, depth: int = 0) -> None:
+    """Refuses what could not even be quoted in a message."""
+    if depth > _MOST_DEPTH:
+        raise SettingError(key, "it is too deeply nested")
+    if isinstance(value, dict):
+        for name, item in value.items():
+            _check_values(item, child(key, name), depth + 1)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            _check_values(item, f"{key}[{index}]", depth + 1)
+    elif isinstance(value, int) and value.bit_length() > 64:
+        raise SettingError(key, f"{quoted(value)} is too large")
+    elif isinstance(value, str) and value.encode(errors="replace").decode() != value:
+        raise SettingError(key, f"{quoted(value)} is not valid UTF-8")
 
 
 def _check_names(value: Any, expected: inspect.Type, key: str) -> None:

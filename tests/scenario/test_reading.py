@@ -43,6 +43,8 @@ def event(kind, **keys):
         ({"version": 2, "novelty": 1}, "version", "newer"),
         ({"version": 0}, "version", "must be 1"),
         ({"seed": -1}, "seed", "whole number"),
+        ({"seed": "\udcff"}, "seed", "UTF-8"),
+        ({"link.buffer": 1 << 20000}, "link.buffer", "too large"),
         ({"duration": 5}, "duration", "ps, ns, us, ms, s"),
         ({"links.ber": 0}, "links", "did you mean link?"),
         ({"topology": {"kind": "fat-tree", "radix": 16}}, "topology.kind", "has pair"),
