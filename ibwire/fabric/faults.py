@@ -113,7 +113,7 @@ def _kinds(fault: Fault, selection: Selection) -> int:
     default = "all" if isinstance(fault, BitErrors) else ("data", "flow-control") if names_flow_control else "data"
     frames, mask = selection.get("frames", default), 0
     for name in [frames] if isinstance(frames, str) else frames:
-        if (bits := _KIND_MASKS.get(str(name).strip().lower().replace("_", "-"))) is None:
+        if (bits := _KIND_MASKS.get(units.spelled(name).lower().replace("_", "-"))) is None:
             raise SettingError("frames", f"it must be among {', '.join(_KIND_MASKS)}; not {quoted(name)}")
         mask |= bits
     return mask
@@ -123,7 +123,7 @@ def _matches_picked(selection: Selection) -> dict[str, int]:
     nth, every = selection.get("nth"), units.whole_number("every", selection.get("every", 1), 1, _FOREVER)
     if isinstance(nth, range):
         if not nth or nth.start < 1 or nth.step < 1 or "every" in selection:
-            raise SettingError("nth", f"{nth} must count upwards from 1 or more, and does not go with `every`")
+            raise SettingError("nth", f"{quoted(nth)} must count upwards from 1 or more, and does not go with `every`")
         return {"first": min(nth.start, _FOREVER), "every": min(nth.step, _FOREVER), "last": min(nth[-1], _FOREVER)}
     first = every if nth is None else units.whole_number("nth", nth, 1, _FOREVER)
     return {"first": first, "every": every, "last": first if nth and "every" not in selection else _FOREVER}

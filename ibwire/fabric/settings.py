@@ -77,7 +77,7 @@ def refuse_unknown(options: Iterable[str], others: Iterable[str] = ()) -> None:
 
 
 def _one_of(key: str, value: object, choices: Sequence[Choice]) -> Choice:
-    spelling = str(value).strip().upper()
+    spelling = units.spelled(value).upper()
     for choice in choices:
         if spelling in (str(choice), f"{choice}X" if key == "width" else None):
             return choice

@@ -9,6 +9,7 @@ from ibwire._kernel import ffi, lib
 from ibwire.fabric import units
 from ibwire.fabric.engine import checked
 from ibwire.fabric.units import Quantity
+from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class Stream:
         Percentiles 0 and 100 are exact, and the others are at most 0.8 % high.
         """
         if not 0 <= percentile <= 100:
-            raise SettingError("percentile", f"it must be from 0 to 100, not {percentile}")
+            raise SettingError("percentile", f"it must be from 0 to 100, not {quoted(percentile)}")
         if not (delivered := self.delivered):
             return None
         rank = math.ceil(Fraction(str(percentile)) * delivered / 100)

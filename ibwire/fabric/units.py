@@ -1,6 +1,5 @@
 """Quantities with units. A bare number is in the base unit: picoseconds, metres, bytes or bits a second."""
 
-import math
 import numbers
 import re
 from collections.abc import Mapping
@@ -17,6 +16,7 @@ _TIMES = {"ps": 1, "ns": 10**3, "us": 10**6, "ms": 10**9, "s": 10**12}
 _LENGTHS: dict[str, Fraction | int] = {"cm": Fraction(1, 100), "m": 1, "km": 1000}
 _SIZES = {"B": 1, "kB": 10**3, "MB": 10**6, "GB": 10**9, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 _RATES = {"b/s": 1, "kb/s": 10**3, "Mb/s": 10**6, "Gb/s": 10**9, "Tb/s": 10**12}
+_TOO_LARGE = 1e30  # For any setting. NaN is not below it either.
 _NUMBER_AND_UNIT = re.compile(r"([0-9][0-9_]{0,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(e[-+]?[0-9]{1,2})?\s*(.*)", re.I)
 # Letter case is free, except where it tells bits from bytes.
 _BIT_PREFIXED = re.compile(r"[kKMGT]i?b")
@@ -25,9 +25,11 @@ _BYTE_RATE = re.compile(r"[kKMGT]?i?B(/s|ps)")
 
 def _amount(key: str, value: Quantity, units: Mapping[str, Fraction | int], example: str) -> Fraction:
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        if not math.isfinite(value) or value < 0:
-            raise SettingError(key, f"it cannot be {value}")
-        return Fraction(int(value)) if isinstance(value, numbers.Integral) else Fraction(str(value))
+        if value < 0 or not value < _TOO_LARGE:
+            raise SettingError(key, f"it cannot be {quoted(value)}")
+        if isinstance(value, numbers.Rational):
+            return Fraction(int(value.numerator), int(value.denominator))
+        return Fraction(str(value))
     match = _NUMBER_AND_UNIT.fullmatch(value.strip()) if isinstance(value, str) else None
     if match is None:
         raise SettingError(key, f"{quoted(value)} is not a number with a unit, such as {example!r}")
@@ -64,6 +66,14 @@ def bits_per_second(key: str, value: Quantity) -> int:
     return rate
 
 
+def spelled(value: object) -> str:
+    """For comparing with names. Empty for an integer with more digits than Python will print."""
+    try:
+        return str(value).strip()
+    except ValueError:
+        return ""
+
+
 def whole_number(key: str, value: object, least: int, most: int) -> int:
     if not isinstance(value, numbers.Integral) or isinstance(value, bool) or not least <= int(value) <= most:
         raise SettingError(key, f"it must be a whole number from {least} to {most}, not {quoted(value)}")
@@ -71,7 +81,7 @@ def whole_number(key: str, value: object, least: int, most: int) -> int:
 
 
 def probability(key: str, value: object) -> float:
-    if not isinstance(value, numbers.Real) or isinstance(value, bool) or not 0 <= float(value) <= 1:
+    if not isinstance(value, numbers.Real) or isinstance(value, bool) or value < 0 or not value <= 1:
         raise SettingError(key, f"it must be a number from 0 to 1, not {quoted(value)}")
     return float(value)
 

@@ -88,5 +88,8 @@ def quoted(text: object) -> str:
     """For error messages: short, and with no character that a terminal would act on."""
     if isinstance(text, int) and text.bit_length() > 256:
         return f"a number of {text.bit_length()} bits"
-    shown = repr(text)
+    try:
+        shown = repr(text)
+    except ValueError:  # It holds an integer with more digits than Python will print.
+        return f"a {type(text).__name__} with a huge number in it"
     return shown if len(shown) <= 80 else f"{shown[:76]}...{shown[-1]}"

@@ -251,3 +251,17 @@ def test_thousands_of_ports_share_a_clock_and_do_not_disturb_each_other():
     together = durations(range(1, 1501))
     assert len(together) == 1500
     assert together[::499] == [durations([n])[0] for n in (1, 500, 999, 1498)]
+
+
+@pytest.mark.parametrize("huge", [1 << 20000, -1 << 20000, 1 << 2000, [1 << 20000]], ids=["+", "-", "less", "list"])
+@pytest.mark.parametrize(
+    "key",
+    [
+        *("length", "ber", "burst", "retry", "retry_timeout", "retry_window", "training", "activate", "seed", "name"),
+        *("speed", "width", "mtu", "lanes", "buffer", "drain", "sl_to_vl", "high_table", "low_table", "high_limit"),
+    ],
+)
+def test_a_huge_setting_is_named(key, huge):
+    with pytest.raises(SettingError) as caught:
+        Link(**{key: huge})
+    assert caught.value.key.startswith(key) and len(str(caught.value)) < 250
