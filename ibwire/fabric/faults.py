@@ -109,13 +109,15 @@ class Selection(TypedDict, total=False):
 
 
 def _kinds(fault: Fault, selection: Selection) -> int:
-    names_flow_control = "flow_control" in selection.get("where", "").lower()
+    names_flow_control = "flow_control" in (selection.get("where") or "").lower()
     default = "all" if isinstance(fault, BitErrors) else ("data", "flow-control") if names_flow_control else "data"
     frames, mask = selection.get("frames", default), 0
-    for name in [frames] if isinstance(frames, str) else frames:
+    for name in frames if isinstance(frames, Iterable) and not isinstance(frames, str) else [frames]:
         if (bits := _KIND_MASKS.get(units.spelled(name).lower().replace("_", "-"))) is None:
             raise SettingError("frames", f"it must be among {', '.join(_KIND_MASKS)}; not {quoted(name)}")
         mask |= bits
+    if not mask:
+        raise SettingError("frames", "it is empty, so the rule would never act")
     return mask
 
 

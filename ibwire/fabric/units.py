@@ -20,7 +20,7 @@ _TOO_LARGE = 1e30  # For any setting. NaN is not below it either.
 _NUMBER_AND_UNIT = re.compile(r"([0-9][0-9_]{0,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(e[-+]?[0-9]{1,2})?\s*(.*)", re.I)
 # Letter case is free, except where it tells bits from bytes.
 _BIT_PREFIXED = re.compile(r"[kKMGT]i?b")
-_BYTE_RATE = re.compile(r"[kKMGT]?i?B(/s|ps)")
+_BYTE_RATE = re.compile(r"(?i:[kmgt]?i?)B(/s|ps)")
 
 
 def _amount(key: str, value: Quantity, units: Mapping[str, Fraction | int], example: str) -> Fraction:

@@ -21,6 +21,7 @@ def survivors(link, count=10):
     [
         ({}, range(1, 11)),
         ({"nth": 3}, [3]),
+        ({"nth": 3, "where": None}, [3]),
         ({"nth": range(2, 7, 2)}, [2, 4, 6]),
         ({"every": 4}, [4, 8]),
         ({"nth": 2, "every": 5}, [2, 7]),
@@ -149,6 +150,8 @@ def test_a_python_rule_can_pull_the_cable():
         (Drop(), {"nth": range(3)}, "nth"),
         (Drop(), {"where": "bth.pns == 1"}, "where"),
         (Drop(), {"frames": "acks"}, "frames"),
+        (Drop(), {"frames": []}, "frames"),
+        (Drop(), {"frames": None}, "frames"),
         (Drop(), {"start": "2us", "stop": "1us"}, "stop"),
         (Drop(), {"probability": 50}, "probability"),
         (Drop(), {"probability": 1 << 20000}, "probability"),

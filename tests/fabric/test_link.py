@@ -54,6 +54,7 @@ def test_a_packet_arrives_after_the_first_credit_its_own_length_and_the_cable():
         ({"buffer": "128Kb"}, "buffer", "KiB"),
         ({"buffer": 10}, "buffer", "64-byte block"),
         ({"drain": "10GB/s"}, "drain", "Gb/s"),
+        ({"drain": "10gB/s"}, "drain", "Gb/s"),
         ({"drain": 100}, "drain", "bits a second"),
         ({"ber": 2}, "ber", "0 to 1"),
         ({"ber": float("nan")}, "ber", "0 to 1"),
