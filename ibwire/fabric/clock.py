@@ -50,6 +50,7 @@ class Fabric:
         )
         self._drop_counts: Counter[tuple[str, str]] = Counter()
         self._traces: list[list[Event]] = []
+        self._journal_read = 0
         self._is_running = False
 
     @property
@@ -173,21 +174,23 @@ class Fabric:
             port._deliver(wire, time_ps)
 
     def _read_journal(self) -> None:
+        """Keeps its place record by record, so that after Ctrl-C the next call reads the rest."""
         shared = self._shared
         if not (size := shared.journal_len):
             return
         journal = ffi.buffer(shared.journal, size)[:]
-        shared.journal_len = at = 0
+        at = self._journal_read
         while at < size:
             record = _RECORD.unpack_from(journal, at)
             time_ps, number, _, length, kept, what, detail, _, _ = record
-            at += _RECORD.size
-            port = self._ports[number]
+            start = at + _RECORD.size
+            port, wire = self._ports[number], journal[start : start + kept]
+            at = self._journal_read = start + kept + -kept % 8
             if what == lib.IBW_DROPPED:
-                self._drops.append((time_ps, port.name, REASONS[detail], journal[at : at + kept], length))
                 self._drop_counts[port.name, REASONS[detail]] += 1
+                self._drops.append((time_ps, port.name, REASONS[detail], wire, length))
             elif kept:
-                self._deliveries.append((port, journal[at : at + kept], time_ps))
+                self._deliveries.append((port, wire, time_ps))
             for trace in self._traces:
                 trace.append(event_of(record, port.name, port.link.retry))
-            at += kept + -kept % 8
+        shared.journal_len = self._journal_read = 0

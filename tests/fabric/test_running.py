@@ -207,3 +207,22 @@ except KeyboardInterrupt:
             assert process.communicate(timeout=60)[0].strip() == b"carried on"
         finally:
             process.kill()
+
+
+def test_ctrl_c_while_the_journal_is_read_loses_neither_packets_nor_drops():
+    class Interrupting(list):
+        def append(self, event):
+            super().append(event)
+            if len(self) == 50:
+                raise KeyboardInterrupt
+
+    link = Link()
+    link.inject(Drop(), every=2)
+    link.a.send(LRH() / BTH(psn=psn) for psn in range(100))
+    link.fabric.trace()
+    link.fabric._traces[0] = Interrupting()
+    with pytest.raises(KeyboardInterrupt):
+        link.run()
+    link.run()
+    assert [packet.bth.psn for packet in link.b.receive()] == list(range(0, 100, 2))
+    assert link.fabric.drop_counts == {("a", "fault"): 50}
