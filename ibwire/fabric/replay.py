@@ -36,7 +36,9 @@ class Replay:
             due_ps = 1000 * frame.time_ns + self._offset_ps
 
         def send() -> None:
-            self._senders[frame.interface % len(self._senders)].send(packet)
-            self._schedule_next()
+            try:
+                self._senders[frame.interface % len(self._senders)].send(packet)
+            finally:
+                self._schedule_next()
 
         self._fabric._set_timer(due_ps, send)

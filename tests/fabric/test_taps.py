@@ -128,3 +128,15 @@ def test_a_real_capture_crosses_the_link_both_ways_with_its_timing(retry):
 def test_roce_cannot_be_replayed():
     with pytest.raises(CaptureError, match="frame 1 is not native InfiniBand"):
         Link().a.replay(SAMPLES / "rc_read.pcap")
+
+
+def test_a_replay_carries_on_after_a_packet_is_refused(tmp_path):
+    first, second = Link(), Link(buffer="1KiB")
+    with first.a.tap(tmp_path / "link.pcap"):
+        first.a.send(LRH() / BTH(psn=psn) / bytes(size) for psn, size in enumerate((8, 4096, 8)))
+        first.run()
+    second.a.replay(tmp_path / "link.pcap")
+    with pytest.raises(ibwire.Error, match="too few for a packet"):
+        second.run()
+    second.run()
+    assert [packet.bth.psn for packet in second.b.receive()] == [0, 2]
