@@ -102,6 +102,9 @@ class Emulation:
             if error.key == "buffer":
                 raise SettingError(self._key_of("buffer", [receiver.name]), f"{error.cause} from {key}") from None
             raise SettingError(f"{key}.{'sl' if error.key == 'packet' else error.key}", error.cause) from None
+        if stream.lane not in sender._arbitrated_lanes:
+            cause = f"it goes on lane {stream.lane}, which has no weight in {sender.name}'s high_table or low_table"
+            raise SettingError(f"{key}.sl", cause)
         return Flow(traffic.name or f"{traffic.kind} {index}", traffic.kind, sender, receiver, stream)
 
     def _add_rule(self, key: str, fault: schema.AnyFault) -> Rule:

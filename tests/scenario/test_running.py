@@ -9,7 +9,7 @@ from pytest import approx
 
 import ibwire
 from ibwire import BTH, LRH, Opcode
-from ibwire.fabric import Link
+from ibwire.fabric import Link, SettingError
 from ibwire.scenario import examples, run
 from ibwire.scenario.plots import goodput
 from ibwire.scenario.running import play, prepare
@@ -164,3 +164,9 @@ def test_memory_does_not_grow_with_the_packets(sample):
             tracemalloc.stop()
 
     assert 1.2 * peak(30_000) > peak(300_000)
+
+
+def test_traffic_on_a_lane_without_weight_is_refused_before_the_run():
+    with pytest.raises(SettingError, match="lane 0, which has no weight in h0's") as caught:
+        run("long-cable", {"link.lanes": 2, "link.low_table": [[1, 4]]})
+    assert caught.value.key == "traffic[0].sl"
