@@ -3,9 +3,19 @@
 
 enum { NORMAL_OPERAND, INIT_OPERAND };
 
+/* Refreshes take no room in the retry window, so on a long, noisy cable they could pile up faster than
+   replays clear them, and data would wait behind ever more. Retry loses none, so they can pause. */
+static bool retry_is_behind(const ibw_port *port)
+{
+    const ibw_queue *held = &port->retry.held;
+    int64_t overdue_ps = port->cable->settings.refresh_ps + 2 * port->cable->settings.timeout_ps;
+    return held->count && ibw_now(port) - ibw_queue_at(held, 0)->parcel->sent_ps > overdue_ps;
+}
+
 void ibw_on_refresh(ibw_port *port)
 {
-    port->flow_due = (uint16_t)((1u << port->cable->settings.lanes) - 1);
+    if (!retry_is_behind(port))
+        port->flow_due = (uint16_t)((1u << port->cable->settings.lanes) - 1);
     ibw_schedule(port, IBW_REFRESH, ibw_now(port) + port->cable->settings.refresh_ps);
     ibw_wake_transmitter(port);
 }
@@ -33,6 +43,7 @@ ibw_parcel *ibw_make_flow_packet(ibw_port *port)
                     in_first_word(IBW_FLOW_CONTROL_FCCL, lane->advertised);
     ibw_store32(bytes, word, IBW_BIG);
     ibw_field_write(bytes, &ibw_fields[IBW_FLOW_CONTROL_LPCRC], ibw_link_crc(bytes, 4));
+    parcel->sent_ps = ibw_now(port);
     port->counters[IBW_XMIT_FLOW_PACKETS]++;
     return parcel;
 }

@@ -143,7 +143,8 @@ bool ibw_is_settled(ibw_cable *cable)
     int64_t patience = PATIENCE_IN_REFRESHES * settings->refresh_ps + 64 * settings->timeout_ps;
     if (a->state == IBW_DOWN || (ibw_credits_agree(a) && ibw_credits_agree(b)))
         return true;
-    return ibw_now(a) - patience > cable->last_work_ps;
+    /* With retry, flow control gets through in the end, or the link goes down. */
+    return !settings->retry && ibw_now(a) - patience > cable->last_work_ps;
 }
 
 static bool is_span(int64_t time_ps, int64_t least)

@@ -29,6 +29,7 @@ class Frame:
     fctbs: int = 0
     fccl: int = 0
     flipped: frozenset = frozenset()
+    sent_at: int = 0
 
     @property
     def blocks(self):
@@ -141,6 +142,8 @@ class Port:
 
     def refresh(self):
         self.refresh_at = self.link.now + self.link.refresh_ps
+        if self.held and self.link.now - self.held[0].sent_at > self.link.refresh_ps + 2 * self.link.timeout_ps:
+            return
         for lane in self.lanes.values():
             lane.flow_due = True
 
@@ -217,7 +220,7 @@ class Port:
         if link.retry and frame.sequence is None:
             frame = replace(frame, sequence=self.next_sequence)
             self.next_sequence += 1
-            self.held.append(frame)
+            self.held.append(replace(frame, sent_at=link.now))
         # Back to back, a frame starts exactly where the last ended, though the clock is in whole picoseconds.
         start = max(self.sent_until, link.now)
         self.sent_until = start + ((frame.length or 0) + ENVELOPE * link.retry + DELIMITERS) * link.byte_ps

@@ -226,3 +226,12 @@ def test_ctrl_c_while_the_journal_is_read_loses_neither_packets_nor_drops():
     link.run()
     assert [packet.bth.psn for packet in link.b.receive()] == list(range(0, 100, 2))
     assert link.fabric.drop_counts == {("a", "fault"): 50}
+
+
+@pytest.mark.parametrize("lanes", [2, 15])
+def test_refreshes_do_not_pile_up_behind_replays_on_a_long_noisy_cable(lanes):
+    link = Link(length="10km", lanes=lanes, buffer="8KiB", retry=True)
+    link.inject(Drop(), frames="flow-control", probability=0.05)
+    stream = link.a.stream(LRH() / BTH() / bytes(4096), 20)
+    assert link.run("1s", stop_when_idle=True)
+    assert stream.delivered == 20
