@@ -40,6 +40,7 @@ class Fabric:
         self._engine = new_engine()
         self._shared = lib.ibw_shared_of(self._engine)
         self._ports: list[Port] = []
+        self._port_names: set[str] = set()
         self._device_ports: list[Port] = []
         self._taps: list[Tap] = []
         self._timers: list[Timer] = []

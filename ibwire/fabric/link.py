@@ -61,6 +61,8 @@ class Link:
         names = [end.get("name", f"{'ab'[i]}{first // 2 or ''}") for i, end in enumerate(ends)]
         if names[0] == names[1] or not all(isinstance(name, str) and name.isprintable() for name in names):
             raise SettingError("name", f"the ports need two different, printable names, not {quoted(names)}")
+        if taken := self.fabric._port_names.intersection(names):
+            raise SettingError("name", f"the fabric already has a port named {quoted(min(taken))}")
         self.retry = bool(retry)
         self.propagation_ps: int = c_settings.propagation_ps
         self._rules: list[Rule] = []
@@ -68,6 +70,7 @@ class Link:
         checked(lib.ibw_add_link(self.fabric._engine, c_settings))
         self.a, self.b = (Port(self, first + i, names[i], c_settings.ends[i], drains[i]) for i in (0, 1))
         self.fabric._ports += (self.a, self.b)
+        self.fabric._port_names.update(names)
         if ber:
             self.inject(noise)
 

@@ -266,3 +266,8 @@ def test_a_huge_setting_is_named(key, huge):
     with pytest.raises(SettingError) as caught:
         Link(**{key: huge})
     assert caught.value.key.startswith(key) and len(str(caught.value)) < 250
+
+
+def test_port_names_are_unique_within_a_fabric():
+    with pytest.raises(SettingError, match="already has a port named 'b'"):
+        Link(fabric=Link().fabric, a={"name": "b"})
