@@ -1,8 +1,7 @@
 #include "columns/rows.h"
 
+#include "capture/formats.h"
 #include "wire/summary.h"
-
-#define NS_PER_S 1000000000u
 
 static void put_summary_line(ibw_text *text, ibw_view *view, const ibw_printer *printer)
 {
@@ -13,9 +12,9 @@ static void put_summary_line(ibw_text *text, ibw_view *view, const ibw_printer *
         uint64_t since = (uint64_t)time_ns - (uint64_t)printer->first_time_ns;
         since = earlier ? -since : since;
         ibw_put(text, earlier ? " -" : "  ");
-        ibw_put_decimal(text, since / NS_PER_S);
+        ibw_put_decimal(text, since / IBW_NS_PER_S);
         ibw_put_char(text, '.');
-        ibw_put_padded(text, since % NS_PER_S, 9, '0');
+        ibw_put_padded(text, since % IBW_NS_PER_S, 9, '0');
     }
     ibw_put(text, "  ");
     ibw_put_summary(text, view, printer->dialect == IBW_SUMMARY_IN_COLOUR);

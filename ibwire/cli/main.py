@@ -11,6 +11,7 @@ from ibwire._errors import Error
 from ibwire.cli.dissect import dissect
 from ibwire.cli.emulate import emulate
 from ibwire.cli.fields import fields
+from ibwire.cli.options import warn
 from ibwire.cli.rewrite import rewrite
 
 _BAD_INPUT = 2
@@ -51,7 +52,7 @@ def _disconnect_output() -> None:
 
 
 def _fail(message: str) -> NoReturn:
-    click.echo(f"ibwire: {message}", err=True)
+    warn(message)
     sys.exit(_BAD_INPUT)
 
 

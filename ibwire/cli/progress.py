@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ibwire.capture.reader import Reader
 from ibwire.cli.options import is_terminal
@@ -18,22 +18,33 @@ _PATIENCE_S = 1.0
 
 
 @contextmanager
-def progress_of(reader: Reader, output: str) -> Iterator[None]:
-    """Shows nothing unless standard error is a terminal that the data is not going to."""
-    if not is_terminal(sys.stderr) or (output == "-" and is_terminal(sys.stdout)):
-        yield
-        return
+def _late_bar(make_bar: Callable[[], "Progress"], status: Callable[[], dict[str, Any]]) -> Iterator[Callable[[], None]]:
+    """Gives a function to call as the work goes on. The bar appears only once that has taken a while."""
     due = time.monotonic() + _PATIENCE_S
     bar: Progress | None = None
 
     def update() -> None:
         nonlocal bar
         if bar is None and time.monotonic() >= due:
-            bar = cleanup.enter_context(_bar(reader))
+            bar = cleanup.enter_context(make_bar())
         if bar is not None:
-            bar.update(bar.task_ids[0], completed=reader.input.bytes_read, frames=reader.frames_seen)
+            bar.update(bar.task_ids[0], **status())
 
     with ExitStack() as cleanup:
+        yield update
+
+
+@contextmanager
+def progress_of(reader: Reader, output: str) -> Iterator[None]:
+    """Shows nothing unless standard error is a terminal that the data is not going to."""
+    if not is_terminal(sys.stderr) or (output == "-" and is_terminal(sys.stdout)):
+        yield
+        return
+
+    def status() -> dict[str, Any]:
+        return {"completed": reader.input.bytes_read, "frames": reader.frames_seen}
+
+    with _late_bar(lambda: _bar(reader), status) as update:
         reader.on_progress = update
         yield
 
@@ -64,20 +75,14 @@ def progress_of_run(emulation: "Emulation") -> Iterator[Callable[[], None] | Non
         return
     from ibwire.fabric.units import time_text
 
-    due = time.monotonic() + _PATIENCE_S
-    bar: Progress | None = None
     total = max(sum(flow.stream.count for flow in emulation.flows), 1)
 
-    def update() -> None:
-        nonlocal bar
-        if bar is None and time.monotonic() >= due:
-            bar = cleanup.enter_context(_run_bar())
-        if bar is not None:
-            sent, now_ps = sum(flow.stream.sent for flow in emulation.flows), emulation.fabric.now_ps
-            done = max(sent / total, now_ps / emulation.limit_ps if emulation.limit_ps else 0)
-            bar.update(bar.task_ids[0], completed=done, description=f"{sent:,} packets in {time_text(now_ps)}")
+    def status() -> dict[str, Any]:
+        sent, now_ps = sum(flow.stream.sent for flow in emulation.flows), emulation.fabric.now_ps
+        done = max(sent / total, now_ps / emulation.limit_ps if emulation.limit_ps else 0)
+        return {"completed": done, "description": f"{sent:,} packets in {time_text(now_ps)}"}
 
-    with ExitStack() as cleanup:
+    with _late_bar(_run_bar, status) as update:
         yield update
 
 

@@ -85,7 +85,7 @@ def _parse_assignment(text: str) -> list["Edit"]:
 def _parse_map(text: str) -> list["Edit"]:
     from ibwire.capture.rewrite import Edit
     from ibwire.query import fields
-    from ibwire.wire.notation import quoted
+    from ibwire.wire.notation import is_ipv4_mapped, quoted
 
     name, _, pairs = text.partition(":")
     edits = []
@@ -95,7 +95,7 @@ def _parse_map(text: str) -> list["Edit"]:
             raise Error(f"--map takes FIELD:OLD=NEW, such as bth.dest_qp:0x11=0x22, not {quoted(text)}")
         for field in map(fields.stored, fields.find_either(name)):
             old, new = field.parse(old_text.strip()), field.parse(new_text.strip())
-            if field.style == "ip" and (old >> 32 == 0xFFFF) != (new >> 32 == 0xFFFF):
+            if field.style == "ip" and is_ipv4_mapped(old) != is_ipv4_mapped(new):
                 raise Error(f"--map {quoted(text)}: an address cannot change its IP version")
             edits.append(Edit(field, new, old))
     return edits

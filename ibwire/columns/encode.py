@@ -53,7 +53,8 @@ class _Stamper:
         if field is TIME_FIELD:
             self.times_ns = values.astype(np.int64, copy=False)
         else:
-            self._sources.append((_concrete(fields.stored(field), self.template, values), values))
+            _refuse_other_ip_version(fields.stored(field), self.template, values)
+            self._sources.append((field, values))
         return len(values)
 
     def stamp(self, first: int, out: NDArray[np.uint8]) -> None:
@@ -85,8 +86,7 @@ def _address(array: NDArray[Any]) -> Any:
     return ffi.cast("void *", array.ctypes.data)
 
 
-def _concrete(field: Field, template: Packet, values: NDArray[Any]) -> Field:
-    """Refuses ip.src or ip.dst values that are not of the template's IP version."""
+def _refuse_other_ip_version(field: Field, template: Packet, values: NDArray[Any]) -> None:
     if field.style == "ip":
         offsets = template._shape.innermost
         halves = values.view(">u8").reshape(-1, 2)
@@ -94,7 +94,6 @@ def _concrete(field: Field, template: Packet, values: NDArray[Any]) -> Field:
         wrong = is_ipv4 != (offsets[lib.IBW_IPV4] > offsets[lib.IBW_IPV6])
         if wrong.any() and max(offsets[lib.IBW_IPV4], offsets[lib.IBW_IPV6]) >= 0:
             raise FieldError(f"row {wrong.argmax()}: {field.name} is not of the template's IP version")
-    return field
 
 
 def _refuse_masked(name: str, column: ArrayLike) -> None:

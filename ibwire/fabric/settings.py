@@ -10,6 +10,7 @@ from ibwire._kernel import ffi, lib
 from ibwire.fabric import units
 from ibwire.fabric.units import Quantity
 from ibwire.wire.notation import quoted, suggestion
+from ibwire.wire.segment import MTUS
 
 Choice = TypeVar("Choice", str, int)
 Weights = Sequence[tuple[int, int]]
@@ -23,7 +24,6 @@ LANE_RATES = {
     }.items()
 }  # fmt: skip
 WIDTHS = (1, 2, 4, 8, 12)
-MTUS = (256, 512, 1024, 2048, 4096)
 BLOCK_BYTES = 64
 
 _LANE_COUNTS = (1, 2, 4, 8, 15)

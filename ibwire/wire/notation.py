@@ -32,8 +32,12 @@ def ipv6_text(address: int) -> str:
     return text.decode()
 
 
+def is_ipv4_mapped(address: int) -> bool:
+    return address >> 32 == 0xFFFF
+
+
 def ip_text(address: int) -> str:
-    return ipv4_text(address ^ IPV4_MAPPED) if address >> 32 == 0xFFFF else ipv6_text(address)
+    return ipv4_text(address ^ IPV4_MAPPED) if is_ipv4_mapped(address) else ipv6_text(address)
 
 
 ADDRESS_TEXT: dict[str, Callable[[int], str]] = {"mac": mac_text, "ipv4": ipv4_text, "ipv6": ipv6_text, "ip": ip_text}

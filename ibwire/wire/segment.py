@@ -10,7 +10,7 @@ from ibwire.wire.generated.headers import AETH, BTH, IETH, RETH, ImmDt
 from ibwire.wire.header import Header
 from ibwire.wire.packet import Packet
 
-_MTUS = (256, 512, 1024, 2048, 4096)
+MTUS = (256, 512, 1024, 2048, 4096)
 _PSN_MODULUS = 1 << 24
 _LONGEST_MESSAGE = 1 << 31
 # The other extension headers (RDETH, DETH, XRCETH) go on every packet.
@@ -28,8 +28,8 @@ def segment(message: Packet, mtu: int = 4096) -> list[Packet]:
     `message` is written as one ONLY packet, however long its payload. PSNs count up from its own and
     wrap; `ack_req` and `solicited` go on the last packet. A message that fits stays one packet.
     """
-    if mtu not in _MTUS:
-        raise Error(f"the MTU must be one of {', '.join(map(str, _MTUS))}; not {mtu!r}")
+    if mtu not in MTUS:
+        raise Error(f"the MTU must be one of {', '.join(map(str, MTUS))}; not {mtu!r}")
     payload = message.payload
     if len(payload) < message._regions().payload_len:
         raise Error("the message is not all there: its payload was cut short")
