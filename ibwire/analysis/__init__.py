@@ -1,0 +1,1 @@
+"""Protocol rules, and checking packets against them."""

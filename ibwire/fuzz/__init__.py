@@ -1,0 +1,1 @@
+"""Making odd packets, and finding those that an implementation mishandles."""
