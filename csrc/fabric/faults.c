@@ -2,20 +2,12 @@
 #include <math.h>
 
 #include "fabric/state.h"
-
-/* SplitMix64. */
-static uint64_t next_random(ibw_live_rule *live)
-{
-    uint64_t value = live->random += 0x9E3779B97F4A7C15u;
-    value = (value ^ value >> 30) * 0xBF58476D1CE4E5B9u;
-    value = (value ^ value >> 27) * 0x94D049BB133111EBu;
-    return value ^ value >> 31;
-}
+#include "wire/random.h"
 
 /* Above 0, and at most 1. */
 static double next_fraction(ibw_live_rule *live)
 {
-    return (double)((next_random(live) >> 11) + 1) * 0x1p-53;
+    return (double)((ibw_next_random(&live->random) >> 11) + 1) * 0x1p-53;
 }
 
 /* Geometric, so that a clean frame costs one subtraction and not a draw for each bit. */
@@ -73,8 +65,8 @@ static void corrupt(ibw_flight *flight, ibw_live_rule *live, const ibw_action *a
     int64_t len = flight->parcel->len ? flight->parcel->len : wire_len(flight);
     if (flight->parcel->len)
         bytes = ibw_packet_of(flight->parcel);
-    int64_t at = action->any_byte ? (int64_t)(next_random(live) % (uint64_t)len) : (action->byte % len + len) % len;
-    bytes[at] ^= action->mask ? action->mask : (uint8_t)(1u << next_random(live) % 8);
+    int64_t at = action->any_byte ? (int64_t)(ibw_next_random(&live->random) % (uint64_t)len) : (action->byte % len + len) % len;
+    bytes[at] ^= action->mask ? action->mask : (uint8_t)(1u << ibw_next_random(&live->random) % 8);
 }
 
 /* A burst that outlasts a frame goes on in the same direction, and passes whether or not anything is sent. */
@@ -107,7 +99,7 @@ static bool flip_bits(ibw_flight *flight, ibw_live_rule *live)
             live->clean_bits = bits_to_next_error(live);
             burst->bits_left = live->rule.action.burst_bits;
         } else if (burst->bits_left > 1) {
-            flips = next_random(live) & 1;
+            flips = ibw_next_random(&live->random) & 1;
         }
         if (flips)
             damageable_bytes(flight)[at / 8] ^= (uint8_t)(1u << at % 8);

@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     const char *name; /* NULL if the opcode is not defined. */
     uint8_t chain_len, chain[IBW_LONGEST_CHAIN], chain_size;
-    bool has_payload, is_whole_message;
+    bool has_payload, is_whole_message, is_response;
+    bool ends_message; /* ONLY, LAST, and those that are always one packet. */
 } ibw_opcode;
 
 #include "generated/tables.h"
@@ -87,5 +88,14 @@ IBW_INLINE unsigned ibw_syndrome_code(const uint8_t *aeth)
 }
 
 #define IBW_FIRST_VENDOR_OPCODE 0xC0
+#define IBW_SMALLEST_MTU 256u
+#define IBW_LARGEST_MTU 4096u
+
+/* The same operation on a reliable connection, or the opcode itself if it belongs to no transport. */
+IBW_INLINE unsigned ibw_as_rc(unsigned opcode)
+{
+    bool has_transport = opcode < IBW_FIRST_VENDOR_OPCODE && (opcode & 0xE0) != IBW_OP_IB_CNP;
+    return has_transport ? opcode & 0x1F : opcode;
+}
 
 #endif

@@ -62,7 +62,8 @@ enum ibw_fault_code {
     IBW_FAULT_BAD_ICRC,
     IBW_FAULT_BAD_VCRC,
     IBW_FAULT_BAD_LPCRC,
-    IBW_FAULT_BAD_CHECKSUM
+    IBW_FAULT_BAD_IP_CHECKSUM,
+    IBW_FAULT_BAD_UDP_CHECKSUM
 };
 
 IBW_INLINE bool ibw_is_captured(const ibw_layout *layout, uint32_t at, uint32_t size)

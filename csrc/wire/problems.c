@@ -2,7 +2,6 @@
 
 _Static_assert(IBW_MAX_PROBLEMS >= IBW_MAX_FAULTS + 5, "room for three CRCs and two checksums");
 
-/* In a wording: H header, N field, A offset, F found and E expected (f and e in hex). */
 static const struct {
     const char *kind, *wording;
 } descriptions[] = {
@@ -18,13 +17,14 @@ static const struct {
     [IBW_FAULT_BAD_ICRC] = {"bad-icrc", "bad ICRC at byte %A: it is %f and should be %e"},
     [IBW_FAULT_BAD_VCRC] = {"bad-vcrc", "bad VCRC at byte %A: it is %f and should be %e"},
     [IBW_FAULT_BAD_LPCRC] = {"bad-lpcrc", "bad LPCRC at byte %A: it is %f and should be %e"},
-    [IBW_FAULT_BAD_CHECKSUM] = {"bad-checksum", "bad %N in the %H at byte %A: it is %f and should be %e"},
+    [IBW_FAULT_BAD_IP_CHECKSUM] = {"bad-ip-checksum", "bad %N in the %H at byte %A: it is %f and should be %e"},
+    [IBW_FAULT_BAD_UDP_CHECKSUM] = {"bad-udp-checksum", "bad %N in the %H at byte %A: it is %f and should be %e"},
 };
 _Static_assert(IBW_MAX_HEADERS == 31 && IBW_MAX_HEADER_BYTES == 65535, "the wording above states these limits");
 
-void ibw_put_fault(ibw_text *text, const ibw_fault *fault)
+void ibw_put_worded(ibw_text *text, const char *wording, const ibw_fault *fault)
 {
-    for (const char *c = descriptions[fault->code].wording; *c; c++) {
+    for (const char *c = wording; *c; c++) {
         if (*c != '%') {
             ibw_put_char(text, *c);
         } else if (*++c == 'H') {
@@ -33,11 +33,18 @@ void ibw_put_fault(ibw_text *text, const ibw_fault *fault)
             ibw_put(text, ibw_headers[fault->kind].name);
             ibw_put_char(text, '.');
             ibw_put(text, ibw_fields[fault->field].name);
+        } else if (*c == 'O') {
+            ibw_put_styled(text, fault->expected, IBW_STYLE_OPCODE);
         } else {
             uint32_t number = *c == 'A' ? fault->at : *c == 'F' || *c == 'f' ? fault->found : fault->expected;
             ibw_put_styled(text, number, *c >= 'a' ? IBW_STYLE_HEX : IBW_STYLE_DECIMAL);
         }
     }
+}
+
+void ibw_put_fault(ibw_text *text, const ibw_fault *fault)
+{
+    ibw_put_worded(text, descriptions[fault->code].wording, fault);
 }
 
 static size_t check_checksum(const ibw_view *view, unsigned index, enum ibw_field_id id, ibw_fault *fault)
@@ -47,7 +54,8 @@ static size_t check_checksum(const ibw_view *view, unsigned index, enum ibw_fiel
     if (id == IBW_UDP_CHECKSUM && (!found || !ibw_crc_at(layout, IBW_ICRC)))
         return 0;
     uint32_t expected = (id == IBW_UDP_CHECKSUM ? ibw_udp_checksum : ibw_ipv4_checksum)(layout, view->bytes, index);
-    *fault = (ibw_fault){IBW_FAULT_BAD_CHECKSUM, layout->stack.kind[index], (uint16_t)id, at, found, expected};
+    uint8_t code = id == IBW_UDP_CHECKSUM ? IBW_FAULT_BAD_UDP_CHECKSUM : IBW_FAULT_BAD_IP_CHECKSUM;
+    *fault = (ibw_fault){code, layout->stack.kind[index], (uint16_t)id, at, found, expected};
     return !ibw_checksums_agree(found, expected);
 }
 

@@ -20,5 +20,7 @@ size_t ibw_list_problems(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_l
 
 size_t ibw_find_faults(ibw_view *view, ibw_fault faults[IBW_MAX_PROBLEMS]);
 void ibw_put_fault(ibw_text *text, const ibw_fault *fault);
+/* In a wording: %H header, %N field, %A offset, %F found and %E expected (%f and %e in hex, %O as an opcode). */
+void ibw_put_worded(ibw_text *text, const char *wording, const ibw_fault *fault);
 
 #endif

@@ -44,7 +44,8 @@ def _opcode_row(opcode: OpcodeSpec) -> str:
     size = sum(spec.size for spec in opcode.headers)
     return (
         f'[0x{opcode.value:02x}] = {{"{opcode.name}", {len(opcode.headers)}, {{{chain}}}, '
-        f"{size}, {int(opcode.has_payload)}, {int(opcode.is_whole_message)}}}"
+        f"{size}, {int(opcode.has_payload)}, {int(opcode.is_whole_message)}, {int(opcode.is_response)}, "
+        f"{int(opcode.ends_message)}}}"
     )
 
 

@@ -16,14 +16,35 @@ def _table(name: str, values: Iterable[int]) -> str:
     return f"{name}: tuple[int, ...] = (\n" + "".join(f"    {value},\n" for value in values) + ")\n"
 
 
+_TRAITS = '''class Traits(NamedTuple):
+    """What an opcode says about its packet. `headers` are the names of those after the BTH."""
+
+    headers: tuple[str, ...]
+    has_payload: bool
+    is_response: bool
+    starts_message: bool
+    ends_message: bool
+'''
+
+
+def _traits() -> str:
+    rows = "".join(
+        f"    Opcode.{op.name}: Traits({tuple(header.name for header in op.headers)}, "
+        f"{op.has_payload}, {op.is_response}, {op.starts_message}, {op.ends_message}),\n"
+        for op in OPCODES.values()
+    )
+    return f"TRAITS: dict[int, Traits] = {{\n{rows}}}\n"
+
+
 def constants_module() -> str:
     opcodes = {value: opcode.name for value, opcode in OPCODES.items()}
     return "\n\n".join(
         [
-            f'"""{NOTICE}"""\n\nfrom enum import IntEnum\n',
+            f'"""{NOTICE}"""\n\nfrom enum import IntEnum\nfrom typing import NamedTuple\n',
             _enum("Opcode", "The defined values of `bth.opcode`.", opcodes),
             _enum("AckKind", "What an AETH syndrome is.", SYNDROME_KINDS),
             _enum("NakCode", "Why a responder sent a NAK.", NAK_CODES),
-            _table("CREDITS", CREDITS) + "\n" + _table("RNR_TIMERS_US", RNR_TIMERS_US),
+            _TRAITS,
+            "\n".join([_traits(), _table("CREDITS", CREDITS), _table("RNR_TIMERS_US", RNR_TIMERS_US)]),
         ]
     )

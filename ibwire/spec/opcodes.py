@@ -32,6 +32,14 @@ class OpcodeSpec:
     def is_whole_message(self) -> bool:
         return not any(part in self.name for part in ("FIRST", "MIDDLE", "LAST"))
 
+    @property
+    def starts_message(self) -> bool:
+        return self.is_whole_message or "FIRST" in self.name
+
+    @property
+    def ends_message(self) -> bool:
+        return self.is_whole_message or "LAST" in self.name
+
 
 # Transport: top three bits, headers before a request's own, headers before a response's own.
 _TRANSPORTS: dict[str, tuple[int, Chain, Chain]] = {

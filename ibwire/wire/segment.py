@@ -22,14 +22,19 @@ _POSITIONS: dict[type[Header], tuple[str, ...]] = {
 }
 
 
+def checked_mtu(mtu: int) -> int:
+    if mtu not in MTUS:
+        raise Error(f"the MTU must be one of {', '.join(map(str, MTUS))}; not {mtu!r}")
+    return int(mtu)
+
+
 def segment(message: Packet, mtu: int = 4096) -> list[Packet]:
     """Splits a SEND, an RDMA WRITE or a READ response into packets of at most `mtu` payload bytes.
 
     `message` is written as one ONLY packet, however long its payload. PSNs count up from its own and
     wrap; `ack_req` and `solicited` go on the last packet. A message that fits stays one packet.
     """
-    if mtu not in MTUS:
-        raise Error(f"the MTU must be one of {', '.join(map(str, MTUS))}; not {mtu!r}")
+    checked_mtu(mtu)
     payload = message.payload
     if len(payload) < message._regions().payload_len:
         raise Error("the message is not all there: its payload was cut short")

@@ -32,8 +32,8 @@ def with_crc(name, **crcs):
         (with_crc("ipv4", icrc=1), "bad-icrc", "bth", 78, f"it is 0x1 and should be {FRAMES['ipv4'].icrc:#x}"),
         (with_crc("local", vcrc=1), "bad-vcrc", "lrh", 48, "it is 0x1"),
         (FlowControl(lpcrc=1) / b"", "bad-lpcrc", "flow_control", 4, "it is 0x1"),
-        (IPv4(checksum=1) / UDP() / WRITE, "bad-checksum", "ipv4", 0, "ipv4.checksum"),
-        (IPv4() / UDP(checksum=1) / WRITE, "bad-checksum", "udp", 20, "udp.checksum"),
+        (IPv4(checksum=1) / UDP() / WRITE, "bad-ip-checksum", "ipv4", 0, "ipv4.checksum"),
+        (IPv4() / UDP(checksum=1) / WRITE, "bad-udp-checksum", "udp", 20, "udp.checksum"),
     ],
 )
 def test_problem(packet, kind, header, offset, words):

@@ -1,6 +1,7 @@
 """Generated from ibwire.spec by `make generate`. Do not edit."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 
 class Opcode(IntEnum):
@@ -116,6 +117,109 @@ class NakCode(IntEnum):
     REMOTE_OPERATIONAL_ERROR = 0x03
     INVALID_RD_REQUEST = 0x04
 
+
+class Traits(NamedTuple):
+    """What an opcode says about its packet. `headers` are the names of those after the BTH."""
+
+    headers: tuple[str, ...]
+    has_payload: bool
+    is_response: bool
+    starts_message: bool
+    ends_message: bool
+
+
+TRAITS: dict[int, Traits] = {
+    Opcode.RC_SEND_FIRST: Traits((), True, False, True, False),
+    Opcode.RC_SEND_MIDDLE: Traits((), True, False, False, False),
+    Opcode.RC_SEND_LAST: Traits((), True, False, False, True),
+    Opcode.RC_SEND_LAST_WITH_IMMEDIATE: Traits(('immdt',), True, False, False, True),
+    Opcode.RC_SEND_ONLY: Traits((), True, False, True, True),
+    Opcode.RC_SEND_ONLY_WITH_IMMEDIATE: Traits(('immdt',), True, False, True, True),
+    Opcode.RC_RDMA_WRITE_FIRST: Traits(('reth',), True, False, True, False),
+    Opcode.RC_RDMA_WRITE_MIDDLE: Traits((), True, False, False, False),
+    Opcode.RC_RDMA_WRITE_LAST: Traits((), True, False, False, True),
+    Opcode.RC_RDMA_WRITE_LAST_WITH_IMMEDIATE: Traits(('immdt',), True, False, False, True),
+    Opcode.RC_RDMA_WRITE_ONLY: Traits(('reth',), True, False, True, True),
+    Opcode.RC_RDMA_WRITE_ONLY_WITH_IMMEDIATE: Traits(('reth', 'immdt'), True, False, True, True),
+    Opcode.RC_RDMA_READ_REQUEST: Traits(('reth',), False, False, True, True),
+    Opcode.RC_RDMA_READ_RESPONSE_FIRST: Traits(('aeth',), True, True, True, False),
+    Opcode.RC_RDMA_READ_RESPONSE_MIDDLE: Traits((), True, True, False, False),
+    Opcode.RC_RDMA_READ_RESPONSE_LAST: Traits(('aeth',), True, True, False, True),
+    Opcode.RC_RDMA_READ_RESPONSE_ONLY: Traits(('aeth',), True, True, True, True),
+    Opcode.RC_ACKNOWLEDGE: Traits(('aeth',), False, True, True, True),
+    Opcode.RC_ATOMIC_ACKNOWLEDGE: Traits(('aeth', 'atomic_ack_eth'), False, True, True, True),
+    Opcode.RC_COMPARE_SWAP: Traits(('atomic_eth',), False, False, True, True),
+    Opcode.RC_FETCH_ADD: Traits(('atomic_eth',), False, False, True, True),
+    Opcode.RC_SEND_LAST_WITH_INVALIDATE: Traits(('ieth',), True, False, False, True),
+    Opcode.RC_SEND_ONLY_WITH_INVALIDATE: Traits(('ieth',), True, False, True, True),
+    Opcode.RC_FLUSH: Traits(('feth', 'reth'), False, False, True, True),
+    Opcode.RC_ATOMIC_WRITE: Traits(('reth',), True, False, True, True),
+    Opcode.UC_SEND_FIRST: Traits((), True, False, True, False),
+    Opcode.UC_SEND_MIDDLE: Traits((), True, False, False, False),
+    Opcode.UC_SEND_LAST: Traits((), True, False, False, True),
+    Opcode.UC_SEND_LAST_WITH_IMMEDIATE: Traits(('immdt',), True, False, False, True),
+    Opcode.UC_SEND_ONLY: Traits((), True, False, True, True),
+    Opcode.UC_SEND_ONLY_WITH_IMMEDIATE: Traits(('immdt',), True, False, True, True),
+    Opcode.UC_RDMA_WRITE_FIRST: Traits(('reth',), True, False, True, False),
+    Opcode.UC_RDMA_WRITE_MIDDLE: Traits((), True, False, False, False),
+    Opcode.UC_RDMA_WRITE_LAST: Traits((), True, False, False, True),
+    Opcode.UC_RDMA_WRITE_LAST_WITH_IMMEDIATE: Traits(('immdt',), True, False, False, True),
+    Opcode.UC_RDMA_WRITE_ONLY: Traits(('reth',), True, False, True, True),
+    Opcode.UC_RDMA_WRITE_ONLY_WITH_IMMEDIATE: Traits(('reth', 'immdt'), True, False, True, True),
+    Opcode.RD_SEND_FIRST: Traits(('rdeth', 'deth'), True, False, True, False),
+    Opcode.RD_SEND_MIDDLE: Traits(('rdeth', 'deth'), True, False, False, False),
+    Opcode.RD_SEND_LAST: Traits(('rdeth', 'deth'), True, False, False, True),
+    Opcode.RD_SEND_LAST_WITH_IMMEDIATE: Traits(('rdeth', 'deth', 'immdt'), True, False, False, True),
+    Opcode.RD_SEND_ONLY: Traits(('rdeth', 'deth'), True, False, True, True),
+    Opcode.RD_SEND_ONLY_WITH_IMMEDIATE: Traits(('rdeth', 'deth', 'immdt'), True, False, True, True),
+    Opcode.RD_RDMA_WRITE_FIRST: Traits(('rdeth', 'deth', 'reth'), True, False, True, False),
+    Opcode.RD_RDMA_WRITE_MIDDLE: Traits(('rdeth', 'deth'), True, False, False, False),
+    Opcode.RD_RDMA_WRITE_LAST: Traits(('rdeth', 'deth'), True, False, False, True),
+    Opcode.RD_RDMA_WRITE_LAST_WITH_IMMEDIATE: Traits(('rdeth', 'deth', 'immdt'), True, False, False, True),
+    Opcode.RD_RDMA_WRITE_ONLY: Traits(('rdeth', 'deth', 'reth'), True, False, True, True),
+    Opcode.RD_RDMA_WRITE_ONLY_WITH_IMMEDIATE: Traits(('rdeth', 'deth', 'reth', 'immdt'), True, False, True, True),
+    Opcode.RD_RDMA_READ_REQUEST: Traits(('rdeth', 'deth', 'reth'), False, False, True, True),
+    Opcode.RD_RDMA_READ_RESPONSE_FIRST: Traits(('rdeth', 'aeth'), True, True, True, False),
+    Opcode.RD_RDMA_READ_RESPONSE_MIDDLE: Traits(('rdeth',), True, True, False, False),
+    Opcode.RD_RDMA_READ_RESPONSE_LAST: Traits(('rdeth', 'aeth'), True, True, False, True),
+    Opcode.RD_RDMA_READ_RESPONSE_ONLY: Traits(('rdeth', 'aeth'), True, True, True, True),
+    Opcode.RD_ACKNOWLEDGE: Traits(('rdeth', 'aeth'), False, True, True, True),
+    Opcode.RD_ATOMIC_ACKNOWLEDGE: Traits(('rdeth', 'aeth', 'atomic_ack_eth'), False, True, True, True),
+    Opcode.RD_COMPARE_SWAP: Traits(('rdeth', 'deth', 'atomic_eth'), False, False, True, True),
+    Opcode.RD_FETCH_ADD: Traits(('rdeth', 'deth', 'atomic_eth'), False, False, True, True),
+    Opcode.RD_RESYNC: Traits(('rdeth', 'deth'), False, False, True, True),
+    Opcode.RD_FLUSH: Traits(('rdeth', 'deth', 'feth', 'reth'), False, False, True, True),
+    Opcode.RD_ATOMIC_WRITE: Traits(('rdeth', 'deth', 'reth'), True, False, True, True),
+    Opcode.UD_SEND_ONLY: Traits(('deth',), True, False, True, True),
+    Opcode.UD_SEND_ONLY_WITH_IMMEDIATE: Traits(('deth', 'immdt'), True, False, True, True),
+    Opcode.IB_CNP: Traits((), True, False, True, True),
+    Opcode.CNP: Traits(('cnp',), False, False, True, True),
+    Opcode.XRC_SEND_FIRST: Traits(('xrceth',), True, False, True, False),
+    Opcode.XRC_SEND_MIDDLE: Traits(('xrceth',), True, False, False, False),
+    Opcode.XRC_SEND_LAST: Traits(('xrceth',), True, False, False, True),
+    Opcode.XRC_SEND_LAST_WITH_IMMEDIATE: Traits(('xrceth', 'immdt'), True, False, False, True),
+    Opcode.XRC_SEND_ONLY: Traits(('xrceth',), True, False, True, True),
+    Opcode.XRC_SEND_ONLY_WITH_IMMEDIATE: Traits(('xrceth', 'immdt'), True, False, True, True),
+    Opcode.XRC_RDMA_WRITE_FIRST: Traits(('xrceth', 'reth'), True, False, True, False),
+    Opcode.XRC_RDMA_WRITE_MIDDLE: Traits(('xrceth',), True, False, False, False),
+    Opcode.XRC_RDMA_WRITE_LAST: Traits(('xrceth',), True, False, False, True),
+    Opcode.XRC_RDMA_WRITE_LAST_WITH_IMMEDIATE: Traits(('xrceth', 'immdt'), True, False, False, True),
+    Opcode.XRC_RDMA_WRITE_ONLY: Traits(('xrceth', 'reth'), True, False, True, True),
+    Opcode.XRC_RDMA_WRITE_ONLY_WITH_IMMEDIATE: Traits(('xrceth', 'reth', 'immdt'), True, False, True, True),
+    Opcode.XRC_RDMA_READ_REQUEST: Traits(('xrceth', 'reth'), False, False, True, True),
+    Opcode.XRC_RDMA_READ_RESPONSE_FIRST: Traits(('aeth',), True, True, True, False),
+    Opcode.XRC_RDMA_READ_RESPONSE_MIDDLE: Traits((), True, True, False, False),
+    Opcode.XRC_RDMA_READ_RESPONSE_LAST: Traits(('aeth',), True, True, False, True),
+    Opcode.XRC_RDMA_READ_RESPONSE_ONLY: Traits(('aeth',), True, True, True, True),
+    Opcode.XRC_ACKNOWLEDGE: Traits(('aeth',), False, True, True, True),
+    Opcode.XRC_ATOMIC_ACKNOWLEDGE: Traits(('aeth', 'atomic_ack_eth'), False, True, True, True),
+    Opcode.XRC_COMPARE_SWAP: Traits(('xrceth', 'atomic_eth'), False, False, True, True),
+    Opcode.XRC_FETCH_ADD: Traits(('xrceth', 'atomic_eth'), False, False, True, True),
+    Opcode.XRC_SEND_LAST_WITH_INVALIDATE: Traits(('xrceth', 'ieth'), True, False, False, True),
+    Opcode.XRC_SEND_ONLY_WITH_INVALIDATE: Traits(('xrceth', 'ieth'), True, False, True, True),
+    Opcode.XRC_FLUSH: Traits(('xrceth', 'feth', 'reth'), False, False, True, True),
+    Opcode.XRC_ATOMIC_WRITE: Traits(('xrceth', 'reth'), True, False, True, True),
+}
 
 CREDITS: tuple[int, ...] = (
     0,
