@@ -25,6 +25,9 @@ EXPORTING_HEADERS = [
     "columns/gather.h",
     "columns/rows.h",
     "columns/stamp.h",
+    "analysis/rules.h",
+    "analysis/check.h",
+    "fuzz/mutator.h",
     "fabric/engine.h",
 ]
 ROOT = Path("csrc")

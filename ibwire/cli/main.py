@@ -8,13 +8,13 @@ from typing import Any, NoReturn
 import click
 
 from ibwire._errors import Error
+from ibwire.cli.check import check
 from ibwire.cli.dissect import dissect
 from ibwire.cli.emulate import emulate
 from ibwire.cli.fields import fields
-from ibwire.cli.options import warn
+from ibwire.cli.options import BAD_INPUT, explain_os_error, warn
 from ibwire.cli.rewrite import rewrite
-
-_BAD_INPUT = 2
+from ibwire.cli.rules import rules
 
 
 class _Commands(click.Group):
@@ -30,11 +30,8 @@ class _Commands(click.Group):
         except Error as error:
             _fail(str(error))
         except OSError as error:
-            from ibwire.capture.claims import shown
-
-            cause = (error.strerror or str(error)).lower()
             _discard_output()
-            _fail(cause if error.filename is None else f"{shown(error.filename)}: {cause}")
+            _fail(explain_os_error(error))
 
 
 def _discard_output() -> None:
@@ -53,19 +50,19 @@ def _disconnect_output() -> None:
 
 def _fail(message: str) -> NoReturn:
     warn(message)
-    sys.exit(_BAD_INPUT)
+    sys.exit(BAD_INPUT)
 
 
 @click.group(
     cls=_Commands,
-    commands=[dissect, rewrite, fields, emulate],
+    commands=[dissect, check, rewrite, fields, rules, emulate],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="ibwire")
 def ibwire() -> None:
     """InfiniBand and RoCE at packet level.
 
-    Exit status: 0 done; 2 bad usage or unreadable input.
+    Exit status: 0 done; 1 check or fuzz found something; 2 bad usage or unreadable input.
     """
 
 

@@ -5,6 +5,8 @@ from typing import IO
 
 import click
 
+FOUND_SOMETHING, BAD_INPUT = 1, 2  # Exit statuses.
+
 
 def _all_of(_context: click.Context, _option: click.Parameter, filters: tuple[str, ...]) -> str | None:
     given = [text for text in filters if text.strip()]
@@ -23,6 +25,11 @@ link_option = click.option(
     type=click.Choice(["infiniband", "ethernet", "ip", "flow-control", "sll", "sll2"], case_sensitive=False),
     help="What the packets in hex text start with, where that cannot be told.",
 )
+mtu_option = click.option(
+    "--mtu",
+    type=click.Choice([256, 512, 1024, 2048, 4096]),
+    help="The path MTU. Without it, any of these passes.",
+)
 
 
 def is_terminal(stream: IO[str] | None) -> bool:
@@ -38,3 +45,10 @@ def wants_colour(to_terminal: bool) -> bool:
 
 def warn(message: str) -> None:
     click.echo(f"ibwire: {message}", err=True)
+
+
+def explain_os_error(error: OSError) -> str:
+    from ibwire.capture.claims import shown
+
+    cause = (error.strerror or str(error)).lower()
+    return cause if error.filename is None else f"{shown(error.filename)}: {cause}"

@@ -1,0 +1,19 @@
+"""ibwire rules"""
+
+import click
+
+
+@click.command(short_help="List the rules that check applies.")
+@click.argument("word", default="")
+def rules(word: str) -> None:
+    """List the rules that check applies, with what a receiver should do, or those with WORD in their name."""
+    from ibwire._errors import Error
+    from ibwire.analysis.rules import RULES
+    from ibwire.wire.notation import quoted, suggestion
+
+    matching = [rule for rule in RULES.values() if word.lower() in rule.name]
+    if not matching:
+        raise Error(f"no rule has {quoted(word)} in its name{suggestion(word.lower(), RULES)}")
+    for rule in matching:
+        click.echo(f"{rule.name}{' (a note)' * rule.is_note}\n    {rule.sentence}")
+        click.echo(f"    Otherwise a receiver should {rule.reaction}.")
