@@ -96,7 +96,7 @@ static int declare_interface(ibw_sink *sink, uint32_t link_type, uint32_t origin
 }
 
 /* A frame keeps its interface number unless another link type has taken it. */
-static int find_interface(ibw_sink *sink, uint32_t link_type, uint32_t origin, uint32_t *id)
+IBW_INLINE int find_interface(ibw_sink *sink, uint32_t link_type, uint32_t origin, uint32_t *id)
 {
     if (origin >= IBW_MAX_SINK_INTERFACES || sink->interface_count > IBW_MAX_SINK_INTERFACES)
         return IBW_SINK_TOO_MANY_INTERFACES;
@@ -199,22 +199,37 @@ static int put_pcap_record(ibw_sink *sink, const wrapping *w)
     return commit(sink, &c);
 }
 
+IBW_INLINE void put_padding(cursor *c, uint32_t len)
+{
+    static const uint8_t zeros[3];
+    put_bytes(c, zeros, padded(len) - len);
+}
+
+/* Writes a packet block as far as its options. Returns its whole length, or 0 if that does not fit. */
+IBW_INLINE uint32_t open_packet_block(const ibw_sink *sink, cursor *c, const wrapping *w, uint32_t interface,
+                                      uint64_t ticks, uint32_t options_len, bool big)
+{
+    uint32_t data_len = w->erf_len + w->frame->cap_len;
+    uint32_t len = IBW_PACKET_BLOCK_HEADER + padded(data_len) + options_len + 4;
+    if (!reserve(sink, len, c, big))
+        return 0;
+    put32(c, IBW_BLOCK_ENHANCED_PACKET);
+    put32(c, len);
+    put32(c, interface);
+    put32(c, (uint32_t)(ticks >> 32));
+    put32(c, (uint32_t)ticks);
+    put_lengths_and_bytes(c, w);
+    put_padding(c, data_len);
+    return len;
+}
+
 static int put_packet_block(ibw_sink *sink, const wrapping *w, uint32_t interface, uint64_t ticks,
                             const uint8_t *options, uint32_t options_len, bool big)
 {
-    static const uint8_t zeros[3];
-    uint32_t data_len = w->erf_len + w->frame->cap_len;
-    uint32_t len = IBW_PACKET_BLOCK_HEADER + padded(data_len) + options_len + 4;
     cursor c;
-    if (!reserve(sink, len, &c, big))
+    uint32_t len = open_packet_block(sink, &c, w, interface, ticks, options_len, big);
+    if (!len)
         return IBW_SINK_FULL;
-    put32(&c, IBW_BLOCK_ENHANCED_PACKET);
-    put32(&c, len);
-    put32(&c, interface);
-    put32(&c, (uint32_t)(ticks >> 32));
-    put32(&c, (uint32_t)ticks);
-    put_lengths_and_bytes(&c, w);
-    put_bytes(&c, zeros, padded(data_len) - data_len);
     put_bytes(&c, options, options_len);
     put32(&c, len);
     return commit(sink, &c);
@@ -248,14 +263,46 @@ int ibw_sink_frames(ibw_sink *sink, const ibw_frame *frames, size_t count)
     return IBW_SINK_OK;
 }
 
-int ibw_sink_packet(ibw_sink *sink, const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link,
-                    uint32_t link_type, int64_t time_ns, uint32_t interface)
+IBW_INLINE ibw_frame placed_frame(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link,
+                                  uint32_t link_type, int64_t time_ns, uint32_t interface)
 {
     ibw_frame frame = ibw_loose_frame(bytes, cap_len, wire_len, link);
     frame.link_type = link_type;
     frame.time_ns = time_ns;
     frame.interface = interface;
+    return frame;
+}
+
+int ibw_sink_packet(ibw_sink *sink, const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link,
+                    uint32_t link_type, int64_t time_ns, uint32_t interface)
+{
+    ibw_frame frame = placed_frame(bytes, cap_len, wire_len, link, link_type, time_ns, interface);
     return ibw_sink_frames(sink, &frame, 1);
+}
+
+int ibw_sink_commented(ibw_sink *sink, const uint8_t *comment, uint16_t comment_len, const uint8_t *bytes,
+                       uint32_t cap_len, uint32_t wire_len, int link, uint32_t link_type, int64_t time_ns,
+                       uint32_t interface)
+{
+    if (sink->container != IBW_PCAPNG)
+        return IBW_SINK_NO_COMMENTS;
+    ibw_frame frame = placed_frame(bytes, cap_len, wire_len, link, link_type, time_ns, interface);
+    uint32_t file_type = link_type_for(&frame), id;
+    wrapping w;
+    cursor c;
+    int status;
+    if ((status = ibw_sink_begin(sink, file_type)) || (status = wrap(&w, &frame, file_type)) ||
+        (status = find_interface(sink, file_type, interface, &id)))
+        return status;
+    uint32_t len = open_packet_block(sink, &c, &w, id, w.time_ns, 4 + padded(comment_len) + 4, IBW_LITTLE);
+    if (!len)
+        return IBW_SINK_FULL;
+    put_pair(&c, IBW_OPTION_COMMENT, comment_len);
+    put_bytes(&c, comment, comment_len);
+    put_padding(&c, comment_len);
+    put32(&c, 0); /* The end of the options. */
+    put32(&c, len);
+    return commit(sink, &c);
 }
 
 int ibw_sink_rows(ibw_sink *sink, const uint8_t *rows, size_t count, uint32_t size, int link, uint32_t interface,

@@ -14,7 +14,8 @@ enum ibw_sink_status {
     IBW_SINK_MIXED_LINKS,
     IBW_SINK_FRAME_TOO_LONG,
     IBW_SINK_TIME_TOO_LATE,
-    IBW_SINK_TOO_MANY_INTERFACES
+    IBW_SINK_TOO_MANY_INTERFACES,
+    IBW_SINK_NO_COMMENTS
 };
 
 typedef struct {
@@ -38,6 +39,10 @@ int ibw_sink_begin(ibw_sink *sink, uint32_t link_type);
 int ibw_sink_frames(ibw_sink *sink, const ibw_frame *frames, size_t count);
 int ibw_sink_packet(ibw_sink *sink, const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link,
                     uint32_t link_type, int64_t time_ns, uint32_t interface);
+/* The same with a comment in UTF-8, which only pcapng can hold. */
+int ibw_sink_commented(ibw_sink *sink, const uint8_t *comment, uint16_t comment_len, const uint8_t *bytes,
+                       uint32_t cap_len, uint32_t wire_len, int link, uint32_t link_type, int64_t time_ns,
+                       uint32_t interface);
 /* `count` packets of `size` bytes, end to end. `times_ns` has a time for each. */
 int ibw_sink_rows(ibw_sink *sink, const uint8_t *rows, size_t count, uint32_t size, int link, uint32_t interface,
                   const int64_t *times_ns);

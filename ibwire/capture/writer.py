@@ -16,11 +16,13 @@ Format = Literal["pcap", "pcapng"]
 _CONTAINERS = {"pcap": lib.IBW_PCAP, "pcapng": lib.IBW_PCAPNG}
 _SUFFIXES: dict[str, Format] = {"pcap": "pcap", "cap": "pcap", "pcapng": "pcapng", "ntar": "pcapng"}
 _BUFFER_BYTES = 2 * lib.IBW_MAX_FRAME_BYTES
+_LONGEST_COMMENT = 0xFFFC  # Its length has 16 bits, and so has the padded length in some readers.
 _CAUSES = {
     lib.IBW_SINK_MIXED_LINKS: "has another link type than the first, and pcap holds only one; write pcapng",
     lib.IBW_SINK_FRAME_TOO_LONG: f"is too long: the limit is {lib.IBW_MAX_FRAME_BYTES} bytes, or 65517 in ERF",
     lib.IBW_SINK_TIME_TOO_LATE: "has a time after the year 2106, which pcap and ERF cannot hold",
     lib.IBW_SINK_TOO_MANY_INTERFACES: f"needs an interface beyond the limit of {lib.IBW_MAX_SINK_INTERFACES}",
+    lib.IBW_SINK_NO_COMMENTS: "has a comment, which pcap cannot hold; write pcapng",
 }
 
 
@@ -59,6 +61,14 @@ class Writer:
     def packet(self, number: int, *frame: Any) -> None:
         """Takes the arguments of ibw_sink_packet."""
         while status := lib.ibw_sink_packet(self.sink, *frame):
+            self._make_room_or_fail(status, f"packet {number}")
+
+    def commented(self, number: int, comment: str, *frame: Any) -> None:
+        """As `packet`. A comment that is too long is cut between two characters."""
+        text = comment.encode(errors="backslashreplace")
+        if len(text) > _LONGEST_COMMENT:
+            text = text[:_LONGEST_COMMENT].decode(errors="ignore").encode()
+        while status := lib.ibw_sink_commented(self.sink, text, len(text), *frame):
             self._make_room_or_fail(status, f"packet {number}")
 
     def frames(self, batch: Batch) -> None:

@@ -60,6 +60,8 @@ static void write_anything(ibw_sink *sink)
     sink->interface_count = below(2) ? 0 : awkward();
     CHECK(ibw_sink_packet(sink, bytes, len, awkward(), (int)awkward(), awkward(), *time_ns >> below(64), awkward()) <=
           IBW_SINK_TOO_MANY_INTERFACES);
+    CHECK(ibw_sink_commented(sink, bytes, (uint16_t)below(len + 1), bytes, len, awkward(), (int)awkward(), awkward(),
+                             *time_ns >> below(64), awkward()) <= IBW_SINK_NO_COMMENTS);
     CHECK(ibw_sink_rows(sink, bytes, 1, len, (int)below(8), awkward(), time_ns) <= IBW_SINK_TOO_MANY_INTERFACES);
 
     ibw_frame stranger = ibw_loose_frame(bytes, len, len, IBW_LINK_ETHERNET);

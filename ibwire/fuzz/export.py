@@ -1,0 +1,139 @@
+"""Cases for other tools: a commented capture, a corpus folder, and vectors for an RTL bench."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
+from typing import Protocol, TypeAlias
+
+from ibwire._errors import CaptureError, Error
+from ibwire.capture.claims import naming_errors, shown
+from ibwire.capture.target import Target, open_output
+from ibwire.capture.writer import format_named_by, open_writer
+from ibwire.fuzz.axi import Bus
+from ibwire.wire.packet import Packet
+from ibwire.wire.stack import INTERFACE, LINK_TYPE, NUMBER, TIME_NS
+
+__all__ = ["write_cases", "write_corpus", "write_vectors"]
+
+
+class _Case(Protocol):
+    @property
+    def data(self) -> bytes: ...
+
+    @property
+    def packet(self) -> Packet: ...
+
+
+_Cases: TypeAlias = Iterable[_Case | Packet] | _Case | Packet
+
+# libFuzzer and AFL++ pass over a folder whose name starts with a dot.
+_DRAFTS = ".ibwire.part"
+
+
+def write_cases(target: Target, cases: _Cases) -> int:
+    """Writes pcapng with `str(case)` as the comment of each packet, and returns the number of cases.
+
+    `target` is a path, "-" for standard output, or a binary file. A path gets all of it or is left as it was.
+    """
+    if format_named_by(target) == "pcap":
+        name = shown(target if isinstance(target, str | os.PathLike) else getattr(target, "name", None))
+        raise CaptureError(f"{name}: pcap cannot hold the comment that says what each case is; name a .pcapng")
+    count = 0
+    with open_writer(target, "pcapng") as writer:
+        for count, case in _numbered(cases):
+            packet = case if isinstance(case, Packet) else case.packet
+            origin, frame = packet._origin, packet._as_frame(bytes(packet))
+            if not frame[-1] and not origin[NUMBER]:
+                raise CaptureError(f"case {count} does not start with LRH, Ethernet or IP, which a capture needs")
+            writer.commented(count, _comment(case), *frame, origin[LINK_TYPE], origin[TIME_NS], origin[INTERFACE])
+    return count
+
+
+def write_vectors(target: Target, cases: _Cases, *, width: int = 64) -> int:
+    """Writes AXI-Stream beats for `$readmemh`, and returns the number of cases.
+
+    `width` is that of tdata, in bits. Each word is {tvalid, tlast, tkeep, tdata}, and the last has tvalid 0.
+    """
+    bus = Bus(width)
+    count = beats = 0
+    with open_output(target) as file:
+        file.write(bus.preamble().encode())
+        for count, case in _numbered(cases):
+            data = _data(case)
+            words = list(bus.words(data))
+            title = f"// case {count}, word {beats}, {len(data)} bytes: {_comment(case)}\n"
+            file.write("".join([title, *words]).encode("ascii", "backslashreplace"))
+            beats += len(words)
+        file.write(bus.ending(count, beats).encode())
+    return count
+
+
+def write_corpus(folder: str | os.PathLike[str], cases: _Cases) -> int:
+    """Writes each case's bytes to a file of its own, for libFuzzer or AFL++, and returns the number of cases.
+
+    The folder must be new or empty. It gets every case, or is left as it was.
+    """
+    folder = os.fspath(folder)
+    drafts = os.path.join(folder, _DRAFTS)
+    with naming_errors(folder), ExitStack() as undo:
+        with suppress(FileExistsError):
+            os.mkdir(folder)
+            undo.callback(_remove_if_empty, folder)
+        _require_empty(folder)
+        os.mkdir(drafts)  # Of two writers that found the folder empty, only one gets past this.
+        undo.callback(shutil.rmtree, drafts, ignore_errors=True)
+        count = 0
+        for count, case in _numbered(cases):
+            with open(os.path.join(drafts, _file_name(count)), "xb") as file:
+                file.write(_data(case))
+        _require_empty(folder, but_for=_DRAFTS)
+        _move_files(drafts, folder, count)
+        os.rmdir(drafts)
+        undo.pop_all()
+    return count
+
+
+def _file_name(number: int) -> str:
+    return f"case-{number:06}"
+
+
+def _require_empty(folder: str, but_for: str = "") -> None:
+    with os.scandir(folder) as entries:
+        name = next((entry.name for entry in entries if entry.name != but_for), None)
+    if name is not None:
+        raise Error(f"{shown(folder)}: a corpus needs a new or empty folder, and this one has {shown(name)} in it")
+
+
+def _remove_if_empty(folder: str) -> None:
+    with suppress(OSError):
+        os.rmdir(folder)
+
+
+def _move_files(drafts: str, folder: str, count: int) -> None:
+    try:
+        for name in map(_file_name, range(1, count + 1)):
+            os.rename(os.path.join(drafts, name), os.path.join(folder, name))
+    except BaseException:
+        for name in map(_file_name, range(1, count + 1)):
+            if not os.path.exists(os.path.join(drafts, name)):
+                with suppress(OSError):
+                    os.unlink(os.path.join(folder, name))
+        raise
+
+
+def _numbered(cases: _Cases) -> Iterator[tuple[int, _Case | Packet]]:
+    for number, case in enumerate(cases if isinstance(cases, Iterable) else [cases], 1):
+        if not isinstance(case, Packet) and not hasattr(type(case), "packet") and not hasattr(case, "packet"):
+            raise TypeError(f"expected a Case or a Packet, not {type(case).__name__}; ibwire.decode() takes bytes")
+        yield number, case
+
+
+def _data(case: _Case | Packet) -> bytes:
+    return bytes(case) if isinstance(case, Packet) else case.data
+
+
+def _comment(case: _Case | Packet) -> str:
+    """One line, with nothing in it that would end a comment or that a terminal would act on."""
+    text = str(case)
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
