@@ -9,7 +9,10 @@ from benchmarks import bulk, footprint, link, packets
 from benchmarks.measure import Comparison, Unavailable
 from benchmarks.workload import Workload
 
-_CODEC = {case.__name__: case for case in (bulk.dissect, bulk.columns, packets.read, packets.build, bulk.crc)}
+_CODEC = {
+    case.__name__: case
+    for case in (bulk.dissect, bulk.check, bulk.columns, packets.read, packets.build, packets.mutate, bulk.crc)
+}
 _NAMES = [*_CODEC, "link", "footprint", "link-memory"]
 
 

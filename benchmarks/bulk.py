@@ -21,11 +21,11 @@ def _lines(path: Path) -> int:
     return path.read_bytes().count(b"\n")
 
 
-def dissect(load: Workload) -> Iterator[Comparison]:
-    """tshark gets a sample, and its start-up time is not counted. Ours is."""
+def _beside_tshark(load: Workload, verb: str, *options: str) -> tuple[float, float, Path]:
+    """Both rates, and our output. tshark gets a sample, and its start-up time is not counted. Ours is."""
     sample = min(load.count, 200_000)
     ours_out, theirs_out = load.folder / "ibwire.csv", load.folder / "tshark.csv"
-    command = [IBWIRE, "dissect", str(load.capture()), "--format", "csv", "--fields", ",".join(FIELDS)]
+    command = [IBWIRE, verb, str(load.capture()), *options]
     tshark = [installed("tshark"), "-n", "-T", "fields", "-E", "separator=,"]
     tshark += [f"-einfiniband.bth.{name}" for name in ("opcode", "destqp", "psn")]
     one, many = str(load.capture(1)), str(load.capture(sample))
@@ -35,8 +35,20 @@ def dissect(load: Workload) -> Iterator[Comparison]:
         timed(1, lambda: _run_to_file([*tshark, "-r", one], theirs_out)),
         timed(sample, lambda: _run_to_file([*tshark, "-r", many], theirs_out)),
     )
-    require(_lines(ours_out) == load.count + 1 and _lines(theirs_out) == sample, "a row for each packet")
-    yield Comparison("dissect --format csv", ours, "tshark", sample / (sample / gross - 1 / starts), load.target(100))
+    require(_lines(theirs_out) == sample, "a row from tshark for each packet")
+    return ours, sample / (sample / gross - 1 / starts), ours_out
+
+
+def dissect(load: Workload) -> Iterator[Comparison]:
+    ours, theirs, output = _beside_tshark(load, "dissect", "--format", "csv", "--fields", ",".join(FIELDS))
+    require(_lines(output) == load.count + 1, "a row for each packet")
+    yield Comparison("dissect --format csv", ours, "tshark", theirs, load.target(100))
+
+
+def check(load: Workload) -> Iterator[Comparison]:
+    ours, theirs, output = _beside_tshark(load, "check")
+    require(f"{load.count:,} packets, no rule broken" in output.read_text(), "every packet is checked")
+    yield Comparison("check", ours, "tshark", theirs, load.target(100))
 
 
 def columns(load: Workload) -> Iterator[Comparison]:

@@ -7,12 +7,14 @@ from pathlib import Path
 import dpkt
 from scapy.contrib import roce
 from scapy.layers import inet, l2
+from scapy.packet import fuzz
 from scapy.utils import PcapReader
 
 import ibwire
 from benchmarks.measure import Comparison, Rate, best_of, require, timed
 from benchmarks.workload import Workload
 from ibwire import BTH, RETH, UDP, Ethernet, IPv4, Opcode
+from ibwire.fuzz import Mutator
 
 
 def _psn_sum_by_ibwire(path: Path) -> int:
@@ -76,3 +78,18 @@ def build(load: Workload) -> Iterator[Comparison]:
         timed(100, lambda: sum(len(by_scapy(psn)) for psn in range(100))),
     )
     yield Comparison("build one packet", ours, "scapy", theirs, load.target(100))
+
+
+def mutate(load: Workload) -> Iterator[Comparison]:
+    """scapy's template is made once, and each `bytes` of it draws new values and a new ICRC."""
+    mutator = Mutator(load.template, keep=["bth.dest_qp", "bth.psn", "bth.pkey"])
+    outer = l2.Ether(bytes(load.template.eth)) / inet.IP(src="192.0.2.1", dst="192.0.2.2") / inet.UDP(dport=4791)
+    template = outer / fuzz(roce.BTH(dqpn=2, psn=0, pkey=0xFFFF)) / (bytes(load.template.reth) + load.payload)
+    require(len({bytes(template) for _ in range(10)}) == 10, "scapy's packets differ")
+    require(sum(case.packet.icrc_ok is True for case in mutator.cases(1000)) > 900, "our packets are resealed")
+    ours, theirs = best_of(
+        7,
+        timed(50_000, lambda: sum(len(case.data) for case in mutator.cases(50_000))),
+        timed(100, lambda: sum(len(bytes(template)) for _ in range(100))),
+    )
+    yield Comparison("mutate and reseal", ours, "scapy fuzz()", theirs, load.target(100))

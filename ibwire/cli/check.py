@@ -6,17 +6,8 @@ from contextlib import suppress
 import click
 
 from ibwire._errors import CaptureError
-from ibwire.cli.options import (
-    BAD_INPUT,
-    FOUND_SOMETHING,
-    explain_os_error,
-    is_terminal,
-    link_option,
-    mtu_option,
-    wants_colour,
-    warn,
-    where_option,
-)
+from ibwire.cli.exits import BAD_INPUT, FOUND_SOMETHING, discard_output, explain_os_error
+from ibwire.cli.options import is_terminal, link_option, mtu_option, wants_colour, warn, where_option
 
 
 @click.command(short_help="Check the CRCs and the protocol's rules.")
@@ -76,4 +67,5 @@ def check(
             finally:
                 status = status or (FOUND_SOMETHING if checker.tally.faulty_packets else 0)
         report.close()
+    discard_output()
     sys.exit(status)

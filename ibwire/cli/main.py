@@ -1,6 +1,5 @@
 """The command group, and what becomes of errors and signals."""
 
-import os
 import signal
 import sys
 from typing import Any, NoReturn
@@ -11,8 +10,9 @@ from ibwire._errors import Error
 from ibwire.cli.check import check
 from ibwire.cli.dissect import dissect
 from ibwire.cli.emulate import emulate
+from ibwire.cli.exits import BAD_INPUT, discard_output, disconnect_output, explain_os_error
 from ibwire.cli.fields import fields
-from ibwire.cli.options import BAD_INPUT, explain_os_error, warn
+from ibwire.cli.options import warn
 from ibwire.cli.rewrite import rewrite
 from ibwire.cli.rules import rules
 
@@ -23,29 +23,15 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            _discard_output()
+            discard_output()
             sys.exit(0)
         except KeyboardInterrupt:
             sys.exit(128 + signal.SIGINT)
         except Error as error:
             _fail(str(error))
         except OSError as error:
-            _discard_output()
+            discard_output()
             _fail(explain_os_error(error))
-
-
-def _discard_output() -> None:
-    """Keeps Python from complaining at exit about what standard output would not take."""
-    try:
-        if sys.stdout is not None:
-            sys.stdout.flush()
-    except OSError:
-        _disconnect_output()
-
-
-def _disconnect_output() -> None:
-    if sys.stdout is not None:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str) -> NoReturn:
@@ -68,7 +54,7 @@ def ibwire() -> None:
 
 def _stop(number: int, _: object) -> NoReturn:
     """Exits by exception, so that a half-written output is removed, and without waiting on a stalled pipe."""
-    _disconnect_output()
+    disconnect_output()
     sys.exit(128 + number)
 
 

@@ -5,8 +5,6 @@ from typing import IO
 
 import click
 
-FOUND_SOMETHING, BAD_INPUT = 1, 2  # Exit statuses.
-
 
 def _all_of(_context: click.Context, _option: click.Parameter, filters: tuple[str, ...]) -> str | None:
     given = [text for text in filters if text.strip()]
@@ -45,10 +43,3 @@ def wants_colour(to_terminal: bool) -> bool:
 
 def warn(message: str) -> None:
     click.echo(f"ibwire: {message}", err=True)
-
-
-def explain_os_error(error: OSError) -> str:
-    from ibwire.capture.claims import shown
-
-    cause = (error.strerror or str(error)).lower()
-    return cause if error.filename is None else f"{shown(error.filename)}: {cause}"

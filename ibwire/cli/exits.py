@@ -1,0 +1,27 @@
+"""How a command ends."""
+
+import os
+import sys
+
+FOUND_SOMETHING, BAD_INPUT = 1, 2  # Exit statuses.
+
+
+def discard_output() -> None:
+    """Keeps Python from complaining at exit about what standard output would not take."""
+    try:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:
+        disconnect_output()
+
+
+def disconnect_output() -> None:
+    if sys.stdout is not None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def explain_os_error(error: OSError) -> str:
+    from ibwire.capture.claims import shown
+
+    cause = (error.strerror or str(error)).lower()
+    return cause if error.filename is None else f"{shown(error.filename)}: {cause}"
