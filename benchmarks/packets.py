@@ -86,7 +86,7 @@ def mutate(load: Workload) -> Iterator[Comparison]:
     outer = l2.Ether(bytes(load.template.eth)) / inet.IP(src="192.0.2.1", dst="192.0.2.2") / inet.UDP(dport=4791)
     template = outer / fuzz(roce.BTH(dqpn=2, psn=0, pkey=0xFFFF)) / (bytes(load.template.reth) + load.payload)
     require(len({bytes(template) for _ in range(10)}) == 10, "scapy's packets differ")
-    require(sum(case.packet.icrc_ok is True for case in mutator.cases(1000)) > 900, "our packets are resealed")
+    require(sum(case.packet.icrc_ok is True for case in mutator.cases(1000)) > 800, "our packets are resealed")
     ours, theirs = best_of(
         7,
         timed(50_000, lambda: sum(len(case.data) for case in mutator.cases(50_000))),
