@@ -28,6 +28,7 @@ EXPORTING_HEADERS = [
     "analysis/rules.h",
     "analysis/check.h",
     "fuzz/mutator.h",
+    "transport/packets.h",
     "fabric/engine.h",
 ]
 ROOT = Path("csrc")

@@ -61,7 +61,7 @@ else:
         "wire.problem": "Problem",
         "wire.segment": "segment",
     }
-    _PUBLIC_PACKAGES = ("analysis", "fabric", "fuzz", "spec")
+    _PUBLIC_PACKAGES = ("analysis", "conformance", "fabric", "fuzz", "spec", "transport")
 
     def __getattr__(name: str) -> object:
         if name in _PUBLIC_PACKAGES:

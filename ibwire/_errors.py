@@ -18,7 +18,7 @@ class CaptureError(Error):
 
 
 class SettingError(Error):
-    """A setting of the emulator that cannot be used. `key` is its name, and `cause` says why."""
+    """A setting of the emulator or the transport that cannot be used. `key` is its name, and `cause` says why."""
 
     def __init__(self, key: str, cause: str) -> None:
         super().__init__(key, cause)

@@ -131,6 +131,36 @@ int ibw_get_stream(ibw_engine *engine, uint32_t stream, ibw_stream_status *statu
 /* The latency that this many of the delivered packets were within, to 1 part in 128. */
 int64_t ibw_latency_of_rank(ibw_engine *engine, uint32_t stream, uint64_t rank);
 
+/* ---- Outlets and inlets: a host's queue pairs, as its port sees them ---- */
+
+typedef struct {
+    uint64_t waiting, sent;
+    uint64_t repeated, highest_end; /* A packet is a repeat if an earlier one had as high an `end`. */
+    int64_t last_sent_ps;
+} ibw_outlet_status;
+
+/* Returns the outlet's number. Its status stays where it is for as long as the engine lives. */
+int ibw_add_outlet(ibw_engine *engine, uint32_t port);
+ibw_outlet_status *ibw_outlet_status_of(ibw_engine *engine, uint32_t outlet);
+/* `end` counts the PSNs used so far, or is 0. When a marked packet leaves, IBW_MARK_PASSED is journalled. */
+int ibw_put_packet(ibw_engine *engine, uint32_t outlet, const uint8_t *bytes, size_t len, uint64_t end, bool is_marked);
+/* A middle packet, and after it one like it for each further payload in `more`, which must stay until they have left. */
+int ibw_put_run(ibw_engine *engine, uint32_t outlet, const uint8_t *bytes, size_t len, uint64_t end, const uint8_t *more,
+                size_t more_len);
+int ibw_cancel_outlet(ibw_engine *engine, uint32_t outlet);
+
+typedef struct {
+    uint64_t placed;
+    int64_t last_placed_ps;
+} ibw_inlet_status;
+
+int ibw_add_inlet(ibw_engine *engine, uint32_t port);
+/* Until the inlet is closed, packets with the headers of `model`, this opcode, PSNs from `psn` on, `size` bytes of
+   payload and no AckReq go into `memory`, and are not journalled. */
+int ibw_open_inlet(ibw_engine *engine, uint32_t inlet, const uint8_t *model, size_t model_len, uint8_t opcode, uint32_t psn,
+                   uint32_t size, uint8_t *memory, size_t room);
+ibw_inlet_status ibw_close_inlet(ibw_engine *engine, uint32_t inlet);
+
 /* ---- Faults ---- */
 
 enum ibw_frame_kind { IBW_DATA_FRAME, IBW_FLOW_FRAME, IBW_ACK_FRAME, IBW_NAK_FRAME };
@@ -201,7 +231,8 @@ enum ibw_happening {
     IBW_DROPPED,  /* Detail: enum ibw_reason. */
     IBW_REPLAY_BEGUN, /* Detail: 1 after a timeout, 0 after a NAK. */
     IBW_RETRAINING,
-    IBW_STATE_CHANGED /* Detail: enum ibw_port_state. */
+    IBW_STATE_CHANGED, /* Detail: enum ibw_port_state. */
+    IBW_MARK_PASSED    /* Sequence: the outlet. */
 };
 
 enum ibw_reason {

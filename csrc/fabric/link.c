@@ -59,16 +59,21 @@ static void lose_all_sent(ibw_port *port)
         lose(port, flight->parcel, !retry);
         flight->sender = NULL;
     }
-    for (unsigned lane = 0; lane <= port->cable->settings.lanes; lane++) {
-        for (ibw_queue *outgoing = &port->lanes[lane].outgoing; outgoing->count;) {
+    while (port->queued_lanes) {
+        unsigned lane = (unsigned)__builtin_ctz(port->queued_lanes);
+        for (ibw_queue *outgoing = &ibw_lane_of(port, lane)->outgoing; outgoing->count;) {
             ibw_parcel *parcel = ibw_pop(outgoing);
             /* A stream's next packet was only made ahead of time, and will be made again. */
             if (parcel->stream) {
                 parcel->stream->has_one_queued = false;
                 parcel->stream->made--;
             }
+            /* An outlet offers its next, so this loop loses all that it holds. */
+            if (parcel->outlet)
+                ibw_advance_outlet(parcel->outlet);
             lose(port, parcel, !parcel->stream);
         }
+        port->queued_lanes &= (uint16_t)~(1u << lane);
     }
 }
 

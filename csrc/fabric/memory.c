@@ -21,6 +21,7 @@ static void free_port(ibw_port *port)
     free(port->retry.held.items);
     free(port->incoming.items);
     free(port->taps);
+    free(port->open_inlets);
 }
 
 void ibw_engine_free(ibw_engine *engine)
@@ -37,12 +38,18 @@ void ibw_engine_free(ibw_engine *engine)
         free(engine->streams[i]->latencies);
         free(engine->streams[i]);
     }
+    for (uint32_t i = 0; i < engine->outlet_count; i++)
+        free(engine->outlets[i]);
+    for (uint32_t i = 0; i < engine->inlet_count; i++)
+        free(engine->inlets[i]);
     for (void *slab = engine->slabs, *next; slab; slab = next) {
         next = *(void **)slab;
         free(slab);
     }
     free(engine->cables);
     free(engine->streams);
+    free(engine->outlets);
+    free(engine->inlets);
     free(engine->tournament);
     free(engine->shared.journal);
     free(engine);
@@ -73,12 +80,28 @@ void *ibw_grow(ibw_engine *engine, void *items, uint32_t count, size_t item_size
     return is_full ? ibw_reallocate(engine, items, (count ? 2 * (size_t)count : 1) * item_size) : items;
 }
 
+/* Its first word chains it to the others. */
+static uint8_t *new_slab(ibw_engine *engine)
+{
+    uint8_t *slab = ibw_allocate(engine, SLAB_BYTES);
+    *(void **)slab = engine->slabs;
+    return engine->slabs = slab;
+}
+
+ibw_run_of_packets *ibw_refill_runs(ibw_engine *engine)
+{
+    ibw_run_of_packets *runs = (ibw_run_of_packets *)(new_slab(engine) + sizeof(void *));
+    for (size_t i = 0; i < (SLAB_BYTES - sizeof(void *)) / sizeof *runs; i++) {
+        runs[i].next = engine->free_runs;
+        engine->free_runs = &runs[i];
+    }
+    return engine->free_runs;
+}
+
 ibw_parcel *ibw_refill_parcels(ibw_engine *engine, unsigned size_class)
 {
     size_t size = sizeof(ibw_parcel) + 64 * ((size_t)size_class + 1);
-    uint8_t *slab = ibw_allocate(engine, SLAB_BYTES);
-    *(void **)slab = engine->slabs;
-    engine->slabs = slab;
+    uint8_t *slab = new_slab(engine);
     for (size_t at = sizeof(void *); at + size <= SLAB_BYTES; at += size) {
         ibw_parcel *parcel = (ibw_parcel *)(slab + at);
         parcel->next_free = engine->free_parcels[size_class];

@@ -33,7 +33,9 @@ static void deliver(ibw_port *port, ibw_parcel *parcel)
     port->counters[IBW_DELIVERED_BYTES] += parcel->len;
     if (parcel->stream && !parcel->is_duplicate)
         ibw_count_delivery(parcel->stream, parcel->sent_ps, ibw_now(port));
-    if (port->delivery == IBW_DELIVER_AT_ONCE || (port->delivery == IBW_DELIVER_LATER && !parcel->stream)) {
+    if (port->open_inlets && ibw_place_packet(port, parcel)) {
+        ibw_trace(port, IBW_DELIVERED, 0, parcel);
+    } else if (port->delivery == IBW_DELIVER_AT_ONCE || (port->delivery == IBW_DELIVER_LATER && !parcel->stream)) {
         ibw_journal(port, IBW_DELIVERED, 0, parcel, parcel->len);
         port->engine->needs_caller |= port->delivery == IBW_DELIVER_AT_ONCE;
     } else {

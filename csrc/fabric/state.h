@@ -17,9 +17,12 @@
 #define IBW_RETRY_OVERHEAD 8
 #define IBW_SEQUENCE_MASK 0xFFFFFFu
 #define IBW_SIZE_CLASSES ((IBW_LONGEST_SEND + IBW_RETRY_OVERHEAD) / 64 + 1)
+#define IBW_INLET_BUCKETS 64
 #define IBW_NEVER (IBW_END_OF_TIME + 1)
 
 typedef struct ibw_stream ibw_stream;
+typedef struct ibw_outlet ibw_outlet;
+typedef struct ibw_inlet ibw_inlet;
 typedef struct ibw_port ibw_port;
 typedef struct ibw_cable ibw_cable;
 
@@ -29,6 +32,7 @@ typedef struct ibw_parcel {
         struct ibw_parcel *next_free;
         ibw_stream *stream;
     };
+    ibw_outlet *outlet; /* Only while it waits in a lane's queue. */
     int64_t sent_ps;
     uint32_t holders, sequence;
     uint16_t len; /* Of the packet, which starts IBW_RETRY_HEADER bytes in. */
@@ -100,6 +104,7 @@ struct ibw_port {
     const ibw_port_settings *settings;
     ibw_lane *lanes; /* The data lanes, then VL15. */
     ibw_stream *streams;
+    ibw_inlet **open_inlets; /* IBW_INLET_BUCKETS chains, by QP. NULL until the port has an inlet. */
     ibw_tap *taps;
     uint32_t tap_count;
     uint64_t counters[IBW_COUNTER_COUNT];
@@ -137,6 +142,34 @@ struct ibw_stream {
     uint8_t bytes[];
 };
 
+typedef struct ibw_run_of_packets {
+    struct ibw_run_of_packets *next;
+    ibw_parcel *parcel;     /* The next to leave. */
+    const uint8_t *payload; /* Of the one after it. */
+    uint64_t end;
+    uint32_t repeats, size;
+    int8_t refusal; /* Why the port will not send it, or -1. */
+    bool is_marked;
+} ibw_run_of_packets;
+
+struct ibw_outlet {
+    ibw_outlet_status status;
+    ibw_port *port;
+    ibw_run_of_packets *first, *last; /* The first one's parcel is in its lane's queue. */
+    uint32_t number;
+};
+
+struct ibw_inlet {
+    ibw_inlet_status status;
+    ibw_port *port;
+    ibw_inlet *next;
+    uint8_t *memory;
+    size_t room;
+    uint32_t size;
+    uint8_t head_len; /* 0 while it is closed. */
+    uint8_t head[60]; /* The LRH, GRH and BTH that the next packet must have. */
+};
+
 /* A frame that has left its port and is passing the link's rules. */
 typedef struct {
     ibw_port *sender; /* NULL if there is none. */
@@ -164,6 +197,10 @@ struct ibw_engine {
     uint32_t unsettled_cable, busy_cable; /* Where the last search for one ended. */
     ibw_stream **streams;
     uint32_t stream_count;
+    ibw_outlet **outlets;
+    ibw_inlet **inlets;
+    uint32_t outlet_count, inlet_count;
+    ibw_run_of_packets *free_runs;
     ibw_flight flight;
 
     ibw_parcel *free_parcels[IBW_SIZE_CLASSES];
@@ -186,6 +223,7 @@ void *ibw_reallocate(ibw_engine *engine, void *old, size_t size);
 /* Makes room for one more item in an array that doubles. */
 void *ibw_grow(ibw_engine *engine, void *items, uint32_t count, size_t item_size);
 ibw_parcel *ibw_refill_parcels(ibw_engine *engine, unsigned size_class);
+ibw_run_of_packets *ibw_refill_runs(ibw_engine *engine);
 ibw_parcel *ibw_copy_parcel(ibw_engine *engine, const ibw_parcel *parcel);
 void ibw_widen_queue(ibw_engine *engine, ibw_queue *queue);
 
@@ -202,6 +240,7 @@ IBW_INLINE ibw_parcel *ibw_new_parcel(ibw_engine *engine, enum ibw_frame_kind ki
         parcel = ibw_refill_parcels(engine, size_class);
     engine->free_parcels[size_class] = parcel->next_free;
     parcel->stream = NULL;
+    parcel->outlet = NULL;
     parcel->holders = 1;
     parcel->sequence = 0;
     parcel->len = (uint16_t)len;
@@ -378,6 +417,14 @@ void ibw_on_time_out(ibw_port *port);
 void ibw_produce(ibw_stream *stream);
 void ibw_on_produce(ibw_port *port);
 void ibw_count_delivery(ibw_stream *stream, int64_t sent_ps, int64_t now_ps);
+
+/* ---- outlets.c ---- */
+/* The outlet's packet has been taken from its lane's queue: it offers the next. */
+void ibw_advance_outlet(ibw_outlet *outlet);
+
+/* ---- inlets.c ---- */
+/* Whether an open inlet took the packet. */
+bool ibw_place_packet(ibw_port *port, ibw_parcel *parcel);
 
 /* ---- journal.c ---- */
 void ibw_journal(ibw_port *port, enum ibw_happening what, unsigned detail, const ibw_parcel *parcel, size_t kept);

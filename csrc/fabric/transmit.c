@@ -82,6 +82,8 @@ static ibw_parcel *take_packet(ibw_port *port, unsigned number)
         stream->has_one_queued = false;
         stream->due_ps = IBW_MIN(stream->due_ps + stream->interval_ps, IBW_NEVER);
         ibw_produce(stream);
+    } else if (parcel->outlet) {
+        ibw_advance_outlet(parcel->outlet);
     }
     return parcel;
 }

@@ -73,7 +73,7 @@ def progress_of_run(emulation: "Emulation") -> Iterator[Callable[[], None] | Non
     if not is_terminal(sys.stderr):
         yield None
         return
-    from ibwire.fabric.units import time_text
+    from ibwire._units import time_text
 
     total = max(sum(flow.stream.count for flow in emulation.flows), 1)
 

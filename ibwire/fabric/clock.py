@@ -5,14 +5,14 @@ import struct
 from collections import Counter, deque
 from collections.abc import Callable
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
+from ibwire import _units as units
 from ibwire._errors import Error
 from ibwire._kernel import ffi, lib
-from ibwire.fabric import units
+from ibwire._units import Quantity
 from ibwire.fabric.engine import checked, new_engine
 from ibwire.fabric.events import REASONS, Dropped, Event, event_of
-from ibwire.fabric.units import Quantity
 from ibwire.fabric.waits import StalledError, waits_of
 from ibwire.wire.decode import decode
 
@@ -24,8 +24,14 @@ _RECORD = struct.Struct("=qIIHH4B")  # An ibw_record.
 # The engine returns this often, a few milliseconds apart, so that Ctrl-C is seen.
 _EVENTS_AT_A_TIME = 50_000
 _END_OF_TIME: int = lib.IBW_END_OF_TIME
+_PAUSED, _DROPPED, _MARK_PASSED = lib.IBW_PAUSED, lib.IBW_DROPPED, lib.IBW_MARK_PASSED
 
-Timer = list[Any]  # Time, order, callback; the callback is None once it is cancelled.
+# Time, order, callback. The callback is None once it is cancelled, and the order -1 once it has left the heap.
+Timer = list[Any]
+
+
+class _Recipient(Protocol):
+    def _deliver(self, wire: bytes, time_ps: int, /) -> None: ...
 
 
 class Fabric:
@@ -45,7 +51,8 @@ class Fabric:
         self._taps: list[Tap] = []
         self._timers: list[Timer] = []
         self._timer_order = count()
-        self._deliveries: deque[tuple[Port, bytes, int]] = deque()
+        self._deliveries: deque[tuple[_Recipient, bytes, int]] = deque()
+        self._outlets: dict[int, _Recipient] = {}
         self._drops: deque[tuple[int, str, str, bytes, int]] = deque(
             maxlen=None if keep_drops is None else units.whole_number("keep_drops", keep_drops, 0, 2**40)
         )
@@ -138,21 +145,23 @@ class Fabric:
         engine, timers, run = self._engine, self._timers, lib.ibw_run
         while not awaited:
             while timers and timers[0][2] is None:
-                heapq.heappop(timers)
-            has_timer = bool(timers) and timers[0][0] <= until_ps
-            result = run(
-                engine, timers[0][0] - 1 if has_timer else until_ps, most_events, stop_when_idle and not timers
-            )
+                heapq.heappop(timers)[1] = -1
+            timer = timers[0] if timers and timers[0][0] <= until_ps else None
+            result = run(engine, timer[0] - 1 if timer else until_ps, most_events, stop_when_idle and not timers)
             self._hand_over()
-            if result == lib.IBW_PAUSED:
+            if result == _PAUSED:
                 continue
             if result == lib.IBW_HAS_QUESTION:
                 self._ask_rule()
             elif checked(result) == lib.IBW_SETTLED:
                 return True
-            elif has_timer:
-                lib.ibw_advance(engine, timers[0][0])
-                heapq.heappop(timers)[2]()
+            elif timer:
+                # A host may have set another timer just now, or cancelled this one.
+                if timers[0] is timer and timer[2] is not None:
+                    lib.ibw_advance(engine, timer[0])
+                    heapq.heappop(timers)[1] = -1
+                    timer[2]()
+                    self._hand_over()
             elif stop_when_idle and until_ps == _END_OF_TIME:
                 raise Error("the run has reached the emulator's limit of 13 days")
             else:
@@ -171,8 +180,15 @@ class Fabric:
         for tap in self._taps:
             tap._make_room()
         while self._deliveries:
-            port, wire, time_ps = self._deliveries.popleft()
-            port._deliver(wire, time_ps)
+            recipient, wire, time_ps = self._deliveries.popleft()
+            recipient._deliver(wire, time_ps)
+            if self._shared.journal_len:  # What a host sends to a link that is down is lost at once.
+                self._read_journal()
+
+    def _forget_marks(self, outlet: _Recipient) -> None:
+        self._read_journal()
+        for delivery in [delivery for delivery in self._deliveries if delivery[0] is outlet]:
+            self._deliveries.remove(delivery)
 
     def _read_journal(self) -> None:
         """Keeps its place record by record, so that after Ctrl-C the next call reads the rest."""
@@ -183,15 +199,18 @@ class Fabric:
         at = self._journal_read
         while at < size:
             record = _RECORD.unpack_from(journal, at)
-            time_ps, number, _, length, kept, what, detail, _, _ = record
+            time_ps, number, sequence, length, kept, what, detail, _, _ = record
             start = at + _RECORD.size
             port, wire = self._ports[number], journal[start : start + kept]
             at = self._journal_read = start + kept + -kept % 8
-            if what == lib.IBW_DROPPED:
+            if what == _MARK_PASSED:
+                self._deliveries.append((self._outlets[sequence], wire, time_ps))
+                continue
+            if what == _DROPPED:
                 self._drop_counts[port.name, REASONS[detail]] += 1
                 self._drops.append((time_ps, port.name, REASONS[detail], wire, length))
             elif kept:
-                self._deliveries.append((port, wire, time_ps))
+                self._deliveries.append((port._adapter or port, wire, time_ps))
             for trace in self._traces:
                 trace.append(event_of(record, port.name, port.link.retry))
         shared.journal_len = self._journal_read = 0

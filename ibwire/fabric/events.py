@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ibwire._kernel import lib
-from ibwire.fabric.units import time_text
+from ibwire._units import time_text
 from ibwire.wire.packet import Packet
 
 # Each follows the order of its enum in csrc/fabric/engine.h.

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict
 
+from ibwire import _units as units
 from ibwire._errors import FilterError, SettingError
 from ibwire._kernel import ffi, lib
-from ibwire.fabric import units
+from ibwire._units import Quantity
 from ibwire.fabric.engine import checked
 from ibwire.fabric.events import FRAME_KINDS
-from ibwire.fabric.units import Quantity
 from ibwire.query.filter import Filter
 from ibwire.wire.decode import decode
 from ibwire.wire.notation import quoted, suggestion

@@ -2,10 +2,12 @@
 
 from typing import Unpack
 
+from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._kernel import lib
+from ibwire._units import Quantity
 from ibwire.capture.source import Source
-from ibwire.fabric import settings, units
+from ibwire.fabric import settings
 from ibwire.fabric.clock import Fabric
 from ibwire.fabric.engine import checked
 from ibwire.fabric.events import Event
@@ -13,7 +15,6 @@ from ibwire.fabric.faults import BitErrors, Fault, Rule, Selection
 from ibwire.fabric.port import Port
 from ibwire.fabric.replay import Replay
 from ibwire.fabric.settings import PortOptions
-from ibwire.fabric.units import Quantity
 from ibwire.wire.notation import quoted
 
 _OWN_SETTINGS = ("length", "ber", "burst", "retry", "retry_timeout", "retry_window", "training", "activate", "seed")

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Unpack
 
+from ibwire import _units as units
 from ibwire._errors import Error, SettingError
 from ibwire._kernel import ffi, lib
+from ibwire._units import Quantity
 from ibwire.capture.source import Source
 from ibwire.capture.target import Target
 from ibwire.capture.writer import Format
-from ibwire.fabric import units
+from ibwire.fabric.adapter import HostAdapter
 from ibwire.fabric.clock import Timer
 from ibwire.fabric.counters import named_counters
 from ibwire.fabric.engine import checked
@@ -19,7 +21,7 @@ from ibwire.fabric.replay import Replay
 from ibwire.fabric.settings import BLOCK_BYTES
 from ibwire.fabric.streams import Stream
 from ibwire.fabric.taps import Direction, Faults, Tap
-from ibwire.fabric.units import Quantity
+from ibwire.transport.host import Host
 from ibwire.wire.decode import decode
 from ibwire.wire.header import Bytes, Header, as_bytes
 from ibwire.wire.packet import Packet
@@ -73,6 +75,7 @@ class Port:
         self._inbox: deque[tuple[bytes, int]] = deque()
         self._streams: list[Stream] = []
         self._device: Any = None
+        self._adapter: HostAdapter | None = None
         self._deadline: Timer | None = None
         self._configure_receiver()
 
@@ -170,7 +173,7 @@ class Port:
         return packets
 
     def _configure_receiver(self) -> None:
-        delivery = lib.IBW_DELIVER_LATER if self._device is None else lib.IBW_DELIVER_AT_ONCE
+        delivery = lib.IBW_DELIVER_LATER if self._device is None and self._adapter is None else lib.IBW_DELIVER_AT_ONCE
         checked(lib.ibw_set_receiver(self._engine, self._number, self._drain_bps, self._stalled_lanes, delivery))
 
     def drain(self, rate: Quantity | None) -> None:
@@ -189,15 +192,20 @@ class Port:
         self._configure_receiver()
 
     def attach(self, device: Device | None) -> None:
-        """Gives every packet delivered here to your own object, at once. None takes it away."""
+        """Gives every packet delivered here to a transport Host or your own object, at once. None takes it away."""
         if device is not None and not callable(getattr(device, "receive", None)):
             raise TypeError(f"a device needs a method receive(packet, now_ps), and {type(device).__name__} has none")
+        if self._adapter is not None:
+            self._adapter.detach()
+        self._adapter = None
+        if isinstance(device, Host):
+            self._adapter, device = HostAdapter(self, device), None
         fabric, self._device = self.link.fabric, device
         fabric._device_ports = [port for port in fabric._device_ports if port is not self]
         fabric._device_ports += [self] if device is not None else []
         self._set_deadline(None)
         self._configure_receiver()
-        if fabric._is_running:
+        if fabric._is_running and device is not None:
             self._poll_device()
 
     def _deliver(self, wire: bytes, time_ps: int) -> None:

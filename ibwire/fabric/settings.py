@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
+from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._kernel import ffi, lib
-from ibwire.fabric import units
-from ibwire.fabric.units import Quantity
+from ibwire._units import Quantity
 from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.segment import MTUS
 

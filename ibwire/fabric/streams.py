@@ -4,11 +4,11 @@ import math
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._kernel import ffi, lib
-from ibwire.fabric import units
+from ibwire._units import Quantity
 from ibwire.fabric.engine import checked
-from ibwire.fabric.units import Quantity
 from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ibwire._kernel import lib
-from ibwire.fabric.units import time_text
+from ibwire._units import time_text
 
 if TYPE_CHECKING:
     from ibwire.fabric.port import Port

@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
+from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire.capture.target import Target
-from ibwire.fabric import BitErrors, Corrupt, Delay, Drop, Duplicate, Fabric, Link, Port, Rule, Stream, Tap, units
+from ibwire.fabric import BitErrors, Corrupt, Delay, Drop, Duplicate, Fabric, Link, Port, Rule, Stream, Tap
 from ibwire.fabric.faults import Fault, Selection
 from ibwire.scenario import schema
 from ibwire.scenario.validation import child

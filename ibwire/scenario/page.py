@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from ibwire.fabric.units import time_text
+from ibwire._units import time_text
 from ibwire.scenario import plots, tables
 from ibwire.scenario.source import Source
 from ibwire.scenario.timeline import Timeline

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ibwire.fabric.units import time_text
+from ibwire._units import time_text
 
 _ENDINGS = {"finished": "Finished after", "stalled": "Stalled after", "time-limit": "Stopped at the time limit of"}
 _SHOWN_AS_STALLS = ("CreditStalls", "CreditStallPs")

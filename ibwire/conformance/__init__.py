@@ -1,0 +1,1 @@
+"""Testing other implementations of the transport."""

@@ -1,0 +1,148 @@
+"""A transport host on a port. The engine queues its packets, and segments and places runs of them itself."""
+
+from collections import deque
+from typing import TYPE_CHECKING, Any
+
+from ibwire._errors import Error
+from ibwire._kernel import lib
+from ibwire.fabric.clock import Timer
+from ibwire.fabric.engine import checked
+from ibwire.transport.host import Host
+from ibwire.transport.memory import Inline, Window
+from ibwire.transport.outbox import Mark, Outbox
+
+if TYPE_CHECKING:
+    from ibwire.fabric.port import Port
+
+_put = lib.ibw_put_packet
+
+
+class _Outlet(Outbox):
+    def __init__(self, adapter: "HostAdapter", number: int) -> None:
+        self._adapter, self._engine, self._number = adapter, adapter.engine, number
+        self._marks: deque[Mark] = deque()
+        self._in_use: deque[tuple[int, object]] = deque()  # Memory that the engine reads until so many have left.
+        self.takes_runs = adapter.takes_runs
+        self.status: Any = lib.ibw_outlet_status_of(adapter.engine, number)
+        self.status[0] = {}
+        adapter.fabric._outlets[number] = self
+
+    def put(self, wire: bytes, end: int = 0, mark: Mark | None = None) -> None:
+        if mark is not None:
+            self._marks.append(mark)
+        if result := _put(self._engine, self._number, wire, len(wire), end, mark is not None):
+            if result == lib.IBW_REFUSED:
+                raise Error(f"a link takes 1 to {lib.IBW_LONGEST_SEND} bytes at a time, not {len(wire)}")
+            checked(result)
+
+    def put_run(self, wire: bytes, end: int, buffer: Window | Inline, offset: int, size: int) -> None:
+        status, in_use = self.status, self._in_use
+        while in_use and in_use[0][0] <= status.sent:
+            in_use.popleft()
+        checked(lib.ibw_put_run(self._engine, self._number, wire, len(wire), end, buffer.pointer(offset, size), size))
+        in_use.append((status.sent + status.waiting, buffer))
+
+    def cancel(self) -> None:
+        # Marks that the engine has already passed must not be taken for those of later packets.
+        self._adapter.fabric._forget_marks(self)
+        lib.ibw_cancel_outlet(self._engine, self._number)
+        self._marks.clear()
+        self._in_use.clear()
+
+    def close(self) -> None:
+        self.cancel()
+        del self._adapter.fabric._outlets[self._number]
+        self._adapter.free_outlets.append(self._number)
+        self.status = Outbox({}).status
+
+    def _deliver(self, _: bytes, time_ps: int) -> None:
+        """A marked packet has left."""
+        self._adapter.host.now_ps = max(self._adapter.host.now_ps, time_ps)
+        self._marks.popleft()()
+        self._adapter.work()
+
+
+class _Inlet:
+    def __init__(self, adapter: "HostAdapter") -> None:
+        self._adapter = adapter
+        self._number = checked(lib.ibw_add_inlet(adapter.engine, adapter.port._number))
+        self._window: Window | None = None  # Kept alive while the engine writes to it.
+
+    def open(self, model: bytes, opcode: int, psn: int, mtu: int, window: Window, offset: int, size: int) -> None:
+        self._window, memory = window, window.pointer(offset, size)
+        checked(
+            lib.ibw_open_inlet(self._adapter.engine, self._number, model, len(model), opcode, psn, mtu, memory, size)
+        )
+
+    def close(self) -> tuple[int, int]:
+        status = lib.ibw_close_inlet(self._adapter.engine, self._number)
+        self._window = None
+        self._adapter.free_inlets.append(self)
+        return status.placed, status.last_placed_ps
+
+
+class HostAdapter:
+    takes_runs = True  # Without this every packet goes through Python, and the run is the same.
+
+    def __init__(self, port: "Port", host: Host) -> None:
+        if host.link != "infiniband":
+            raise Error("the emulated link is native InfiniBand, so a host on it needs a lid; a Wire joins RoCE hosts")
+        if host._adapter is not None:
+            raise Error(f"{host!r} is already attached to a port")
+        self.port, self.host, self.fabric = port, host, port.link.fabric
+        self.engine: Any = port._engine
+        self.free_outlets: list[int] = []
+        self.free_inlets: list[_Inlet] = []
+        self._shared = self.fabric._shared
+        self._timer: Timer = [0, -1, None]
+        host._use(self)
+        self.wake()
+
+    def detach(self) -> None:
+        self.host._use(None)
+        self._timer[2] = None
+
+    def new_outbox(self) -> Outbox:
+        number = self.free_outlets.pop() if self.free_outlets else lib.ibw_add_outlet(self.engine, self.port._number)
+        return _Outlet(self, checked(number))
+
+    def new_inlet(self) -> _Inlet | None:
+        if not self.takes_runs:
+            return None
+        return self.free_inlets.pop() if self.free_inlets else _Inlet(self)
+
+    def wake(self) -> None:
+        self._wake_at(self._shared.now_ps)
+
+    def _wake_at(self, time_ps: int) -> None:
+        """An earlier timer will do, even a cancelled one, so the clock is not filled with them."""
+        timer = self._timer
+        if timer[1] >= 0 and timer[0] <= time_ps:
+            timer[2] = self.work
+        else:
+            timer[2] = None
+            self._timer = self.fabric._set_timer(time_ps, self.work)
+
+    def _deliver(self, wire: bytes, time_ps: int) -> None:
+        host = self.host
+        if time_ps > host.now_ps:
+            host.now_ps = time_ps
+        host._is_working = True
+        try:
+            host._take(wire)
+        finally:
+            self.work()
+
+    def work(self) -> None:
+        host = self.host
+        if (now_ps := self._shared.now_ps) > host.now_ps:
+            host.now_ps = now_ps
+        try:
+            host._work()
+        except BaseException:
+            self.wake()  # For the rest of its work, if the run is resumed.
+            raise
+        if (time_ps := host._next_alarm()) is None:
+            self._timer[2] = None
+        else:
+            self._wake_at(time_ps)

@@ -1,0 +1,39 @@
+"""RC, UC and UD queue pairs without I/O, behind an API shaped like libibverbs. See docs/transport.md."""
+
+from ibwire.transport.address import Address
+from ibwire.transport.arrival import Arrival
+from ibwire.transport.attributes import Attributes
+from ibwire.transport.host import Host, Timer
+from ibwire.transport.memory import MemoryRegion, ProtectionDomain, Sge
+from ibwire.transport.queue_pair import QueuePair, connect
+from ibwire.transport.queues import CompletionQueue, SharedReceiveQueue
+from ibwire.transport.reliable import RCQueuePair
+from ibwire.transport.unreliable import UCQueuePair, UDQueuePair
+from ibwire.transport.verbs import Access, AsyncEvent, QPState, WcOpcode, WcStatus, WorkCompletion, WrOpcode
+from ibwire.transport.wire import Wire
+
+__all__ = [
+    "Access",
+    "Address",
+    "Arrival",
+    "AsyncEvent",
+    "Attributes",
+    "CompletionQueue",
+    "Host",
+    "MemoryRegion",
+    "ProtectionDomain",
+    "QPState",
+    "QueuePair",
+    "RCQueuePair",
+    "Sge",
+    "SharedReceiveQueue",
+    "Timer",
+    "UCQueuePair",
+    "UDQueuePair",
+    "WcOpcode",
+    "WcStatus",
+    "Wire",
+    "WorkCompletion",
+    "WrOpcode",
+    "connect",
+]

@@ -1,0 +1,122 @@
+"""Where a port is, and the headers that take a packet from one to another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ibwire import _units as units
+from ibwire._errors import FieldError, SettingError
+from ibwire._kernel import ffi, lib
+from ibwire.query.fields import FIELDS
+from ibwire.wire.generated.headers import BTH, GRH, LRH, UDP, VLAN, Ethernet, IPv4, IPv6
+from ibwire.wire.notation import ip_text, ipv6_text, is_ipv4_mapped, mac_text
+from ibwire.wire.packet import Packet
+
+_LOCAL_MAC = 0x0200 << 32
+_LIMITS = {"lid": (1, 0xFFFF), "vlan": (0, 4095), "sl": (0, 15), "traffic_class": (0, 255), "hop_limit": (0, 255)}
+_NOTATIONS: dict[str, tuple[str, Callable[[int], str]]] = {
+    "gid": ("grh.dgid", ipv6_text),
+    "ip": ("ip.dst", ip_text),
+    "mac": ("eth.dst", mac_text),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Address:
+    """A `lid` is native InfiniBand, with a GRH if there is a `gid` too; an `ip` is RoCEv2; a `gid` alone is RoCEv1.
+
+    A RoCE address without a `mac` gets 02:00 and the last four bytes of the address. The other
+    fields apply to packets that are sent to it.
+    """
+
+    lid: int | None = None
+    gid: str | None = None
+    ip: str | None = None
+    mac: str | None = None
+    vlan: int | None = None
+    sl: int = 0
+    traffic_class: int = 0
+    hop_limit: int = 64
+
+    def __post_init__(self) -> None:
+        for key, (least, most) in _LIMITS.items():
+            if (value := getattr(self, key)) is not None:
+                object.__setattr__(self, key, units.whole_number(key, value, least, most))
+        for key, (field, text) in _NOTATIONS.items():
+            try:
+                if (value := getattr(self, key)) is not None:
+                    object.__setattr__(self, key, text(FIELDS[field].checked(value)))
+            except FieldError as error:
+                raise SettingError(key, str(error).replace(field, "it", 1)) from None
+        if (self.ip is None) == (self.lid is None and self.gid is None):
+            raise SettingError("address", "give a lid for InfiniBand, an ip for RoCEv2, or a gid alone for RoCEv1")
+        if self.lid is not None and (self.mac is not None or self.vlan is not None):
+            raise SettingError("address", "native InfiniBand has neither a mac nor a vlan")
+        if self.lid is None and self.mac is None:
+            object.__setattr__(self, "mac", mac_text(_LOCAL_MAC | self._global & 0xFFFFFFFF))
+
+    def __repr__(self) -> str:
+        given = {key: value for key, value in vars(self).items() if value != getattr(Address, key)}
+        return f"Address({', '.join(f'{key}={value!r}' for key, value in given.items())})"
+
+    @property
+    def _global(self) -> int:
+        """The GID, or 0 if there is none."""
+        return FIELDS["ip.dst"].checked(self.ip or self.gid or 0)
+
+    @property
+    def _framing(self) -> str:
+        if self.ip is None:
+            return "RoCEv1" if self.lid is None else "InfiniBand"
+        return "RoCEv2 over IPv4" if is_ipv4_mapped(self._global) else "RoCEv2 over IPv6"
+
+    @property
+    def _keys(self) -> tuple[bytes, ...]:
+        """The forms in which an Arrival names it."""
+        return tuple(number.to_bytes(16) for number in (self.lid, self._global) if number)
+
+
+def source_of(packet: Packet) -> Address:
+    """The address at which a packet's sender can be answered."""
+    if LRH in packet:
+        sender = Address(lid=packet.lrh.slid, gid=packet.grh.sgid if GRH in packet else None, sl=packet.lrh.sl)
+    else:
+        ip = packet.get(IPv4) or packet.get(IPv6)
+        sender = Address(ip=ip.src, mac=packet.eth.src) if ip else Address(gid=packet.grh.sgid, mac=packet.eth.src)
+    return replace(sender, vlan=packet.vlan.id, sl=packet.vlan.pcp) if VLAN in packet else sender
+
+
+def _outer_headers(source: Any, dest: Any, entropy: int) -> Packet:
+    if source._framing != dest._framing:
+        raise SettingError("dest", f"it is {dest._framing}, but the host is {source._framing}")
+    if dest.gid is not None and source.gid is None:
+        raise SettingError("dest", "it has a gid, so the host needs one too")
+    if dest.lid is not None:
+        outer = Packet(LRH(sl=dest.sl, slid=source.lid, dlid=dest.lid))
+    else:
+        outer = Packet(Ethernet(src=source.mac, dst=dest.mac))
+        if (vlan := source.vlan if dest.vlan is None else dest.vlan) is not None:
+            outer /= VLAN(id=vlan, pcp=dest.sl & 7)
+    if dest.gid is not None:
+        return outer / GRH(sgid=source.gid, dgid=dest.gid, tclass=dest.traffic_class, hop_limit=dest.hop_limit)
+    if dest.ip is None:
+        return outer
+    dscp, ecn = divmod(dest.traffic_class, 4)
+    if is_ipv4_mapped(dest._global):
+        outer /= IPv4(src=source.ip, dst=dest.ip, dscp=dscp, ecn=ecn, ttl=dest.hop_limit)
+    else:
+        outer /= IPv6(src=source.ip, dst=dest.ip, dscp=dscp, ecn=ecn, hop_limit=dest.hop_limit)
+    return outer / UDP(sport=0xC000 | entropy & 0x3FFF)
+
+
+def make_route(source: Address, dest: Address, src_qp: int, dest_qp: int, pkey: int) -> Any:
+    """An ibw_route."""
+    # The UDP source port that Linux derives for a connection: the same from both ends.
+    product = src_qp * dest_qp
+    product ^= product >> 20
+    label = (product ^ product >> 40) & 0xFFFFF
+    packet = _outer_headers(source, dest, label ^ label >> 14) / BTH(dest_qp=dest_qp, pkey=pkey)
+    if LRH in packet and not dest_qp:
+        packet.lrh.vl = lib.IBW_MANAGEMENT_LANE
+    head = bytes(packet)[: packet._shape.offsets[-1]]
+    return ffi.new("ibw_route *", {"stack": packet._shape.c_stack[0], "src_qp": src_qp, "head": head})

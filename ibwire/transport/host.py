@@ -1,0 +1,266 @@
+"""A channel adapter with one port: frames and times go in, and frames and deadlines come out."""
+
+import heapq
+from collections import Counter, deque
+from collections.abc import Callable
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from ibwire import _units as units
+from ibwire._errors import Error, SettingError
+from ibwire._kernel import ffi, lib
+from ibwire.analysis.rules import RULES, mask_of, names_in
+from ibwire.transport.address import Address
+from ibwire.transport.arrival import LAYOUT, Arrival
+from ibwire.transport.memory import ProtectionDomain
+from ibwire.transport.outbox import Adapter, Inlet, Outbox
+from ibwire.transport.verbs import AsyncEvent
+from ibwire.wire.header import Bytes, as_bytes
+from ibwire.wire.packet import Packet
+
+if TYPE_CHECKING:
+    from ibwire.transport.queue_pair import QueuePair
+
+# Linux starts at the same number, which keeps captures familiar.
+_FIRST_QPN, _LAST_QPN = 0x11, 0xFFFFFE
+_PERMISSIVE = (0xFFFF).to_bytes(16)
+_MOST_EVENTS = 10_000
+_DROPPED_FOR = mask_of(
+    rule
+    for rule in RULES.values()
+    if rule.reaction.action == "drop" or rule.name in ("ip-fragment", "bad-udp-checksum")
+)
+_read_arrival, _unpack, _new_tuple = lib.ibw_read_arrival, LAYOUT.unpack_from, tuple.__new__
+
+
+class Alarmed:
+    """Something with a deadline. A deadline that moves later keeps its old alarm, which then rings for nothing."""
+
+    _alarm_ps: int | None = None
+
+    def _deadline(self) -> int | None:
+        raise NotImplementedError
+
+    def _ring(self) -> None:
+        raise NotImplementedError
+
+
+class Timer(Alarmed):
+    """`Host.at` makes one."""
+
+    def __init__(self, time_ps: int, action: Callable[[], object]) -> None:
+        self._time_ps: int | None = time_ps
+        self._action = action
+
+    def cancel(self) -> None:
+        self._time_ps = None
+
+    def _deadline(self) -> int | None:
+        return self._time_ps
+
+    def _ring(self) -> None:
+        if self._time_ps is not None:
+            self._time_ps = None
+            self._action()
+
+
+class Host:
+    """It takes an Address, or the arguments of one. It reads no clock and opens no socket.
+
+    Give it each frame with `receive`, then send what `to_send` returns, and call that again at
+    `next_deadline` or after posting work. A Wire, the emulated link and the bridges do this for you.
+    """
+
+    def __init__(
+        self,
+        address: Address | None = None,
+        *,
+        lid: int | None = None,
+        gid: str | None = None,
+        ip: str | None = None,
+        mac: str | None = None,
+        vlan: int | None = None,
+    ) -> None:
+        if address is not None and (not isinstance(address, Address) or (lid, gid, ip, mac, vlan) != (None,) * 5):
+            raise TypeError("give an Address, or else its parts by name, as in Host(lid=1)")
+        self.address = address or Address(lid=lid, gid=gid, ip=ip, mac=mac, vlan=vlan)
+        self.link = "ethernet" if self.address.lid is None else "infiniband"
+        self.pd = ProtectionDomain(self)
+        self.now_ps = 0  # The latest time that it was told.
+        self.counters: Counter[str] = Counter()  # Frames that reached no queue pair, by the reason.
+        self.events: deque[AsyncEvent] = deque(maxlen=_MOST_EVENTS)
+
+        self._link = lib.IBW_LINK_ETHERNET if self.address.lid is None else lib.IBW_LINK_INFINIBAND
+        self._dlid, self._own_keys = self.address.lid or 0, self.address._keys
+        self._queue_pairs: dict[int, QueuePair] = {}
+        self._next_qpn, self._next_addr, self._next_key = _FIRST_QPN, 0x10000000, 0x100
+        self._keys: set[int] = set()
+        self._adapter: Adapter | None = None
+        self._busy_outboxes: dict[Outbox, None] = {}
+        self._ready: dict[QueuePair, None] = {}
+        self._placing: dict[QueuePair, None] = {}  # Those with an open inlet.
+        self._calls: deque[tuple[Callable[[Any], object], Any]] = deque()
+        self._alarms: list[tuple[int, int, Alarmed]] = []
+        self._alarm_order = count()
+        self._is_working = False
+        self._c_arrival, self._c_packet = ffi.new("ibw_arrival *"), ffi.new("uint8_t[]", lib.IBW_LONGEST_BUILT)
+        self._arrival_bytes, self._packet_bytes = ffi.buffer(self._c_arrival), ffi.buffer(self._c_packet)
+
+    def __repr__(self) -> str:
+        return f"Host({self.address!r})"
+
+    def receive(self, frame: Packet | Bytes, now_ps: int, /) -> None:
+        """Takes any bytes. What is damaged or is not for this host is counted and dropped."""
+        self._advance(now_ps)
+        self._take(bytes(frame) if isinstance(frame, Packet) else as_bytes(frame))
+        self._make_calls()
+
+    def to_send(self, now_ps: int, /) -> list[bytes]:
+        """Does what is due by now, and returns the frames to send. Queue pairs take turns."""
+        self._advance(now_ps)
+        self._work()
+        frames, busy = [], self._busy_outboxes
+        while busy:
+            frame, mark = next(iter(busy)).take(self.now_ps)
+            frames.append(frame)
+            if mark is not None:
+                mark()
+        # Work that a handler posts for these completions waits, or a stream of datagrams would never return.
+        self._make_calls()
+        return frames
+
+    def next_deadline(self) -> int | None:
+        """When to call `to_send` next, unless a frame arrives first. It is `now_ps` if work is waiting."""
+        if self._ready or self._calls or self._busy_outboxes:
+            return self.now_ps
+        self._settle()
+        while (time_ps := self._next_alarm()) is not None and (owner := self._alarms[0][2])._deadline() != time_ps:
+            heapq.heappop(self._alarms)
+            owner._alarm_ps = None
+            self._set_alarm(owner)
+        return None if time_ps is None else max(time_ps, self.now_ps)
+
+    def at(self, time_ps: int, action: Callable[[], object]) -> Timer:
+        """Calls `action` when the host is told that this time has come. With a time that has passed, that is soon."""
+        timer = Timer(units.whole_number("time_ps", time_ps, 0, 2**128), action)
+        self._set_alarm(timer)
+        self._wake()
+        return timer
+
+    def _advance(self, now_ps: int) -> None:
+        if self._is_working:
+            raise Error("a handler or timer cannot give its own host a frame, or ask it for one")
+        if now_ps > self.now_ps:
+            self.now_ps = now_ps
+
+    def _take(self, wire: bytes) -> None:
+        if (arrival := self._read(wire)) is None:
+            return
+        queue_pair = self._queue_pairs.get(arrival.dest_qp)
+        if queue_pair is None:
+            self.counters["no-such-qp"] += 1
+        else:
+            queue_pair._arrive(arrival)
+
+    def _read(self, wire: bytes) -> Arrival | None:
+        if not _read_arrival(wire, len(wire), self._link, self._c_arrival):
+            self.counters["not-rdma"] += 1
+            return None
+        arrival: Arrival = _new_tuple(Arrival, (*_unpack(self._arrival_bytes), wire))
+        if arrival.broken & _DROPPED_FOR:
+            self.counters[names_in(arrival.broken & _DROPPED_FOR)[0]] += 1
+        elif (arrival.destination in self._own_keys and arrival.dlid == self._dlid) or (
+            arrival.destination == _PERMISSIVE and self._dlid
+        ):
+            return arrival
+        else:
+            self.counters["other-address"] += 1
+        return None
+
+    def _make_calls(self) -> None:
+        calls, was_working = self._calls, self._is_working
+        self._is_working = True
+        try:
+            while calls:
+                function, argument = calls.popleft()
+                function(argument)
+        finally:
+            self._is_working = was_working
+
+    def _work(self) -> None:
+        calls, ready, alarms = self._calls, self._ready, self._alarms
+        self._is_working = True
+        try:
+            while True:
+                if calls:
+                    function, argument = calls.popleft()
+                    function(argument)
+                elif ready:
+                    del ready[queue_pair := next(iter(ready))]
+                    queue_pair._work()
+                elif alarms and alarms[0][0] <= self.now_ps:
+                    time_ps, _, owner = heapq.heappop(alarms)
+                    if owner._alarm_ps == time_ps:
+                        owner._alarm_ps = None
+                        owner._ring()
+                        self._set_alarm(owner)
+                else:
+                    return
+        finally:
+            self._is_working = False
+
+    def _wake(self) -> None:
+        if self._adapter is not None and not self._is_working:
+            self._adapter.wake()
+
+    def _set_alarm(self, owner: Alarmed) -> None:
+        time_ps = owner._deadline()
+        if time_ps is not None and (owner._alarm_ps is None or time_ps < owner._alarm_ps):
+            owner._alarm_ps = time_ps
+            heapq.heappush(self._alarms, (time_ps, next(self._alarm_order), owner))
+
+    def _next_alarm(self) -> int | None:
+        """No later than the next deadline, and None only if there is none."""
+        while self._alarms:
+            time_ps, _, owner = self._alarms[0]
+            if owner._alarm_ps == time_ps:
+                if owner._deadline() is not None:
+                    return time_ps
+                owner._alarm_ps = None
+            heapq.heappop(self._alarms)
+        return None
+
+    def _settle(self) -> None:
+        """Brings every queue pair up to date with what its inlets have placed."""
+        for queue_pair in list(self._placing):
+            queue_pair._close_inlets()
+
+    def _new_outbox(self) -> Outbox:
+        return Outbox(self._busy_outboxes) if self._adapter is None else self._adapter.new_outbox()
+
+    def _new_inlet(self) -> Inlet | None:
+        return None if self._adapter is None else self._adapter.new_inlet()
+
+    def _use(self, adapter: Adapter | None) -> None:
+        """Packets that had not left the old port are lost."""
+        self._settle()
+        self._adapter = adapter
+        for queue_pair in self._queue_pairs.values():
+            queue_pair._change_port()
+
+    def _claim_qpn(self, qpn: int | None, queue_pair: "QueuePair") -> int:
+        if qpn is not None and units.whole_number("qpn", qpn, 0, _LAST_QPN) in self._queue_pairs:
+            raise SettingError("qpn", f"the host already has QP {qpn:#x}")
+        # Numbers are not reused soon, so that a stray packet does not find a new owner.
+        while qpn is None or qpn in self._queue_pairs:
+            qpn, self._next_qpn = self._next_qpn, self._next_qpn + 1 if self._next_qpn < _LAST_QPN else _FIRST_QPN
+        self._queue_pairs[int(qpn)] = queue_pair
+        return int(qpn)
+
+    def _claim_key(self, key: int | None) -> int:
+        if key is not None and units.whole_number("key", key, 0, 2**32 - 1) in self._keys:
+            raise SettingError("key", f"the host already has a region with the key {key:#x}")
+        while key is None or key in self._keys:
+            key, self._next_key = self._next_key, (self._next_key + 0x101) % 2**32
+        self._keys.add(int(key))
+        return int(key)
