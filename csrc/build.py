@@ -12,6 +12,7 @@ EXPORTING_HEADERS = [
     "wire/text.h",
     "wire/layout.h",
     "wire/walk.h",
+    "wire/mad.h",
     "wire/seal.h",
     "wire/view.h",
     "wire/problems.h",

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from ibwire.capture.packets import read, write
     from ibwire.columns.arrays import iter_columns, read_columns
     from ibwire.columns.encode import encode_columns, write_columns
-    from ibwire.wire.decode import decode
-    from ibwire.wire.generated.constants import AckKind, NakCode, Opcode
+    from ibwire.wire.decode import decode, decode_mad
+    from ibwire.wire.generated.constants import AckKind, MadClass, MadMethod, NakCode, Opcode, RejectReason
     from ibwire.wire.generated.headers import (
         AETH,
         BTH,
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         GRH,
         IETH,
         LRH,
+        MAD,
         PFC,
         RDETH,
         RETH,
@@ -36,11 +37,21 @@ if TYPE_CHECKING:
         XRCETH,
         AtomicAckETH,
         AtomicETH,
+        CMDisconnectReply,
+        CMDisconnectRequest,
+        CMReadyToUse,
+        CMReceipt,
+        CMReject,
+        CMReply,
+        CMRequest,
         Ethernet,
         FlowControl,
         ImmDt,
         IPv4,
         IPv6,
+        RdmaCM,
+        SIDRReply,
+        SIDRRequest,
     )
     from ibwire.wire.header import Header
     from ibwire.wire.packet import Packet
@@ -54,8 +65,8 @@ else:
         "capture.packets": "read write",
         "columns.arrays": "iter_columns read_columns",
         "columns.encode": "encode_columns write_columns",
-        "wire.decode": "decode",
-        "wire.generated.constants": "AckKind NakCode Opcode",
+        "wire.decode": "decode decode_mad",
+        "wire.generated.constants": "AckKind MadClass MadMethod NakCode Opcode RejectReason",
         "wire.header": "Header",
         "wire.packet": "Packet",
         "wire.problem": "Problem",
@@ -88,6 +99,7 @@ __all__ = [
     "GRH",
     "IETH",
     "LRH",
+    "MAD",
     "PFC",
     "RDETH",
     "RETH",
@@ -101,6 +113,13 @@ __all__ = [
     "AckKind",
     "AtomicAckETH",
     "AtomicETH",
+    "CMDisconnectReply",
+    "CMDisconnectRequest",
+    "CMReadyToUse",
+    "CMReceipt",
+    "CMReject",
+    "CMReply",
+    "CMRequest",
     "CaptureError",
     "Error",
     "Ethernet",
@@ -111,12 +130,19 @@ __all__ = [
     "IPv4",
     "IPv6",
     "ImmDt",
+    "MadClass",
+    "MadMethod",
     "MissingHeaderError",
     "NakCode",
     "Opcode",
     "Packet",
     "Problem",
+    "RdmaCM",
+    "RejectReason",
+    "SIDRReply",
+    "SIDRRequest",
     "decode",
+    "decode_mad",
     "encode_columns",
     "iter_columns",
     "read",

@@ -4,7 +4,6 @@
 #define FIRST_MULTICAST_LID 0xC000
 #define PERMISSIVE_LID 0xFFFF
 #define MULTICAST_QP 0xFFFFFF
-#define GENERAL_SERVICES_QKEY 0x80010000u
 #define NEXT_HEADER_BTH 0x1B
 #define LONGEST_MESSAGE 0x80000000u
 #define ATOMIC_BYTES 8
@@ -167,7 +166,7 @@ static void inspect_destination(inspection *in, bool to_group)
     if (qp <= 1 && is_connected)
         blame(in, IBW_RULE_MANAGEMENT_NOT_UD, IBW_BTH_DEST_QP, "%N is %F, but the opcode is %O");
     else if (qp == 1 && in->layout->innermost[IBW_DETH])
-        require(in, IBW_RULE_WRONG_QKEY, IBW_DETH_QKEY, GENERAL_SERVICES_QKEY);
+        require(in, IBW_RULE_WRONG_QKEY, IBW_DETH_QKEY, IBW_GENERAL_SERVICES_QKEY);
     if (!to_group && !to_multicast_lid) {
         if (qp == MULTICAST_QP)
             blame(in, IBW_RULE_MULTICAST_WRONG_QP, IBW_BTH_DEST_QP, "%N is %f, but the address is not multicast");

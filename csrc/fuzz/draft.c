@@ -1,5 +1,7 @@
 #include "fuzz/draft.h"
 
+#include "wire/mad.h"
+
 static uint8_t checksum_pins(unsigned kind)
 {
     enum ibw_field_id id = kind == IBW_IPV4 ? IBW_IPV4_CHECKSUM : kind == IBW_UDP ? IBW_UDP_CHECKSUM : IBW_FLOW_CONTROL_LPCRC;
@@ -12,6 +14,7 @@ bool ibw_open_draft(ibw_draft *draft, const uint8_t *bytes, uint32_t len, int li
     if (len > IBW_LONGEST_ORIGINAL)
         return false;
     ibw_audit(bytes, len, len, link, &layout, draft->pins);
+    layout.stack.count = (uint8_t)ibw_count_outside_payload(&layout.stack); /* A MAD is reshaped as plain payload. */
     uint32_t head_len = layout.stack.at[layout.stack.count];
     if (!layout.is_rdma || !layout.stack.count || layout.wholeness != IBW_WHOLE || head_len > IBW_DRAFT_HEAD ||
         head_len + layout.payload_len > len)

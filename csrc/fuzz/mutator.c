@@ -1,5 +1,6 @@
 /* Choosing a case's mutations, and sealing what they leave. */
 #include "fuzz/mutation.h"
+#include "wire/mad.h"
 
 #define MOST_ATTEMPTS 200
 
@@ -110,6 +111,7 @@ static bool attempt(ibw_job *job, const uint8_t *original, uint32_t len, const i
             ibw_reshape(job, m);
     if (!job->draft.stack.count || !(result->len = ibw_lay_down(&job->draft, result->bytes, &job->layout)))
         return false;
+    ibw_walk_mad(result->bytes, &job->layout);
     for (unsigned tries = 0; times[IBW_MUTATE_FIELD] && tries < 8; tries++)
         times[IBW_MUTATE_FIELD] -= ibw_mutate_field(job);
     seal(job, original, was);

@@ -28,6 +28,33 @@ typedef struct {
     bool ends_message; /* ONLY, LAST, and those that are always one packet. */
 } ibw_opcode;
 
+typedef struct {
+    uint16_t field;
+    uint64_t value, mask;
+} ibw_match;
+
+/* In a MAD, one kind of header comes after another if all the matches hold. */
+typedef struct {
+    uint8_t before, after, match_count;
+    ibw_match matches[IBW_MOST_MATCHES];
+} ibw_succession;
+
+/* What a crafted MAD of a class gets. */
+typedef struct {
+    uint8_t number, version, method, qp;
+} ibw_mad_class;
+
+/* A field that a summary shows. */
+typedef struct {
+    uint16_t field;
+    bool only_if_set;
+} ibw_shown;
+
+typedef struct {
+    uint16_t field, value;
+    const char *words;
+} ibw_meaning;
+
 #include "generated/tables.h"
 
 IBW_INLINE uint64_t ibw_field_max(const ibw_field *field)
@@ -88,6 +115,7 @@ IBW_INLINE unsigned ibw_syndrome_code(const uint8_t *aeth)
 }
 
 #define IBW_FIRST_VENDOR_OPCODE 0xC0
+#define IBW_GENERAL_SERVICES_QKEY 0x80010000u
 #define IBW_SMALLEST_MTU 256u
 #define IBW_LARGEST_MTU 4096u
 

@@ -36,7 +36,7 @@ typedef struct {
     ibw_stack stack;
     uint32_t end[IBW_MAX_HEADERS]; /* Of all that each header encloses. */
     uint32_t cap_len;
-    uint32_t payload_at, payload_len, pad_len;
+    uint32_t payload_at, payload_len, pad_len; /* All of a MAD is payload, though the stack has its headers. */
     uint32_t icrc_at, vcrc_at; /* 0 if there is none. */
     uint32_t packet_end;       /* After the last CRC. What follows is trailer. */
     uint8_t wholeness;

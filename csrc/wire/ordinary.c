@@ -1,6 +1,7 @@
 /* A short cut for the two commonest frames: untagged RoCEv2 over IPv4, and native local. It takes
-   only packets that are whole and have nothing wrong with their structure, so that every offset is
-   a constant and one test covers every bound. The sanitizer harness holds it to ibw_walk_any. */
+   only packets that are whole, carry no MAD and have nothing wrong with their structure, so that every
+   offset is a constant and one test covers every bound. The sanitizer harness holds it to ibw_walk_any. */
+#include "wire/mad.h"
 #include "wire/selectors.h"
 #include "wire/walk.h"
 #include "wire/walker.h"
@@ -11,7 +12,8 @@ enum { IP_AT = 14, UDP_AT = 34, ROCE_BTH_AT = 42, NATIVE_BTH_AT = 8, BTH_SIZE = 
 IBW_INLINE bool has_ordinary_transport(const uint8_t *bth, uint32_t bth_at, uint32_t end)
 {
     const ibw_opcode *opcode = &ibw_opcodes[ibw_get(bth, IBW_BTH_OPCODE)];
-    return opcode->name && bth_at + BTH_SIZE + opcode->chain_size + ibw_get(bth, IBW_BTH_PAD_COUNT) + ICRC_SIZE <= end;
+    return opcode->name && !IBW_UNLIKELY(ibw_is_to_management_qp(bth)) &&
+           bth_at + BTH_SIZE + opcode->chain_size + ibw_get(bth, IBW_BTH_PAD_COUNT) + ICRC_SIZE <= end;
 }
 
 IBW_INLINE void place(ibw_layout *layout, unsigned index, unsigned kind, uint32_t at, uint32_t end)

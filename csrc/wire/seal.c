@@ -1,5 +1,6 @@
 #include "wire/seal.h"
 
+#include "wire/mad.h"
 #include "wire/sums.h"
 #include "wire/walk.h"
 
@@ -63,7 +64,7 @@ bool ibw_lay_out(const ibw_stack *stack, const uint32_t *overhang, uint32_t payl
         return false;
     unsigned bth = adopt_stack(stack, layout);
     layout->cap_len = (uint32_t)len;
-    layout->payload_at = stack->at[stack->count];
+    layout->payload_at = stack->at[ibw_count_outside_payload(stack)];
     layout->payload_len = payload_len;
     layout->pad_len = pad_len;
     uint32_t payload_end = layout->payload_at + payload_len, end = payload_end + pad_len;
@@ -74,7 +75,7 @@ bool ibw_lay_out(const ibw_stack *stack, const uint32_t *overhang, uint32_t payl
     layout->wholeness = IBW_WHOLE;
     layout->is_rdma = bth < stack->count || is_native(stack);
     layout->fault_count = 0;
-    if (layout->packet_end > len)
+    if (layout->packet_end > len || payload_end < stack->at[stack->count])
         return false;
     for (unsigned i = 0; i < stack->count; i++) {
         if (overhang && overhang[i] > len - end)

@@ -25,7 +25,8 @@ bool ibw_ending_of(const ibw_stack *stack, ibw_ending *ending);
 
 /* Seals headers, payload, pad, CRCs and trailer, laid end to end in `bytes`. `pins` and `overhang`
    have an entry for each header; the latter, which may be NULL, is how much of the trailer that
-   header encloses. Returns IBW_SEALED, IBW_BAD_ARGUMENT, or a field too narrow for its value. */
+   header encloses. `payload_len` counts the headers of a MAD.
+   Returns IBW_SEALED, IBW_BAD_ARGUMENT, or a field too narrow for its value. */
 int ibw_seal(const ibw_stack *stack, const uint8_t *pins, size_t pin_count, const uint32_t *overhang,
              uint32_t payload_len, uint32_t pad_len, uint8_t *bytes, size_t len);
 

@@ -1,5 +1,6 @@
 /* The fields that follow from a packet's shape. One pass computes them; it either writes them or
    compares them, so that sealing and auditing cannot drift apart. */
+#include "wire/mad.h"
 #include "wire/seal.h"
 #include "wire/selectors.h"
 
@@ -126,6 +127,59 @@ static void derive_pfc(pass *p)
     derive(p, IBW_PFC_ENABLE, enable);
 }
 
+static void derive_in(const pass *p, unsigned index, enum ibw_field_id id, uint64_t value)
+{
+    pass there = *p;
+    there.index = index;
+    derive(&there, id, value);
+}
+
+/* Makes the fields that select the next header of a MAD name it, unless they already do. */
+static void derive_succession(const pass *p)
+{
+    unsigned kind = kind_at(p, p->index), next = kind_at(p, p->index + 1);
+    const ibw_succession *row = ibw_succession_from(kind, p->bytes, p->layout);
+    if (row && row->after == next)
+        return;
+    for (row = ibw_successions; row < ibw_successions + IBW_COUNT(ibw_successions); row++) {
+        if (row->before != kind || row->after != next)
+            continue;
+        for (const ibw_match *match = row->matches; match < row->matches + row->match_count; match++) {
+            unsigned place = p->layout->innermost[ibw_fields[match->field].kind];
+            if (place && !ibw_match_holds(match, p->bytes, p->layout))
+                derive_in(p, place - 1, match->field, match->value);
+        }
+        return;
+    }
+}
+
+/* The class decides the version, the method and the queue pairs. The headers after the MAD's decide the class. */
+static void derive_mad(pass *p)
+{
+    unsigned index = p->index;
+    for (pass inner = *p; inner.index < p->layout->stack.count; inner.index++)
+        derive_succession(&inner);
+    ibw_mad_class class = {0, 1, 1, 1};
+    for (size_t i = 0; i < IBW_COUNT(ibw_mad_classes); i++)
+        if (ibw_mad_classes[i].number == ibw_get(header_at(p, index), IBW_MAD_MGMT_CLASS))
+            class = ibw_mad_classes[i];
+    derive(p, IBW_MAD_CLASS_VERSION, class.version);
+    derive(p, IBW_MAD_METHOD, class.method);
+    if (index < 2 || kind_at(p, index - 2) != IBW_BTH || kind_at(p, index - 1) != IBW_DETH)
+        return;
+    if (ibw_get(header_at(p, index - 2), IBW_BTH_DEST_QP) > 1)
+        derive_in(p, index - 2, IBW_BTH_DEST_QP, class.qp);
+    derive_in(p, index - 1, IBW_DETH_SRC_QP, class.qp);
+    derive_in(p, index - 1, IBW_DETH_QKEY, class.qp ? IBW_GENERAL_SERVICES_QKEY : 0);
+}
+
+static void derive_rdma_cm(pass *p)
+{
+    const uint8_t *header = header_at(p, p->index);
+    ibw_u128 both = ibw_field_read(header, &ibw_fields[IBW_RDMA_CM_SRC]) | ibw_field_read(header, &ibw_fields[IBW_RDMA_CM_DST]);
+    derive(p, IBW_RDMA_CM_IP_VERSION, both >> 24 && !(both >> 32) ? 4 : 6);
+}
+
 static void derive_header(pass *p)
 {
     const ibw_stack *stack = &p->layout->stack;
@@ -183,6 +237,12 @@ static void derive_header(pass *p)
         break;
     case IBW_RETH:
         derive_reth(p);
+        break;
+    case IBW_MAD:
+        derive_mad(p);
+        break;
+    case IBW_RDMA_CM:
+        derive_rdma_cm(p);
         break;
     default:
         break;

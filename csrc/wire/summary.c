@@ -1,5 +1,6 @@
 #include "wire/summary.h"
 
+#include "wire/mad.h"
 #include "wire/problems.h"
 
 #define PLAIN "\033[0m"
@@ -124,6 +125,57 @@ static void put_extension(const line *l, unsigned kind, const uint8_t *header)
     }
 }
 
+static void put_meaning(const line *l, const uint8_t *header, enum ibw_field_id id)
+{
+    for (const ibw_meaning *row = ibw_meanings; row < ibw_meanings + IBW_COUNT(ibw_meanings); row++) {
+        if (row->field == id && row->value == ibw_get(header, id)) {
+            ibw_put(l->text, " (");
+            ibw_put(l->text, row->words);
+            ibw_put_char(l->text, ')');
+        }
+    }
+}
+
+static bool is_ip_service(const line *l, unsigned id)
+{
+    return (id == IBW_CM_REQ_SERVICE_ID || id == IBW_CM_SIDR_REQ_SERVICE_ID) && l->view->layout.innermost[IBW_RDMA_CM];
+}
+
+static void put_brief(const line *l, unsigned kind, const uint8_t *header)
+{
+    ibw_put_char(l->text, ' ');
+    put_painted(l, kind == IBW_CM_REJ ? WARNING : OPERATION, ibw_headers[kind].title);
+    for (const ibw_shown *row = ibw_shown_fields; row < ibw_shown_fields + IBW_COUNT(ibw_shown_fields); row++) {
+        const ibw_field *field = &ibw_fields[row->field];
+        if (field->kind != kind || (row->only_if_set && !ibw_field_read(header, field)))
+            continue;
+        if (is_ip_service(l, row->field)) {
+            put_number(l, " port=", (uint16_t)ibw_field_read(header, field), "");
+        } else {
+            put_field(l, NULL, header, row->field);
+            put_meaning(l, header, row->field);
+        }
+    }
+}
+
+/* A CM message says all that its MAD header would, and the addresses of rdma_cm are mostly the packet's. */
+static void put_mad(const line *l, unsigned first)
+{
+    const ibw_stack *stack = &l->view->layout.stack;
+    bool is_cm = first + 1 < stack->count && stack->kind[first + 1] >= IBW_CM_REQ && stack->kind[first + 1] <= IBW_CM_SIDR_REP;
+    for (unsigned index = first + is_cm; index < stack->count; index++)
+        if (stack->kind[index] != IBW_RDMA_CM)
+            put_brief(l, stack->kind[index], l->view->bytes + stack->at[index]);
+}
+
+static bool has_usual_mad_deth(const line *l)
+{
+    const uint8_t *deth = ibw_header_of(l->view, IBW_DETH);
+    uint32_t qp = ibw_get(ibw_header_of(l->view, IBW_BTH), IBW_BTH_DEST_QP);
+    return l->view->layout.innermost[IBW_MAD] && ibw_get(deth, IBW_DETH_SRC_QP) == qp &&
+           ibw_get(deth, IBW_DETH_QKEY) == (qp ? IBW_GENERAL_SERVICES_QKEY : 0);
+}
+
 static void put_transport(const line *l, const uint8_t *bth)
 {
     const ibw_layout *layout = &l->view->layout;
@@ -136,7 +188,8 @@ static void put_transport(const line *l, const uint8_t *bth)
     paint(l, PLAIN);
     put_field(l, "qp", bth, IBW_BTH_DEST_QP);
     put_field(l, NULL, bth, IBW_BTH_PSN);
-    for (unsigned index = layout->innermost[IBW_BTH]; index < layout->stack.count; index++)
+    unsigned outer_count = ibw_count_outside_payload(&layout->stack);
+    for (unsigned index = layout->innermost[IBW_BTH]; index < outer_count && !has_usual_mad_deth(l); index++)
         put_extension(l, layout->stack.kind[index], l->view->bytes + layout->stack.at[index]);
     if (opcode->has_payload || layout->payload_len)
         put_number(l, " len=", layout->payload_len, "");
@@ -150,6 +203,7 @@ static void put_transport(const line *l, const uint8_t *bth)
         put_painted(l, WARNING, " FECN");
     if (ibw_get(bth, IBW_BTH_BECN))
         put_painted(l, WARNING, " BECN");
+    put_mad(l, outer_count);
 }
 
 static void put_pause(const line *l, const uint8_t *pfc)

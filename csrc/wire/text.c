@@ -110,6 +110,12 @@ void ibw_put_styled(ibw_text *text, ibw_u128 value, enum ibw_style style)
     case IBW_STYLE_IPV4:
         put_ipv4(text, (uint32_t)value);
         break;
+    case IBW_STYLE_PADDED_IP:
+        if (value >> 24 && !(value >> 32)) {
+            put_ipv4(text, (uint32_t)value);
+            break;
+        }
+        /* fall through */
     case IBW_STYLE_IPV6:
         put_ipv6(text, value);
         break;

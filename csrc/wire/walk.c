@@ -1,5 +1,6 @@
 #include "wire/walk.h"
 
+#include "wire/mad.h"
 #include "wire/selectors.h"
 #include "wire/walker.h"
 
@@ -162,6 +163,8 @@ IBW_INLINE void walk_transport(walker *w)
     }
     layout->pad_len = pad_len;
     finish(w, payload_at, padded_len - pad_len, end);
+    if (IBW_UNLIKELY(ibw_is_to_management_qp(bth)))
+        ibw_walk_mad(w->bytes, layout);
 }
 
 /* Each step takes one header and returns the kind of the next, or IBW_NO_KIND. */

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from typing import get_args
 
-from ibwire._codegen.placement import FIELDS, FIELDS_OF, NOTICE
-from ibwire.spec import HEADERS, OPCODES, HeaderSpec, OpcodeSpec
+from ibwire._codegen.placement import FIELD_NAMED, FIELDS, FIELDS_OF, KINDS, NOTICE
+from ibwire.spec import HEADERS, OPCODES, PAYLOAD_HEADERS, SUCCESSIONS, HeaderSpec, OpcodeSpec
 from ibwire.spec.infiniband import EXTENSION_HEADERS
+from ibwire.spec.management import CLASSES, MAD, MAD_SIZE, Succession
 from ibwire.spec.model import Style
 from ibwire.spec.syndromes import CREDITS, NAK_CODES, RNR_TIMERS_US, SYNDROME_KINDS
+
+_INITIALS = ("CM", "EEC", "GID", "ID", "LID", "MTU", "QP", "RDC", "RNR", "SA", "SL", "SNMP")
 
 
 def _kind(spec: HeaderSpec) -> str:
@@ -29,10 +32,12 @@ def spec_header() -> str:
         "/* cffi begin */",
         _block("enum ibw_kind", [*map(_kind, HEADERS.values()), "IBW_KIND_COUNT"]),
         _block("enum ibw_style", (f"IBW_STYLE_{style.upper()}" for style in get_args(Style))),
+        f"#define IBW_FIRST_IN_PAYLOAD {KINDS[MAD.name]}\n#define IBW_MAD_SIZE {MAD_SIZE}\n",
         "/* cffi end */",
         f"#define IBW_FIRST_EXTENSION {_kind(EXTENSION_HEADERS[0])}\n"
         f"#define IBW_LAST_EXTENSION {_kind(EXTENSION_HEADERS[-1])}\n"
-        f"#define IBW_LONGEST_CHAIN {longest_chain}\n",
+        f"#define IBW_LONGEST_CHAIN {longest_chain}\n"
+        f"#define IBW_MOST_MATCHES {max(len(row.matches) for row in SUCCESSIONS)}\n",
         _block("enum ibw_field_id", [*(f"IBW_{field.constant}" for field in FIELDS), "IBW_FIELD_COUNT"]),
         _block("enum ibw_opcode_value", (f"IBW_OP_{op.name} = 0x{op.value:02x}" for op in OPCODES.values())),
         _block("enum ibw_syndrome_kind", (f"IBW_SYNDROME_{n} = {v}" for v, n in SYNDROME_KINDS.items())),
@@ -49,6 +54,36 @@ def _opcode_row(opcode: OpcodeSpec) -> str:
     )
 
 
+def _succession_row(row: Succession) -> str:
+    matches = ", ".join(f"{{IBW_{FIELD_NAMED[m.field].constant}, 0x{m.value:x}, 0x{m.mask:x}}}" for m in row.matches)
+    return f"{{{_kind(row.before)}, {_kind(row.after)}, {len(row.matches)}, {{{matches or '{0}'}}}}}"
+
+
+def _in_words(name: str) -> str:
+    return " ".join(word if word in _INITIALS else word.lower() for word in name.split("_"))
+
+
+def _management_tables() -> list[str]:
+    classes = (f"{{0x{value:02x}, {c.version}, 0x{c.method:02x}, {c.qp}}}" for value, c in CLASSES.items())
+    shown = (
+        f"{{IBW_{FIELD_NAMED[f'{spec.name}.' + name.rstrip('?')].constant}, {int(name.endswith('?'))}}}"
+        for spec in PAYLOAD_HEADERS.values()
+        for name in spec.brief.split()
+    )
+    meanings = (
+        f'{{IBW_{field.constant}, 0x{value:x}, "{_in_words(name)}"}}'
+        for field in FIELDS
+        if field.bits.names
+        for value, name in field.bits.names.members.items()
+    )
+    return [
+        _block("static const ibw_succession ibw_successions[] =", map(_succession_row, SUCCESSIONS)),
+        _block("static const ibw_mad_class ibw_mad_classes[] =", classes),
+        _block("static const ibw_shown ibw_shown_fields[] =", shown),
+        _block("static const ibw_meaning ibw_meanings[] =", meanings),
+    ]
+
+
 def tables_header() -> str:
     field_rows = []
     for field in FIELDS:
@@ -59,7 +94,7 @@ def tables_header() -> str:
             f"IBW_STYLE_{field.bits.style.upper()}, 0x{field.pin:02x}}}"
         )
     header_rows = (
-        f'{{"{spec.name}", "{spec.class_name}", {spec.size}, IBW_{FIELDS_OF[spec.name][0].constant}, '
+        f'{{"{spec.name}", "{spec.title or spec.class_name}", {spec.size}, IBW_{FIELDS_OF[spec.name][0].constant}, '
         f"{len(spec.fields)}}}"
         for spec in HEADERS.values()
     )
@@ -76,4 +111,5 @@ def tables_header() -> str:
         _block("static const char *const ibw_nak_reasons[32] =", (f'"{text}"' for text in nak_reasons)),
         _block(f"static const uint16_t ibw_credits[{len(CREDITS)}] =", CREDITS),
         _block("static const uint32_t ibw_rnr_timers_us[32] =", RNR_TIMERS_US),
+        *_management_tables(),
     )

@@ -1,7 +1,7 @@
 """Where each field lies, and the numbers that Python and C both know it by."""
 
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, count
 
 from ibwire.spec import HEADERS, HeaderSpec
 from ibwire.spec.model import Bits
@@ -10,7 +10,9 @@ NOTICE = "Generated from ibwire.spec by `make generate`. Do not edit."
 
 # A header has one byte of pins, each marking a field that is no longer automatic. The two bits
 # that are not here belong to the CRCs that follow the payload (csrc/wire/seal.h).
-_PIN_BITS = {"derived": (0x01, 0x02, 0x04, 0x08), "inferred": (0x10, 0x20)}
+# A third inferred field borrows the last derived bit, which decoding leaves clear and `recompute` clears. Only
+# bth.dest_qp needs it, and sealing leaves that alone wherever a decoded packet has a MAD.
+_PIN_BITS = {"derived": (0x01, 0x02, 0x04, 0x08), "inferred": (0x10, 0x20, 0x08)}
 
 
 @dataclass(frozen=True)
@@ -39,19 +41,28 @@ class PlacedField:
         raise ValueError(f"{self.header.name}.{self.name} fits no machine word within its header")
 
 
+def starts(spec: HeaderSpec) -> dict[str, int]:
+    """The bits before each member of a header."""
+    widths = (member.width for member in spec.members.values())
+    return dict(zip(spec.members, accumulate(widths, initial=0), strict=False))
+
+
 def _place_all() -> dict[str, list[PlacedField]]:
     numbers = count()
     placed: dict[str, list[PlacedField]] = {}
     for spec in HEADERS.values():
         pins = {fill: iter(bits) for fill, bits in _PIN_BITS.items()}
-        start = 0
+        start_of = starts(spec)
         for name, bits in spec.fields.items():
             pin = next(pins[bits.fill]) if bits.fill in pins else 0
-            placed.setdefault(spec.name, []).append(PlacedField(next(numbers), spec, name, bits, start, pin))
-            start += bits.width
+            placed.setdefault(spec.name, []).append(PlacedField(next(numbers), spec, name, bits, start_of[name], pin))
+        used = [field.pin for field in placed[spec.name] if field.pin]
+        if len(set(used)) < len(used):
+            raise ValueError(f"{spec.name} has more automatic fields than a byte of pins can mark")
     return placed
 
 
 FIELDS_OF = _place_all()
 FIELDS = [field for fields in FIELDS_OF.values() for field in fields]
+FIELD_NAMED = {f"{field.header.name}.{field.name}": field for field in FIELDS}
 KINDS = {name: kind for kind, name in enumerate(HEADERS)}

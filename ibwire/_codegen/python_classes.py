@@ -1,27 +1,31 @@
 """The typed header classes, and the packet's accessors for them."""
 
-from ibwire._codegen.placement import FIELDS_OF, KINDS, NOTICE, PlacedField
-from ibwire.spec import HEADERS, HeaderSpec
+from ibwire._codegen.placement import FIELDS_OF, KINDS, NOTICE, PlacedField, starts
+from ibwire.spec import HEADERS, PAYLOAD_HEADERS, HeaderSpec
+from ibwire.spec.model import Octets
 
 # Headers whose readable forms are written by hand, in a base class.
-_BASES = {"aeth": "Syndrome"}
-_READ_TYPES = {"flag": "bool", "mac": "str", "ipv4": "str", "ipv6": "str"}
-_WRITE_TYPES = {"mac": "Address", "ipv4": "Address", "ipv6": "Address", "opcode": "int | str"}
+_BASES = {"aeth": "Syndrome"} | dict.fromkeys(PAYLOAD_HEADERS, "PayloadHeader")
+_READ_TYPES = {"flag": "bool", "mac": "str", "ipv4": "str", "ipv6": "str", "padded_ip": "str"}
+_WRITE_TYPES = {"mac": "Address", "ipv4": "Address", "ipv6": "Address", "padded_ip": "Address", "opcode": "int | str"}
+_BITS_IN_LINE = 384
 _READERS = {
     "flag": "bool({})",
     "opcode": "named_opcode({})",
     "mac": "mac_text({})",
     "ipv4": "ipv4_text({})",
     "ipv6": "ipv6_text({})",
+    "padded_ip": "padded_ip_text({})",
 }
 
 _HEADERS_PREAMBLE = f'''"""{NOTICE}"""
 
 from __future__ import annotations
 
+from ibwire.wire.carried import PayloadHeader
 from ibwire.wire.field import Field, named_opcode
-from ibwire.wire.header import ONE_BYTE, Header
-from ibwire.wire.notation import Address, ipv4_text, ipv6_text, mac_text
+from ibwire.wire.header import ONE_BYTE, Bytes, Header
+from ibwire.wire.notation import Address, ipv4_text, ipv6_text, mac_text, padded_ip_text
 from ibwire.wire.shape import Shape
 from ibwire.wire.stack import NO_ORIGIN, Stack
 from ibwire.wire.syndrome import Syndrome
@@ -78,12 +82,26 @@ def _placing(field: PlacedField) -> list[str]:
     return [*lines, f"    pins |= 0x{field.pin:02X}"] if field.pin else lines
 
 
+def _octets(spec: HeaderSpec) -> dict[str, tuple[int, int]]:
+    """The offset and size of each run of bytes."""
+    runs = {name: member for name, member in spec.members.items() if isinstance(member, Octets)}
+    return {name: (starts(spec)[name] // 8, run.width // 8) for name, run in runs.items()}
+
+
+def _starting_from(defaults: int) -> list[str]:
+    """In pieces that fit a line."""
+    pieces = [(defaults >> at & (1 << _BITS_IN_LINE) - 1, at) for at in range(0, defaults.bit_length(), _BITS_IN_LINE)]
+    terms = [f"0x{piece:X} << {at}" if at else f"0x{piece:X}" for piece, at in pieces if piece] or ["0x0"]
+    return [f"bits {'|=' if index else '='} {term}" for index, term in enumerate(terms)]
+
+
 def _constructor(spec: HeaderSpec) -> list[str]:
     fields = FIELDS_OF[spec.name]
     parameters = ["self", "*", *map(_parameter, fields), *(['options: bytes = b""'] if spec.options else [])]
+    parameters += [f'{name}: Bytes = b""' for name in _octets(spec)]
     defaults = sum(field.bits.default << _shift(field) for field in fields)
     body = [
-        f"bits = 0x{defaults:X}",
+        *_starting_from(defaults),
         "pins = 0",
         *(line for field in fields for line in _placing(field)),
         # Written out in each class, since a call would cost as much again.
@@ -96,12 +114,13 @@ def _constructor(spec: HeaderSpec) -> list[str]:
         "stack._tail = stack._wire = None",
         "stack._origin = NO_ORIGIN",
         *(["if options:", "    self._add_options(options)"] if spec.options else []),
+        *(f"self.{name} = {name}" for name in _octets(spec)),
     ]
     return ["def __init__(", *(f"    {p}," for p in parameters), ") -> None:", *(f"    {s}" for s in body)]
 
 
 def _extraction(field: PlacedField) -> str:
-    source = f"self._sealed_for(_{field.constant})" if field.pin else "self._stack._head"
+    source = f"(self._stack._wire or self._sealed_for(_{field.constant}))" if field.pin else "self._stack._head"
     first, last = field.start // 8, (field.end + 7) // 8
     start = f"at + {first}" if first else "at"
     value = f"{source}[{start}]" if last - first == 1 else f"_number({source}[{start} : at + {last}])"
@@ -127,6 +146,23 @@ def _property(field: PlacedField) -> list[str]:
     ]
 
 
+def _bytes_property(name: str, doc: str, reading: str, writing: str) -> list[str]:
+    getter = ["@property", f"def {name}(self) -> bytes:", f'    """{doc}."""', f"    return {reading}"]
+    return ["", *getter, "", f"@{name}.setter", f"def {name}(self, value: Bytes) -> None:", f"    {writing}"]
+
+
+def _bytes_properties(spec: HeaderSpec) -> list[str]:
+    lines = []
+    for name, (at, size) in _octets(spec).items():
+        reading = f"self._stack._head[self._at + {at} : self._at + {at + size}]"
+        writing = f'self._assign_octets("{name}", {at}, {size}, value)'
+        lines += _bytes_property(name, spec.members[name].docs, reading, writing)
+    if spec.rest:
+        doc = "All that follows this header in the MAD"
+        lines += _bytes_property(spec.rest, doc, "self._rest()", "self._replace_rest(value)")
+    return lines
+
+
 def _header_class(spec: HeaderSpec) -> str:
     fields = FIELDS_OF[spec.name]
     options = f" Its `options` are {spec.options}." if spec.options else ""
@@ -141,9 +177,11 @@ def _header_class(spec: HeaderSpec) -> str:
         "_FIELDS = (",
         *(f"    _{field.constant}," for field in fields),
         ")",
+        *([f"_OCTETS = {tuple(_octets(spec))}"] if _octets(spec) else []),
         "",
         *_constructor(spec),
         *(line for field in fields for line in _property(field)),
+        *_bytes_properties(spec),
     ]
     return (
         "".join(map(_descriptor, fields))

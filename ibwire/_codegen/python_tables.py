@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from ibwire._codegen.placement import NOTICE
+from ibwire._codegen.placement import FIELD_NAMED, NOTICE
 from ibwire.spec import OPCODES
 from ibwire.spec.syndromes import CREDITS, NAK_CODES, RNR_TIMERS_US, SYNDROME_KINDS
 
@@ -36,6 +36,13 @@ def _traits() -> str:
     return f"TRAITS: dict[int, Traits] = {{\n{rows}}}\n"
 
 
+def _named_values() -> list[str]:
+    names_of = {name: field.bits.names for name, field in FIELD_NAMED.items() if field.bits.names}
+    enums = {names.class_name: _enum(names.class_name, f"{names.doc}.", names.members) for names in names_of.values()}
+    rows = "".join(f'    "{name}": {names.class_name},\n' for name, names in names_of.items())
+    return [*enums.values(), f"ENUM_OF_FIELD: dict[str, type[IntEnum]] = {{\n{rows}}}\n"]
+
+
 def constants_module() -> str:
     opcodes = {value: opcode.name for value, opcode in OPCODES.items()}
     return "\n\n".join(
@@ -44,6 +51,7 @@ def constants_module() -> str:
             _enum("Opcode", "The defined values of `bth.opcode`.", opcodes),
             _enum("AckKind", "What an AETH syndrome is.", SYNDROME_KINDS),
             _enum("NakCode", "Why a responder sent a NAK.", NAK_CODES),
+            *_named_values(),
             _TRAITS,
             "\n".join([_traits(), _table("CREDITS", CREDITS), _table("RNR_TIMERS_US", RNR_TIMERS_US)]),
         ]

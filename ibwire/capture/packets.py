@@ -65,7 +65,8 @@ def write(target: Target, packets: Iterable[Packet | Header] | Packet | Header, 
             origin = packet._origin
             frame = packet._as_frame(packet._sealed())
             if not frame[-1] and not origin[NUMBER]:
-                start = type(packet.headers[0]).__name__ if packet.headers else "no header"
+                headers = packet.headers or packet.payload_headers
+                start = type(headers[0]).__name__ if headers else "no header"
                 raise CaptureError(f"packet {count} starts with {start}; a capture needs LRH, Ethernet or IP first")
             writer.packet(count, *frame, origin[LINK_TYPE], origin[TIME_NS], origin[INTERFACE])
     return count

@@ -5,12 +5,17 @@ kernel's tables are generated from these declarations.
 """
 
 from ibwire.spec.carriers import CARRIER_HEADERS
+from ibwire.spec.cm import CM_SUCCESSIONS
 from ibwire.spec.infiniband import BTH, EXTENSION_HEADERS, ROUTING_HEADERS
+from ibwire.spec.management import MAD
 from ibwire.spec.model import HeaderSpec
 from ibwire.spec.opcodes import OPCODES, OpcodeSpec
 
+# A header within a MAD joins the codec by having a row here.
+SUCCESSIONS = (*CM_SUCCESSIONS,)
+PAYLOAD_HEADERS = {spec.name: spec for spec in (MAD, *(row.after for row in SUCCESSIONS))}
 HEADERS: dict[str, HeaderSpec] = {
-    spec.name: spec for spec in (*CARRIER_HEADERS, *ROUTING_HEADERS, BTH, *EXTENSION_HEADERS)
+    spec.name: spec for spec in (*CARRIER_HEADERS, *ROUTING_HEADERS, BTH, *EXTENSION_HEADERS, *PAYLOAD_HEADERS.values())
 }
 
 __all__ = ["HEADERS", "OPCODES", "HeaderSpec", "OpcodeSpec"]

@@ -33,7 +33,6 @@ PFC = header(
     reserved=reserved(8),
     enable=Bits(8, "Mask of the priorities whose times count; by default, those not 0", style="hex",
                 fill="inferred"),
-    options=None,
     **{f"time{n}": Bits(16, f"Pause of priority {n} in 512-bit times; 0 resumes") for n in range(8)},
 )  # fmt: skip
 

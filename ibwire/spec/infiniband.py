@@ -55,7 +55,7 @@ BTH = header(
     fecn=Bits(1, "Forward explicit congestion notification"),
     becn=Bits(1, "Backward explicit congestion notification; set on a CNP", fill="inferred"),
     reserved1=reserved(6),
-    dest_qp=Bits(24, "Destination queue pair", 2, style="hex"),
+    dest_qp=Bits(24, "Destination queue pair", 2, style="hex", fill="inferred"),
     ack_req=Bits(1, "Acknowledge request"),
     reserved2=reserved(7),
     psn=Bits(24, "Packet sequence number"),
@@ -69,9 +69,9 @@ RDETH = header(
 
 DETH = header(
     "DETH", "deth", "Datagram Extended Transport Header",
-    qkey=Bits(32, "Queue key", style="hex"),
+    qkey=Bits(32, "Queue key", style="hex", fill="inferred"),
     reserved=reserved(8),
-    src_qp=Bits(24, "Source queue pair", 2, style="hex"),
+    src_qp=Bits(24, "Source queue pair", 2, style="hex", fill="inferred"),
 )  # fmt: skip
 
 XRCETH = header(

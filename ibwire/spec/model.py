@@ -3,26 +3,52 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from construct import BitsInteger, BitStruct, Default
+from construct import BitsInteger, BitStruct, Bytes, Bytewise, Default
 
-Style = Literal["decimal", "hex", "flag", "opcode", "mac", "ipv4", "ipv6"]
+Style = Literal["decimal", "hex", "flag", "opcode", "mac", "ipv4", "ipv6", "padded_ip"]
 # given: the default, unless the user says otherwise.
 # derived: computed from the rest of the packet, and kept right through edits.
 # inferred: chosen to suit the stack when a packet is crafted, and never changed on a decoded one.
 Fill = Literal["given", "derived", "inferred"]
 
 
+@dataclass(frozen=True)
+class Names:
+    """Names for a field's values. They become an enumeration, and words in filters and summaries."""
+
+    class_name: str
+    doc: str
+    members: dict[int, str]
+
+
 class Bits(Default):  # type: ignore[misc]
     """An unsigned big-endian field of `width` bits."""
 
     def __init__(
-        self, width: int, doc: str, default: int = 0, *, style: Style | None = None, fill: Fill = "given"
+        self,
+        width: int,
+        doc: str,
+        default: int = 0,
+        *,
+        style: Style | None = None,
+        fill: Fill = "given",
+        names: Names | None = None,
     ) -> None:
         super().__init__(BitsInteger(width), default)
         self.width = width
         self.default = default
         self.style: Style = style or ("flag" if width == 1 else "decimal")
         self.fill = fill
+        self.names = names
+        self.docs = doc
+
+
+class Octets(Default):  # type: ignore[misc]
+    """A run of `size` bytes in a MAD. Python reads and writes it; filters and columns do not know it."""
+
+    def __init__(self, size: int, doc: str) -> None:
+        super().__init__(Bytewise(Bytes(size)), bytes(size))
+        self.width = 8 * size
         self.docs = doc
 
 
@@ -39,15 +65,26 @@ class HeaderSpec:
     doc: str
     struct: Any
     options: str | None = None  # What may follow the fixed part, for a header of varying size.
+    # The other three are for the headers within a MAD.
+    rest: str | None = None  # The name of the bytes from this header's end to the MAD's.
+    title: str | None = None  # What a summary calls it, if not by its class.
+    brief: str = ""  # The fields that a summary shows; those that end in "?", unless they are 0.
+
+    @property
+    def members(self) -> dict[str, Bits | Octets]:
+        return {member.name: member.subcon for member in self.struct.subcon.subcons}
 
     @property
     def fields(self) -> dict[str, Bits]:
-        return {member.name: member.subcon for member in self.struct.subcon.subcons}
+        return {name: member for name, member in self.members.items() if isinstance(member, Bits)}
 
     @property
     def size(self) -> int:
         return int(self.struct.sizeof())
 
 
-def header(class_name: str, name: str, doc: str, /, *, options: str | None = None, **fields: Bits) -> HeaderSpec:
-    return HeaderSpec(class_name, name, doc, BitStruct(**fields), options)
+def header(class_name: str, name: str, doc: str, /, **members: Bits | Octets | str | None) -> HeaderSpec:
+    """The members, in the order of the wire. Keywords that give text are the options of HeaderSpec."""
+    options: dict[str, Any] = {key: value for key, value in members.items() if isinstance(value, str)}
+    fields = {key: value for key, value in members.items() if isinstance(value, Bits | Octets)}
+    return HeaderSpec(class_name, name, doc, BitStruct(**fields), **options)

@@ -47,3 +47,10 @@ def decode(data: Bytes, link: LinkName | str = "infiniband", *, wire_len: int | 
     packet._pins = None
     packet._origin = origin
     return packet
+
+
+def decode_mad(data: Bytes) -> Packet:
+    """Decodes a management datagram that has no packet around it. Fewer than 256 bytes are only a payload."""
+    packet = Packet()
+    packet._append_mad(as_bytes(data))
+    return packet

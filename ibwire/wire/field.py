@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 from ibwire._errors import FieldError
-from ibwire.wire.generated.constants import AckKind, NakCode, Opcode
+from ibwire.wire.generated.constants import ENUM_OF_FIELD, AckKind, NakCode, Opcode
 from ibwire.wire.notation import ADDRESS_TEXT, opcodes_by_name, parse_address, quoted, suggestion
 
 _OPCODES: tuple[int, ...] = tuple(Opcode._value2member_map_.get(value, value) for value in range(256))  # type: ignore[misc]
@@ -95,7 +95,14 @@ class Field:
             return dict(opcodes_by_name())
         if self.style == "flag":
             return {"true": (1,), "false": (0,)}
-        return {member.name.lower(): (member,) for member in _ENUMS.get(self.style, ())}
+        return {member.name.lower(): (member,) for member in self._enum() or ()}
+
+    def _enum(self) -> type[IntEnum] | None:
+        return _ENUMS.get(self.style) or ENUM_OF_FIELD.get(self.name.removeprefix("outer."))
+
+    def name_of(self, value: int) -> str | None:
+        """The name that the value has in filters, if it has one."""
+        return next((member.name.lower() for member in self._enum() or () if member == value), None)
 
     def meanings(self, text: str) -> tuple[int, ...]:
         """The values that typed text stands for: "send_only" is one opcode for each transport."""

@@ -18,7 +18,7 @@ Layer: TypeAlias = "Header | Packet | Bytes"
 _new = object.__new__
 ONE_BYTE = tuple(bytes([value]) for value in range(256))
 # These can be computed only where the header that they name is the next in the stack.
-_NAMES_NEXT_HEADER = ("type", "protocol", "next_header", "dport", "lnh")
+_NAMES_NEXT_HEADER = ("type", "protocol", "next_header", "dport", "lnh", "mgmt_class", "attr_id")
 
 
 class Header:
@@ -34,6 +34,7 @@ class Header:
     _SIZE: ClassVar[int]
     _SHAPE: ClassVar[Shape]
     _FIELDS: ClassVar[tuple[Field, ...]]
+    _OCTETS: ClassVar[tuple[str, ...]] = ()  # The names of its runs of bytes.
 
     _stack: Stack
     _at: int
@@ -113,12 +114,16 @@ class Header:
         # An IPv6 header with options names the first of them, and GRE has two numbers for Ethernet.
         is_ambiguous = pair == (lib.IBW_GRE, lib.IBW_ETH) or (self._KIND == lib.IBW_IPV6 and self.options)
         next_is_named = len(pair) == 2 and not is_ambiguous
-        arguments = []
+        arguments, in_mad = [], self._stack._shape.carried
         for field, value in self._values():
             name, derived = field.name.partition(".")[2], field.pin & ~lib.IBW_PINS_INFERRED
-            is_computed = derived and (next_is_named or name not in _NAMES_NEXT_HEADER)
-            if pins & derived or field.style == "opcode" or (not is_computed and value != field.default):
+            is_computed = derived and name != "dest_qp" and (next_is_named or name not in _NAMES_NEXT_HEADER)
+            # In a MAD, what would be inferred is not the default.
+            is_needed = field.style == "opcode" or (self._KIND >= lib.IBW_DETH and in_mad and pins & field.pin)
+            if pins & derived or is_needed or (not is_computed and value != field.default):
                 arguments.append(f"{name}={_literal(field, value)}")
+        runs = {name: getattr(self, name).rstrip(b"\0") for name in self._OCTETS}
+        arguments += [f"{name}={octets!r}" for name, octets in runs.items() if octets]
         if self.options:
             arguments.append(f"options={self.options!r}")
         return f"{type(self).__name__}({', '.join(arguments)})"

@@ -40,7 +40,14 @@ def ip_text(address: int) -> str:
     return ipv4_text(address ^ IPV4_MAPPED) if is_ipv4_mapped(address) else ipv6_text(address)
 
 
-ADDRESS_TEXT: dict[str, Callable[[int], str]] = {"mac": mac_text, "ipv4": ipv4_text, "ipv6": ipv6_text, "ip": ip_text}
+def padded_ip_text(address: int) -> str:
+    """IPv4 after 12 zero bytes, or IPv6. What would be 0.x.y.z is IPv6, such as ::1."""
+    return ipv4_text(address) if 1 << 24 <= address < 1 << 32 else ipv6_text(address)
+
+
+ADDRESS_TEXT: dict[str, Callable[[int], str]] = {
+    "mac": mac_text, "ipv4": ipv4_text, "ipv6": ipv6_text, "ip": ip_text, "padded_ip": padded_ip_text,
+}  # fmt: skip
 
 
 def halves(number: int) -> tuple[int, int]:
@@ -62,7 +69,7 @@ def parse_address(text: str, style: str) -> int | None:
         return None
     if style == "ipv4":
         return int(address) if address.version == 4 else None
-    return int(address) | (IPV4_MAPPED if address.version == 4 else 0)
+    return int(address) | (IPV4_MAPPED if address.version == 4 and style != "padded_ip" else 0)
 
 
 @cache

@@ -71,9 +71,17 @@ class Packet(HeaderAccessors):
 
     @property
     def headers(self) -> tuple[Header, ...]:
-        """Every header, outermost first."""
-        shape = self._shape
-        return tuple(self._header(HEADER_CLASSES[k], at) for k, at in zip(shape.kinds, shape.offsets, strict=False))
+        """Every header before the payload, outermost first."""
+        return self._headers(slice(self._shape.outer_count))
+
+    @property
+    def payload_headers(self) -> tuple[Header, ...]:
+        """The headers that the payload starts with: those of a MAD."""
+        return self._headers(slice(self._shape.outer_count, None))
+
+    def _headers(self, which: slice) -> tuple[Header, ...]:
+        kinds, offsets = self._shape.kinds[which], self._shape.offsets[which]
+        return tuple(self._header(HEADER_CLASSES[kind], at) for kind, at in zip(kinds, offsets, strict=False))
 
     def _header(self, header_class: type[AnyHeader], at: int) -> AnyHeader:
         header = object.__new__(header_class)
@@ -96,8 +104,8 @@ class Packet(HeaderAccessors):
 
     @property
     def payload(self) -> bytes:
-        """What follows the headers, without pad or CRCs. Of a cut packet, as much as was captured."""
-        if self._pins is not None:
+        """What follows `headers`, without pad or CRCs: all of a MAD. Of a cut packet, as much as was captured."""
+        if self._pins is not None and not self._shape.carried:
             return self._payload
         regions = self._regions()
         return self._sealed()[regions.payload_at : regions.payload_at + regions.payload_len]
@@ -105,8 +113,12 @@ class Packet(HeaderAccessors):
     @payload.setter
     def payload(self, value: Bytes) -> None:
         payload = as_bytes(value)
-        self._make_whole()
-        self._payload = payload
+        if self._shape.carried:
+            self._keep_headers(self._shape.outer_count)
+            self._append_mad(payload)
+        else:
+            self._make_whole()
+            self._payload = payload
 
     @property
     def pad(self) -> bytes:
@@ -222,8 +234,11 @@ class Packet(HeaderAccessors):
         return _unpickle, (_PICKLE_VERSION, *state)
 
     def __repr__(self) -> str:
-        layers = [*map(repr, self.headers)]
-        if len(payload := self.payload) > _LONGEST_PAYLOAD_IN_REPR:
+        layers = [*map(repr, self._headers(slice(None)))]
+        payload = self.payload[self._shape.carried :]
+        if len(payload) <= self._shape.mad_room:
+            payload = payload.rstrip(b"\0")
+        if len(payload) > _LONGEST_PAYLOAD_IN_REPR:
             layers.append(f"<{len(payload)} bytes: {payload[:8].hex()}...>")
         elif payload:
             layers.append(repr(payload))

@@ -26,7 +26,8 @@ _CACHE_LIMIT = 2048
 
 class Shape:
     __slots__ = (
-        "c_stack", "endings", "filler", "has_icrc", "has_vcrc", "innermost", "joined", "kinds", "link", "offsets",
+        "c_stack", "carried", "endings", "filler", "has_icrc", "has_vcrc", "innermost", "joined", "kinds", "link",
+        "mad_room", "offsets", "outer_count",
     )  # fmt: skip
 
     def __init__(self, key: bytes) -> None:
@@ -39,6 +40,13 @@ class Shape:
             self.innermost[kind] = at
         self.link: int = _LINK_OF_FIRST_HEADER.get(kinds[0] if count else -1, lib.IBW_LINK_UNKNOWN)
         self.joined: dict[Shape, Shape] = {}
+
+        # The headers of a MAD come last, and are part of the payload too.
+        while count and kinds[count - 1] >= lib.IBW_FIRST_IN_PAYLOAD:
+            count -= 1
+        self.outer_count: int = count
+        self.carried = self.offsets[-1] - self.offsets[count]  # Their bytes.
+        self.mad_room: int = lib.IBW_MAD_SIZE - self.carried if lib.IBW_MAD in self.kinds[count:] else 0
 
         self.c_stack: Any = ffi.new("ibw_stack *")
         ffi.memmove(self.c_stack, key, len(key))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from ibwire._errors import Error, FieldError
 from ibwire._kernel import ffi, lib
 from ibwire.wire.field import Field
-from ibwire.wire.shape import Shape
+from ibwire.wire.shape import SHAPES, Shape
 
 if TYPE_CHECKING:
     from ibwire.wire.packet import Packet
@@ -66,7 +66,7 @@ class Stack:
     _head: bytes  # The headers; before thawing, the whole frame. Automatic fields may be stale.
     _shape: Shape
     _pins: bytes | None  # One byte for each header (csrc/wire/seal.h); None before thawing.
-    _payload: bytes  # Unset before thawing, as is the tail.
+    _payload: bytes  # What follows the last header, even one of a MAD. Unset before thawing, as is the tail.
     _tail: Tail | Remnant | None
     _wire: bytes | None  # The finished bytes, until the next edit.
     _origin: Origin
@@ -89,7 +89,7 @@ class Stack:
         count, head_len = len(self._shape.kinds), self._shape.offsets[-1]
         payload_end, end = layout.payload_at + layout.payload_len, layout.packet_end
         if layout.wholeness != lib.IBW_WHOLE or self._origin[UNCAPTURED]:
-            self._payload = wire[layout.payload_at : payload_end]
+            self._payload = wire[max(layout.payload_at, head_len) : payload_end]
             self._tail = Remnant(wire, wire[head_len:], layout.wholeness != lib.IBW_SHORT)
         else:
             self._payload = wire[head_len:payload_end]
@@ -105,8 +105,12 @@ class Stack:
         self._pins = thawed = bytes(ffi.buffer(pins, count))
         return thawed
 
+    def _filled(self) -> bytes:
+        """What follows the last header, with the zeros that complete a MAD."""
+        return self._payload.ljust(self._shape.mad_room, b"\0")
+
     def _pad(self) -> bytes:
-        tail, wanted = self._tail, self._shape.pad_len(len(self._payload))
+        tail, wanted = self._tail, self._shape.pad_len(len(self._filled()))
         if isinstance(tail, Tail) and (tail.pad_is_pinned or len(tail.pad) == wanted):
             return tail.pad
         return bytes(wanted)
@@ -119,6 +123,8 @@ class Stack:
     def _seal(self) -> tuple[bytes, Field | None]:
         """The bytes, and the automatic field that is too narrow for them, if there is one."""
         shape, tail, payload, pins = self._shape, self._tail, self._payload, self._pins
+        if carried := shape.carried:
+            payload = self._filled()
         if tail is None:
             (pad_len, ending), overhang = shape.endings[len(payload) & 3], _NULL
             if shape.filler:
@@ -134,9 +140,9 @@ class Stack:
             return bytes(edited), None
 
         buffer = bytearray(self._head + payload + ending)
-        size = len(buffer)
+        size, payload_len = len(buffer), carried + len(payload)
         result = _c_seal(
-            shape.c_stack, pins, len(shape.kinds), overhang, len(payload), pad_len, _pointer_to(_BYTES, buffer), size
+            shape.c_stack, pins, len(shape.kinds), overhang, payload_len, pad_len, _pointer_to(_BYTES, buffer), size
         )
         if result == _SEALED:
             return bytes(buffer), None
@@ -168,12 +174,12 @@ class Stack:
             return Regions(
                 layout.payload_at, layout.payload_len, layout.pad_len, layout.icrc_at, layout.vcrc_at, layout.packet_end
             )
-        shape, pad_len = self._shape, len(self._pad())
-        icrc_at = len(self._head) + len(self._payload) + pad_len
+        shape, rest_len, pad_len = self._shape, len(self._filled()), len(self._pad())
+        icrc_at = len(self._head) + rest_len + pad_len
         vcrc_at = icrc_at + 4 * shape.has_icrc
         return Regions(
-            len(self._head),
-            len(self._payload),
+            len(self._head) - shape.carried,
+            shape.carried + rest_len,
             pad_len,
             icrc_at * shape.has_icrc,
             vcrc_at * shape.has_vcrc,
@@ -195,6 +201,25 @@ class Stack:
             self._drop_trailing_pins()
         self._wire = None
         return self._tail
+
+    def _keep_headers(self, count: int) -> None:
+        """Drops all but the first headers. What was inferred from the others keeps its value."""
+        self._make_whole()
+        kinds, offsets = self._shape.kinds[:count], self._shape.offsets[: count + 1]
+        self._head, self._pins = self._seal()[0][: offsets[-1]], self._thaw()[:count]
+        self._shape = Shape.of(kinds, offsets)
+        if isinstance(self._tail, Tail):
+            self._tail = self._tail._replace(overhang=self._tail.overhang[:count])
+
+    def _append_mad(self, mad: bytes) -> None:
+        """Makes these bytes the payload, with a header for each part of a MAD that they have."""
+        c_stack = ffi.new("ibw_stack *")
+        lib.ibw_walk_bare_mad(mad, len(mad), c_stack)
+        inner = SHAPES[ffi.buffer(c_stack)[:]]
+        self._shape = self._shape.joined.get(inner) or self._shape.join(inner)
+        self._pins = self._thaw() + bytes([lib.IBW_PINS_INFERRED]) * len(inner.kinds)
+        self._head += mad[: inner.carried]
+        self._payload, self._wire = mad[inner.carried :], None
 
     def _drop_trailing_pins(self) -> None:
         self._pins = bytes(pins & ~TRAILING_PINS for pins in self._thaw())

@@ -18,7 +18,7 @@ _PRINTABLE = bytes(byte if 0x20 <= byte < 0x7F else ord(".") for byte in range(2
 def render(packet: "Packet", colour: bool = False) -> str:
     bold, alarm, plain = (_BOLD, _ALARM, _PLAIN) if colour else ("", "", "")
     lines = [f"{bold}{_title(packet)}{plain}"]
-    for header in packet.headers:
+    for header in (*packet.headers, *packet.payload_headers):
         lines.append(f"  {bold}{type(header).__name__}{plain}, {len(header)} bytes at {header._at}")
         lines.extend(_fields(header))
     for name, content in (("Payload", packet.payload), ("Pad", packet.pad)):
@@ -47,6 +47,7 @@ def _title(packet: "Packet") -> str:
 
 
 def _fields(header: Header) -> Iterator[str]:
+    width = max(_NAME_WIDTH, *(len(field.name) + 1 for field in header._FIELDS))
     for field, value in header._values():
         if not value and ".reserved" in field.name:
             continue
@@ -55,9 +56,14 @@ def _fields(header: Header) -> Iterator[str]:
             text += f" ({value:#04x})"
         elif isinstance(header, Syndrome) and field.start == 0:
             text += f" ({header._meaning()})"
-        yield f"    {field.name:<{_NAME_WIDTH}}{text}"
+        elif name := field.name_of(value):
+            text += f" ({name})"
+        yield f"    {field.name:<{width}}{text}"
+    for name in header._OCTETS:
+        if octets := getattr(header, name).rstrip(b"\0"):
+            yield f"    {f'{header._NAME}.{name}':<{width}}{octets.hex()}"
     if len(header) > header._SIZE:
-        yield f"    {'options':<{_NAME_WIDTH}}{header.options.hex()}"
+        yield f"    {'options':<{width}}{header.options.hex()}"
 
 
 def _dump(name: str, content: bytes) -> Iterator[str]:

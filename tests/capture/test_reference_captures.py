@@ -121,7 +121,8 @@ def rebuilt(packet):
 def is_derived(name, packet):
     if name == "reth.dma_len":
         return "WRITE_ONLY" in packet.bth.opcode.name
-    return bool(FIELDS[name].pin) and name not in ("eth.dst", "bth.opcode", "bth.becn")
+    inferred = ("eth.dst", "bth.opcode", "bth.becn", "bth.dest_qp", "deth.qkey", "deth.src_qp")
+    return bool(FIELDS[name].pin) and name not in inferred
 
 
 @in_each_folder

@@ -125,7 +125,7 @@ def test_many_lines_come_through_whole():
 
 def test_fields_are_listed():
     assert {line.split()[0] for line in output_of("fields").decode().splitlines()} >= set(FIELDS)
-    assert [line.split()[:3] for line in output_of("fields", "PSN").decode().splitlines()] == [
+    assert [line.split()[:3] for line in output_of("fields", "H.PSN").decode().splitlines()] == [
         ["bth.psn", "24", "bits"]
     ]
     assert "did you mean bth.psn?" in refusal("fields", "bth.pns")

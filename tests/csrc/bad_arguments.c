@@ -7,7 +7,8 @@
 /* Any headers in any order, which is allowed; and now and then some damage, which is not. */
 static ibw_stack *some_stack(void)
 {
-    static const uint8_t entangled[] = {IBW_ETH, IBW_IPV4, IBW_IPV6, IBW_UDP, IBW_GRE, IBW_LRH, IBW_GRH, IBW_BTH, IBW_RETH};
+    static const uint8_t entangled[] = {IBW_ETH, IBW_IPV4, IBW_IPV6, IBW_UDP, IBW_GRE, IBW_LRH, IBW_GRH, IBW_BTH, IBW_RETH,
+                                        IBW_DETH, IBW_MAD, IBW_CM_REQ, IBW_RDMA_CM};
     ibw_stack *stack = calloc(1, sizeof *stack);
     stack->count = (uint8_t)(below(8) ? below(6) : below(IBW_MAX_HEADERS + 1));
     for (unsigned i = 0; i < stack->count; i++) {

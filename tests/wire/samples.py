@@ -14,6 +14,7 @@ from ibwire import (
     GRE,
     GRH,
     LRH,
+    MAD,
     PFC,
     RDETH,
     RETH,
@@ -24,12 +25,16 @@ from ibwire import (
     VLAN,
     VXLAN,
     AtomicETH,
+    CMReceipt,
+    CMReject,
+    CMRequest,
     Ethernet,
     FlowControl,
     ImmDt,
     IPv4,
     IPv6,
     Packet,
+    RdmaCM,
     decode,
 )
 
@@ -96,6 +101,9 @@ FRAMES = {name: framing / WRITE for name, framing in FRAMINGS.items()} | {
     "fcs": decode(with_fcs(bytes(_ROCE)), "ethernet"),
     "inner-fcs": _MIRROR / GRE() / decode(with_fcs(bytes(_ROCE)), "ethernet"),
     "padded": decode(bytes(FRAMINGS["ipv4"] / BTH()) + bytes(2), "ethernet"),
+    "cm-req": FRAMINGS["ipv4"] / BTH() / DETH() / MAD() / CMRequest(local_qpn=5) / RdmaCM(sport=9) / b"private",
+    "cm-rej": LRH() / BTH() / DETH() / MAD() / CMReject(info=b"why"),
+    "cm-mra": FRAMINGS["global"] / BTH() / DETH() / MAD() / CMReceipt() / b"odd",
     "tcp": Ethernet() / IPv4(protocol=6) / bytes(range(20)),
 }
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ibwire
-from ibwire import AETH, BTH, FETH, IETH, LRH, RETH, XRCETH, AtomicAckETH, Packet, decode
-from ibwire.spec import HEADERS
+from ibwire import AETH, BTH, DETH, FETH, IETH, LRH, MAD, RETH, XRCETH, AtomicAckETH, Packet, decode
+from ibwire.spec import HEADERS, SUCCESSIONS
 from tests.wire.samples import FRAMES
 
 CARRIERS = [
@@ -17,6 +17,11 @@ CARRIERS = [
     LRH() / BTH() / XRCETH() / IETH(),
     LRH() / BTH() / FETH() / RETH(),
     LRH() / BTH() / AETH() / AtomicAckETH(),
+    *(
+        LRH() / BTH() / DETH() / MAD() / getattr(ibwire, row.after.class_name)()
+        for row in SUCCESSIONS
+        if row.before.name == "mad"
+    ),
 ]
 every_header = pytest.mark.parametrize("spec", HEADERS.values(), ids=HEADERS)
 some_examples = settings(max_examples=settings().max_examples // 5)
@@ -32,9 +37,14 @@ def carrier_of(spec):
 
 def offset_of(spec):
     """Of the innermost such header in its carrier."""
-    headers = carrier_of(spec).headers
+    headers = carrier_of(spec).headers + carrier_of(spec).payload_headers
     index = max(index for index, header in enumerate(headers) if isinstance(header, class_of(spec)))
     return sum(map(len, headers[:index]))
+
+
+def octets_of(spec):
+    """The runs of bytes in its carrier, which columns cannot write."""
+    return {name: getattr(carrier_of(spec).get(class_of(spec)), name) for name in spec.members.keys() - spec.fields}
 
 
 def values_of(spec):
@@ -49,7 +59,7 @@ def parse(spec, wire):
 def as_number(value, style):
     if style == "mac":
         return int(value.replace(":", ""), 16)
-    return int(ipaddress.ip_address(value)) if style in ("ipv4", "ipv6") else int(value)
+    return int(ipaddress.ip_address(value)) if style in ("ipv4", "ipv6", "padded_ip") else int(value)
 
 
 def read_by_class(spec, header):
@@ -82,7 +92,7 @@ def test_defaults_are_those_of_construct(spec):
 def test_the_kernel_writes_as_construct_does(spec, data):
     values = data.draw(values_of(spec))
     [row] = ibwire.encode_columns(carrier_of(spec), {f"{spec.name}.{name}": [value] for name, value in values.items()})
-    assert row.tobytes()[offset_of(spec) :][: spec.size] == spec.struct.build(values)
+    assert row.tobytes()[offset_of(spec) :][: spec.size] == spec.struct.build(values | octets_of(spec))
 
 
 @every_header

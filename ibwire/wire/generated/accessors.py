@@ -322,3 +322,124 @@ class HeaderAccessors(Stack):
         header._stack = self
         header._at = at
         return header
+
+    @property
+    def mad(self) -> headers.MAD:
+        """The innermost MAD. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[28]
+        if at < 0:
+            raise self._missing(headers.MAD)
+        header = _new(headers.MAD)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def cm_req(self) -> headers.CMRequest:
+        """The innermost CMRequest. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[29]
+        if at < 0:
+            raise self._missing(headers.CMRequest)
+        header = _new(headers.CMRequest)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def cm_mra(self) -> headers.CMReceipt:
+        """The innermost CMReceipt. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[30]
+        if at < 0:
+            raise self._missing(headers.CMReceipt)
+        header = _new(headers.CMReceipt)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def cm_rej(self) -> headers.CMReject:
+        """The innermost CMReject. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[31]
+        if at < 0:
+            raise self._missing(headers.CMReject)
+        header = _new(headers.CMReject)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def cm_rep(self) -> headers.CMReply:
+        """The innermost CMReply. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[32]
+        if at < 0:
+            raise self._missing(headers.CMReply)
+        header = _new(headers.CMReply)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def cm_rtu(self) -> headers.CMReadyToUse:
+        """The innermost CMReadyToUse. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[33]
+        if at < 0:
+            raise self._missing(headers.CMReadyToUse)
+        header = _new(headers.CMReadyToUse)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def cm_dreq(self) -> headers.CMDisconnectRequest:
+        """The innermost CMDisconnectRequest. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[34]
+        if at < 0:
+            raise self._missing(headers.CMDisconnectRequest)
+        header = _new(headers.CMDisconnectRequest)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def cm_drep(self) -> headers.CMDisconnectReply:
+        """The innermost CMDisconnectReply. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[35]
+        if at < 0:
+            raise self._missing(headers.CMDisconnectReply)
+        header = _new(headers.CMDisconnectReply)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def cm_sidr_req(self) -> headers.SIDRRequest:
+        """The innermost SIDRRequest. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[36]
+        if at < 0:
+            raise self._missing(headers.SIDRRequest)
+        header = _new(headers.SIDRRequest)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def cm_sidr_rep(self) -> headers.SIDRReply:
+        """The innermost SIDRReply. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[37]
+        if at < 0:
+            raise self._missing(headers.SIDRReply)
+        header = _new(headers.SIDRReply)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def rdma_cm(self) -> headers.RdmaCM:
+        """The innermost RdmaCM. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[38]
+        if at < 0:
+            raise self._missing(headers.RdmaCM)
+        header = _new(headers.RdmaCM)
+        header._stack = self
+        header._at = at
+        return header

@@ -118,6 +118,88 @@ class NakCode(IntEnum):
     INVALID_RD_REQUEST = 0x04
 
 
+class MadClass(IntEnum):
+    """Values of `mad.mgmt_class`."""
+
+    SUBNET = 0x01
+    SA = 0x03
+    PERFORMANCE = 0x04
+    BASEBOARD = 0x05
+    DEVICE = 0x06
+    CM = 0x07
+    SNMP = 0x08
+    DEVICE_ADMINISTRATION = 0x10
+    BOOT = 0x12
+    CONGESTION = 0x21
+    SUBNET_DIRECTED = 0x81
+
+
+class MadMethod(IntEnum):
+    """Values of `mad.method`."""
+
+    GET = 0x01
+    SET = 0x02
+    SEND = 0x03
+    TRAP = 0x05
+    REPORT = 0x06
+    TRAP_REPRESS = 0x07
+    GET_TABLE = 0x12
+    GET_TRACE_TABLE = 0x13
+    GET_MULTI = 0x14
+    DELETE = 0x15
+    GET_RESPONSE = 0x81
+    REPORT_RESPONSE = 0x86
+    GET_TABLE_RESPONSE = 0x92
+    GET_MULTI_RESPONSE = 0x94
+    DELETE_RESPONSE = 0x95
+
+
+class RejectReason(IntEnum):
+    """Values of `cm_rej.reason`: why a connection was refused."""
+
+    NO_QP_AVAILABLE = 0x01
+    NO_EEC_AVAILABLE = 0x02
+    NO_RESOURCES = 0x03
+    TIMEOUT = 0x04
+    UNSUPPORTED_REQUEST = 0x05
+    INVALID_COMM_ID = 0x06
+    INVALID_COMM_INSTANCE = 0x07
+    INVALID_SERVICE_ID = 0x08
+    INVALID_TRANSPORT = 0x09
+    STALE_CONNECTION = 0x0A
+    NO_SUCH_RDC = 0x0B
+    INVALID_GID = 0x0C
+    INVALID_LID = 0x0D
+    INVALID_SL = 0x0E
+    INVALID_TRAFFIC_CLASS = 0x0F
+    INVALID_HOP_LIMIT = 0x10
+    INVALID_RATE = 0x11
+    INVALID_ALTERNATE_GID = 0x12
+    INVALID_ALTERNATE_LID = 0x13
+    INVALID_ALTERNATE_SL = 0x14
+    INVALID_ALTERNATE_TRAFFIC_CLASS = 0x15
+    INVALID_ALTERNATE_HOP_LIMIT = 0x16
+    INVALID_ALTERNATE_RATE = 0x17
+    PORT_AND_CM_REDIRECT = 0x18
+    PORT_REDIRECT = 0x19
+    INVALID_MTU = 0x1A
+    TOO_FEW_RESPONDER_RESOURCES = 0x1B
+    REFUSED_BY_APPLICATION = 0x1C
+    INVALID_RNR_RETRY = 0x1D
+    DUPLICATE_COMM_ID = 0x1E
+    INVALID_CLASS_VERSION = 0x1F
+    INVALID_FLOW_LABEL = 0x20
+    INVALID_ALTERNATE_FLOW_LABEL = 0x21
+    UNSUPPORTED_VENDOR_OPTION = 0x23
+
+
+ENUM_OF_FIELD: dict[str, type[IntEnum]] = {
+    "mad.mgmt_class": MadClass,
+    "mad.method": MadMethod,
+    "cm_rej.reason": RejectReason,
+}
+
+
 class Traits(NamedTuple):
     """What an opcode says about its packet. `headers` are the names of those after the BTH."""
 

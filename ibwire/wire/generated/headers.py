@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from ibwire.wire.carried import PayloadHeader
 from ibwire.wire.field import Field, named_opcode
-from ibwire.wire.header import ONE_BYTE, Header
-from ibwire.wire.notation import Address, ipv4_text, ipv6_text, mac_text
+from ibwire.wire.header import ONE_BYTE, Bytes, Header
+from ibwire.wire.notation import Address, ipv4_text, ipv6_text, mac_text, padded_ip_text
 from ibwire.wire.shape import Shape
 from ibwire.wire.stack import NO_ORIGIN, Stack
 from ibwire.wire.syndrome import Syndrome
@@ -141,7 +142,7 @@ class SLL(Header):
     def type(self) -> int:
         """EtherType of what follows."""
         at = self._at
-        return _number(self._sealed_for(_SLL_TYPE)[at + 14 : at + 16])
+        return _number((self._stack._wire or self._sealed_for(_SLL_TYPE))[at + 14 : at + 16])
 
     @type.setter
     def type(self, value: int | None) -> None:
@@ -258,7 +259,7 @@ class SLL2(Header):
     def type(self) -> int:
         """EtherType of what follows."""
         at = self._at
-        return _number(self._sealed_for(_SLL2_TYPE)[at : at + 2])
+        return _number((self._stack._wire or self._sealed_for(_SLL2_TYPE))[at : at + 2])
 
     @type.setter
     def type(self, value: int | None) -> None:
@@ -392,7 +393,7 @@ class Ethernet(Header):
     def dst(self) -> str:
         """Destination address; the reserved group address on a PFC frame."""
         at = self._at
-        return mac_text(_number(self._sealed_for(_ETH_DST)[at : at + 6]))
+        return mac_text(_number((self._stack._wire or self._sealed_for(_ETH_DST))[at : at + 6]))
 
     @dst.setter
     def dst(self, value: Address | None) -> None:
@@ -412,7 +413,7 @@ class Ethernet(Header):
     def type(self) -> int:
         """EtherType of what follows."""
         at = self._at
-        return _number(self._sealed_for(_ETH_TYPE)[at + 12 : at + 14])
+        return _number((self._stack._wire or self._sealed_for(_ETH_TYPE))[at + 12 : at + 14])
 
     @type.setter
     def type(self, value: int | None) -> None:
@@ -526,7 +527,7 @@ class VLAN(Header):
     def type(self) -> int:
         """EtherType of what follows."""
         at = self._at
-        return _number(self._sealed_for(_VLAN_TYPE)[at + 2 : at + 4])
+        return _number((self._stack._wire or self._sealed_for(_VLAN_TYPE))[at + 2 : at + 4])
 
     @type.setter
     def type(self, value: int | None) -> None:
@@ -707,7 +708,7 @@ class PFC(Header):
     def enable(self) -> int:
         """Mask of the priorities whose times count; by default, those not 0."""
         at = self._at
-        return self._sealed_for(_PFC_ENABLE)[at + 3]
+        return (self._stack._wire or self._sealed_for(_PFC_ENABLE))[at + 3]
 
     @enable.setter
     def enable(self, value: int | None) -> None:
@@ -1008,7 +1009,7 @@ class IPv4(Header):
     def ihl(self) -> int:
         """4-byte words in the header."""
         at = self._at
-        return self._sealed_for(_IPV4_IHL)[at] & 0xF
+        return (self._stack._wire or self._sealed_for(_IPV4_IHL))[at] & 0xF
 
     @ihl.setter
     def ihl(self, value: int | None) -> None:
@@ -1038,7 +1039,7 @@ class IPv4(Header):
     def total_len(self) -> int:
         """Bytes in the packet, with this header."""
         at = self._at
-        return _number(self._sealed_for(_IPV4_TOTAL_LEN)[at + 2 : at + 4])
+        return _number((self._stack._wire or self._sealed_for(_IPV4_TOTAL_LEN))[at + 2 : at + 4])
 
     @total_len.setter
     def total_len(self, value: int | None) -> None:
@@ -1108,7 +1109,7 @@ class IPv4(Header):
     def protocol(self) -> int:
         """Protocol that follows."""
         at = self._at
-        return self._sealed_for(_IPV4_PROTOCOL)[at + 9]
+        return (self._stack._wire or self._sealed_for(_IPV4_PROTOCOL))[at + 9]
 
     @protocol.setter
     def protocol(self, value: int | None) -> None:
@@ -1118,7 +1119,7 @@ class IPv4(Header):
     def checksum(self) -> int:
         """Header checksum."""
         at = self._at
-        return _number(self._sealed_for(_IPV4_CHECKSUM)[at + 10 : at + 12])
+        return _number((self._stack._wire or self._sealed_for(_IPV4_CHECKSUM))[at + 10 : at + 12])
 
     @checksum.setter
     def checksum(self, value: int | None) -> None:
@@ -1321,7 +1322,7 @@ class IPv6(Header):
     def payload_len(self) -> int:
         """Bytes after the first 40."""
         at = self._at
-        return _number(self._sealed_for(_IPV6_PAYLOAD_LEN)[at + 4 : at + 6])
+        return _number((self._stack._wire or self._sealed_for(_IPV6_PAYLOAD_LEN))[at + 4 : at + 6])
 
     @payload_len.setter
     def payload_len(self, value: int | None) -> None:
@@ -1331,7 +1332,7 @@ class IPv6(Header):
     def next_header(self) -> int:
         """Protocol or extension header that follows."""
         at = self._at
-        return self._sealed_for(_IPV6_NEXT_HEADER)[at + 6]
+        return (self._stack._wire or self._sealed_for(_IPV6_NEXT_HEADER))[at + 6]
 
     @next_header.setter
     def next_header(self, value: int | None) -> None:
@@ -1457,7 +1458,7 @@ class UDP(Header):
     def dport(self) -> int:
         """Destination port: 4791 is RoCEv2."""
         at = self._at
-        return _number(self._sealed_for(_UDP_DPORT)[at + 2 : at + 4])
+        return _number((self._stack._wire or self._sealed_for(_UDP_DPORT))[at + 2 : at + 4])
 
     @dport.setter
     def dport(self, value: int | None) -> None:
@@ -1467,7 +1468,7 @@ class UDP(Header):
     def length(self) -> int:
         """Bytes in the datagram, with this header."""
         at = self._at
-        return _number(self._sealed_for(_UDP_LENGTH)[at + 4 : at + 6])
+        return _number((self._stack._wire or self._sealed_for(_UDP_LENGTH))[at + 4 : at + 6])
 
     @length.setter
     def length(self, value: int | None) -> None:
@@ -1477,7 +1478,7 @@ class UDP(Header):
     def checksum(self) -> int:
         """Checksum; 0 means none, and stays 0."""
         at = self._at
-        return _number(self._sealed_for(_UDP_CHECKSUM)[at + 6 : at + 8])
+        return _number((self._stack._wire or self._sealed_for(_UDP_CHECKSUM))[at + 6 : at + 8])
 
     @checksum.setter
     def checksum(self, value: int | None) -> None:
@@ -1657,7 +1658,7 @@ class GRE(Header):
     def type(self) -> int:
         """EtherType of what follows."""
         at = self._at
-        return _number(self._sealed_for(_GRE_TYPE)[at + 2 : at + 4])
+        return _number((self._stack._wire or self._sealed_for(_GRE_TYPE))[at + 2 : at + 4])
 
     @type.setter
     def type(self, value: int | None) -> None:
@@ -2473,7 +2474,7 @@ class LRH(Header):
     def lnh(self) -> int:
         """Next header: 0 RWH, 1 IPv6, 2 BTH, 3 GRH."""
         at = self._at
-        return self._sealed_for(_LRH_LNH)[at + 1] & 0x3
+        return (self._stack._wire or self._sealed_for(_LRH_LNH))[at + 1] & 0x3
 
     @lnh.setter
     def lnh(self, value: int | None) -> None:
@@ -2503,7 +2504,7 @@ class LRH(Header):
     def pkt_len(self) -> int:
         """4-byte words from the LRH through the ICRC."""
         at = self._at
-        return _number(self._sealed_for(_LRH_PKT_LEN)[at + 4 : at + 6]) & 0x7FF
+        return _number((self._stack._wire or self._sealed_for(_LRH_PKT_LEN))[at + 4 : at + 6]) & 0x7FF
 
     @pkt_len.setter
     def pkt_len(self, value: int | None) -> None:
@@ -2671,7 +2672,7 @@ class GRH(Header):
     def pay_len(self) -> int:
         """Bytes from the BTH through the ICRC."""
         at = self._at
-        return _number(self._sealed_for(_GRH_PAY_LEN)[at + 4 : at + 6])
+        return _number((self._stack._wire or self._sealed_for(_GRH_PAY_LEN))[at + 4 : at + 6])
 
     @pay_len.setter
     def pay_len(self, value: int | None) -> None:
@@ -2783,7 +2784,7 @@ class RWH(Header):
     def type(self) -> int:
         """EtherType of the payload."""
         at = self._at
-        return _number(self._sealed_for(_RWH_TYPE)[at + 2 : at + 4])
+        return _number((self._stack._wire or self._sealed_for(_RWH_TYPE))[at + 2 : at + 4])
 
     @type.setter
     def type(self, value: int | None) -> None:
@@ -2918,7 +2919,7 @@ class FlowControl(Header):
     def lpcrc(self) -> int:
         """Link packet CRC, its bytes read in wire order."""
         at = self._at
-        return _number(self._sealed_for(_FLOW_CONTROL_LPCRC)[at + 4 : at + 6])
+        return _number((self._stack._wire or self._sealed_for(_FLOW_CONTROL_LPCRC))[at + 4 : at + 6])
 
     @lpcrc.setter
     def lpcrc(self, value: int | None) -> None:
@@ -2962,7 +2963,7 @@ _BTH_RESERVED1 = Field(
     "Reserved: sent as zero, kept as received",
 )
 _BTH_DEST_QP = Field(
-    124, "bth.dest_qp", 40, 24, 32, "hex", 0x2, 0x00,
+    124, "bth.dest_qp", 40, 24, 32, "hex", 0x2, 0x08,
     "Destination queue pair",
 )
 _BTH_ACK_REQ = Field(
@@ -3015,7 +3016,7 @@ class BTH(Header):
         fecn: int = False,
         becn: int | None = None,
         reserved1: int = 0x0,
-        dest_qp: int = 0x2,
+        dest_qp: int | None = None,
         ack_req: int = False,
         reserved2: int = 0x0,
         psn: int = 0,
@@ -3070,11 +3071,12 @@ class BTH(Header):
                 bits ^= reserved1 << 56
             else:
                 bits ^= _BTH_RESERVED1.flips(reserved1)
-        if dest_qp != 0x2:
+        if dest_qp is not None:
             if isinstance(dest_qp, int) and 0 <= dest_qp <= 0xFFFFFF:
                 bits ^= (dest_qp ^ 0x2) << 32
             else:
                 bits ^= _BTH_DEST_QP.flips(dest_qp)
+            pins |= 0x08
         if ack_req != 0x0:
             if isinstance(ack_req, int) and 0 <= ack_req <= 0x1:
                 bits ^= ack_req << 31
@@ -3103,7 +3105,7 @@ class BTH(Header):
     def opcode(self) -> int:
         """Transport and operation."""
         at = self._at
-        return named_opcode(self._sealed_for(_BTH_OPCODE)[at])
+        return named_opcode((self._stack._wire or self._sealed_for(_BTH_OPCODE))[at])
 
     @opcode.setter
     def opcode(self, value: int | str | None) -> None:
@@ -3133,7 +3135,7 @@ class BTH(Header):
     def pad_count(self) -> int:
         """Pad bytes after the payload."""
         at = self._at
-        return self._sealed_for(_BTH_PAD_COUNT)[at + 1] >> 4 & 0x3
+        return (self._stack._wire or self._sealed_for(_BTH_PAD_COUNT))[at + 1] >> 4 & 0x3
 
     @pad_count.setter
     def pad_count(self, value: int | None) -> None:
@@ -3173,7 +3175,7 @@ class BTH(Header):
     def becn(self) -> bool:
         """Backward explicit congestion notification; set on a CNP."""
         at = self._at
-        return bool(self._sealed_for(_BTH_BECN)[at + 4] >> 6 & 0x1)
+        return bool((self._stack._wire or self._sealed_for(_BTH_BECN))[at + 4] >> 6 & 0x1)
 
     @becn.setter
     def becn(self, value: int | None) -> None:
@@ -3193,10 +3195,10 @@ class BTH(Header):
     def dest_qp(self) -> int:
         """Destination queue pair."""
         at = self._at
-        return _number(self._stack._head[at + 5 : at + 8])
+        return _number((self._stack._wire or self._sealed_for(_BTH_DEST_QP))[at + 5 : at + 8])
 
     @dest_qp.setter
-    def dest_qp(self, value: int) -> None:
+    def dest_qp(self, value: int | None) -> None:
         self._assign(_BTH_DEST_QP, value)
 
     @property
@@ -3302,7 +3304,7 @@ class RDETH(Header):
 
 
 _DETH_QKEY = Field(
-    130, "deth.qkey", 0, 32, 32, "hex", 0x0, 0x00,
+    130, "deth.qkey", 0, 32, 32, "hex", 0x0, 0x10,
     "Queue key",
 )
 _DETH_RESERVED = Field(
@@ -3310,7 +3312,7 @@ _DETH_RESERVED = Field(
     "Reserved: sent as zero, kept as received",
 )
 _DETH_SRC_QP = Field(
-    132, "deth.src_qp", 40, 24, 0, "hex", 0x2, 0x00,
+    132, "deth.src_qp", 40, 24, 0, "hex", 0x2, 0x20,
     "Source queue pair",
 )
 
@@ -3332,27 +3334,29 @@ class DETH(Header):
     def __init__(
         self,
         *,
-        qkey: int = 0x0,
+        qkey: int | None = None,
         reserved: int = 0x0,
-        src_qp: int = 0x2,
+        src_qp: int | None = None,
     ) -> None:
         bits = 0x2
         pins = 0
-        if qkey != 0x0:
+        if qkey is not None:
             if isinstance(qkey, int) and 0 <= qkey <= 0xFFFFFFFF:
                 bits ^= qkey << 32
             else:
                 bits ^= _DETH_QKEY.flips(qkey)
+            pins |= 0x10
         if reserved != 0x0:
             if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
                 bits ^= reserved << 24
             else:
                 bits ^= _DETH_RESERVED.flips(reserved)
-        if src_qp != 0x2:
+        if src_qp is not None:
             if isinstance(src_qp, int) and 0 <= src_qp <= 0xFFFFFF:
                 bits ^= (src_qp ^ 0x2)
             else:
                 bits ^= _DETH_SRC_QP.flips(src_qp)
+            pins |= 0x20
         self._stack = stack = _new(Stack)
         self._at = 0
         stack._head = bits.to_bytes(8)
@@ -3366,10 +3370,10 @@ class DETH(Header):
     def qkey(self) -> int:
         """Queue key."""
         at = self._at
-        return _number(self._stack._head[at : at + 4])
+        return _number((self._stack._wire or self._sealed_for(_DETH_QKEY))[at : at + 4])
 
     @qkey.setter
-    def qkey(self, value: int) -> None:
+    def qkey(self, value: int | None) -> None:
         self._assign(_DETH_QKEY, value)
 
     @property
@@ -3386,10 +3390,10 @@ class DETH(Header):
     def src_qp(self) -> int:
         """Source queue pair."""
         at = self._at
-        return _number(self._stack._head[at + 5 : at + 8])
+        return _number((self._stack._wire or self._sealed_for(_DETH_SRC_QP))[at + 5 : at + 8])
 
     @src_qp.setter
-    def src_qp(self, value: int) -> None:
+    def src_qp(self, value: int | None) -> None:
         self._assign(_DETH_SRC_QP, value)
 
 
@@ -3642,7 +3646,7 @@ class RETH(Header):
     def dma_len(self) -> int:
         """Bytes in the whole message; derived where that is this packet's payload."""
         at = self._at
-        return _number(self._sealed_for(_RETH_DMA_LEN)[at + 12 : at + 16])
+        return _number((self._stack._wire or self._sealed_for(_RETH_DMA_LEN))[at + 12 : at + 16])
 
     @dma_len.setter
     def dma_len(self, value: int | None) -> None:
@@ -4033,6 +4037,2997 @@ class CNP(Header):
         self._assign(_CNP_RESERVED, value)
 
 
+_MAD_BASE_VERSION = Field(
+    151, "mad.base_version", 0, 8, 184, "decimal", 0x1, 0x00,
+    "Version of the MAD format",
+)
+_MAD_MGMT_CLASS = Field(
+    152, "mad.mgmt_class", 8, 8, 176, "hex", 0x4, 0x01,
+    "Management class",
+)
+_MAD_CLASS_VERSION = Field(
+    153, "mad.class_version", 16, 8, 168, "decimal", 0x1, 0x10,
+    "Version of the class",
+)
+_MAD_METHOD = Field(
+    154, "mad.method", 24, 8, 160, "hex", 0x1, 0x20,
+    "Method; the top bit marks a response",
+)
+_MAD_STATUS = Field(
+    155, "mad.status", 32, 16, 144, "hex", 0x0, 0x00,
+    "Status of a response",
+)
+_MAD_CLASS_SPECIFIC = Field(
+    156, "mad.class_specific", 48, 16, 128, "hex", 0x0, 0x00,
+    "For the class's own use",
+)
+_MAD_TID = Field(
+    157, "mad.tid", 64, 64, 64, "hex", 0x0, 0x00,
+    "Transaction identifier",
+)
+_MAD_ATTR_ID = Field(
+    158, "mad.attr_id", 128, 16, 48, "hex", 0x1, 0x02,
+    "Attribute, within the class",
+)
+_MAD_RESERVED = Field(
+    159, "mad.reserved", 144, 16, 32, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_MAD_ATTR_MOD = Field(
+    160, "mad.attr_mod", 160, 32, 0, "hex", 0x0, 0x00,
+    "Attribute modifier",
+)
+
+
+class MAD(PayloadHeader):
+    """Common header of a management datagram."""
+
+    __slots__ = ()
+    _NAME = "mad"
+    _KIND = 28
+    _SIZE = 24
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _MAD_BASE_VERSION,
+        _MAD_MGMT_CLASS,
+        _MAD_CLASS_VERSION,
+        _MAD_METHOD,
+        _MAD_STATUS,
+        _MAD_CLASS_SPECIFIC,
+        _MAD_TID,
+        _MAD_ATTR_ID,
+        _MAD_RESERVED,
+        _MAD_ATTR_MOD,
+    )
+
+    def __init__(
+        self,
+        *,
+        base_version: int = 1,
+        mgmt_class: int | None = None,
+        class_version: int | None = None,
+        method: int | None = None,
+        status: int = 0x0,
+        class_specific: int = 0x0,
+        tid: int = 0x0,
+        attr_id: int | None = None,
+        reserved: int = 0x0,
+        attr_mod: int = 0x0,
+    ) -> None:
+        bits = 0x10401010000000000000000000000000001000000000000
+        pins = 0
+        if base_version != 0x1:
+            if isinstance(base_version, int) and 0 <= base_version <= 0xFF:
+                bits ^= (base_version ^ 0x1) << 184
+            else:
+                bits ^= _MAD_BASE_VERSION.flips(base_version)
+        if mgmt_class is not None:
+            if isinstance(mgmt_class, int) and 0 <= mgmt_class <= 0xFF:
+                bits ^= (mgmt_class ^ 0x4) << 176
+            else:
+                bits ^= _MAD_MGMT_CLASS.flips(mgmt_class)
+            pins |= 0x01
+        if class_version is not None:
+            if isinstance(class_version, int) and 0 <= class_version <= 0xFF:
+                bits ^= (class_version ^ 0x1) << 168
+            else:
+                bits ^= _MAD_CLASS_VERSION.flips(class_version)
+            pins |= 0x10
+        if method is not None:
+            if isinstance(method, int) and 0 <= method <= 0xFF:
+                bits ^= (method ^ 0x1) << 160
+            else:
+                bits ^= _MAD_METHOD.flips(method)
+            pins |= 0x20
+        if status != 0x0:
+            if isinstance(status, int) and 0 <= status <= 0xFFFF:
+                bits ^= status << 144
+            else:
+                bits ^= _MAD_STATUS.flips(status)
+        if class_specific != 0x0:
+            if isinstance(class_specific, int) and 0 <= class_specific <= 0xFFFF:
+                bits ^= class_specific << 128
+            else:
+                bits ^= _MAD_CLASS_SPECIFIC.flips(class_specific)
+        if tid != 0x0:
+            if isinstance(tid, int) and 0 <= tid <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= tid << 64
+            else:
+                bits ^= _MAD_TID.flips(tid)
+        if attr_id is not None:
+            if isinstance(attr_id, int) and 0 <= attr_id <= 0xFFFF:
+                bits ^= (attr_id ^ 0x1) << 48
+            else:
+                bits ^= _MAD_ATTR_ID.flips(attr_id)
+            pins |= 0x02
+        if reserved != 0x0:
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                bits ^= reserved << 32
+            else:
+                bits ^= _MAD_RESERVED.flips(reserved)
+        if attr_mod != 0x0:
+            if isinstance(attr_mod, int) and 0 <= attr_mod <= 0xFFFFFFFF:
+                bits ^= attr_mod
+            else:
+                bits ^= _MAD_ATTR_MOD.flips(attr_mod)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(24)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+
+    @property
+    def base_version(self) -> int:
+        """Version of the MAD format."""
+        at = self._at
+        return self._stack._head[at]
+
+    @base_version.setter
+    def base_version(self, value: int) -> None:
+        self._assign(_MAD_BASE_VERSION, value)
+
+    @property
+    def mgmt_class(self) -> int:
+        """Management class."""
+        at = self._at
+        return (self._stack._wire or self._sealed_for(_MAD_MGMT_CLASS))[at + 1]
+
+    @mgmt_class.setter
+    def mgmt_class(self, value: int | None) -> None:
+        self._assign(_MAD_MGMT_CLASS, value)
+
+    @property
+    def class_version(self) -> int:
+        """Version of the class."""
+        at = self._at
+        return (self._stack._wire or self._sealed_for(_MAD_CLASS_VERSION))[at + 2]
+
+    @class_version.setter
+    def class_version(self, value: int | None) -> None:
+        self._assign(_MAD_CLASS_VERSION, value)
+
+    @property
+    def method(self) -> int:
+        """Method; the top bit marks a response."""
+        at = self._at
+        return (self._stack._wire or self._sealed_for(_MAD_METHOD))[at + 3]
+
+    @method.setter
+    def method(self, value: int | None) -> None:
+        self._assign(_MAD_METHOD, value)
+
+    @property
+    def status(self) -> int:
+        """Status of a response."""
+        at = self._at
+        return _number(self._stack._head[at + 4 : at + 6])
+
+    @status.setter
+    def status(self, value: int) -> None:
+        self._assign(_MAD_STATUS, value)
+
+    @property
+    def class_specific(self) -> int:
+        """For the class's own use."""
+        at = self._at
+        return _number(self._stack._head[at + 6 : at + 8])
+
+    @class_specific.setter
+    def class_specific(self, value: int) -> None:
+        self._assign(_MAD_CLASS_SPECIFIC, value)
+
+    @property
+    def tid(self) -> int:
+        """Transaction identifier."""
+        at = self._at
+        return _number(self._stack._head[at + 8 : at + 16])
+
+    @tid.setter
+    def tid(self, value: int) -> None:
+        self._assign(_MAD_TID, value)
+
+    @property
+    def attr_id(self) -> int:
+        """Attribute, within the class."""
+        at = self._at
+        return _number((self._stack._wire or self._sealed_for(_MAD_ATTR_ID))[at + 16 : at + 18])
+
+    @attr_id.setter
+    def attr_id(self, value: int | None) -> None:
+        self._assign(_MAD_ATTR_ID, value)
+
+    @property
+    def reserved(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return _number(self._stack._head[at + 18 : at + 20])
+
+    @reserved.setter
+    def reserved(self, value: int) -> None:
+        self._assign(_MAD_RESERVED, value)
+
+    @property
+    def attr_mod(self) -> int:
+        """Attribute modifier."""
+        at = self._at
+        return _number(self._stack._head[at + 20 : at + 24])
+
+    @attr_mod.setter
+    def attr_mod(self, value: int) -> None:
+        self._assign(_MAD_ATTR_MOD, value)
+
+    @property
+    def data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @data.setter
+    def data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
+_CM_REQ_LOCAL_COMM_ID = Field(
+    161, "cm_req.local_comm_id", 0, 32, 1088, "hex", 0x0, 0x00,
+    "The sender's number for the connection",
+)
+_CM_REQ_RESERVED1 = Field(
+    162, "cm_req.reserved1", 32, 8, 1080, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_REQ_VENDOR_ID = Field(
+    163, "cm_req.vendor_id", 40, 24, 1056, "hex", 0x0, 0x00,
+    "Vendor whose options are in use",
+)
+_CM_REQ_SERVICE_ID = Field(
+    164, "cm_req.service_id", 64, 64, 992, "hex", 0x0, 0x10,
+    "What to connect to; with rdma_cm, its low 16 bits are the port",
+)
+_CM_REQ_LOCAL_CA_GUID = Field(
+    165, "cm_req.local_ca_guid", 128, 64, 928, "hex", 0x0, 0x00,
+    "GUID of the sender's adapter",
+)
+_CM_REQ_RESERVED2 = Field(
+    166, "cm_req.reserved2", 192, 32, 896, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_REQ_LOCAL_QKEY = Field(
+    167, "cm_req.local_qkey", 224, 32, 864, "hex", 0x0, 0x00,
+    "Queue key, for RD",
+)
+_CM_REQ_LOCAL_QPN = Field(
+    168, "cm_req.local_qpn", 256, 24, 840, "hex", 0x0, 0x00,
+    "The sender's queue pair",
+)
+_CM_REQ_RESPONDER_RESOURCES = Field(
+    169, "cm_req.responder_resources", 280, 8, 832, "decimal", 0x0, 0x00,
+    "READs and atomics that the sender can serve at once",
+)
+_CM_REQ_LOCAL_EECN = Field(
+    170, "cm_req.local_eecn", 288, 24, 808, "hex", 0x0, 0x00,
+    "The sender's end-to-end context, for RD",
+)
+_CM_REQ_INITIATOR_DEPTH = Field(
+    171, "cm_req.initiator_depth", 312, 8, 800, "decimal", 0x0, 0x00,
+    "READs and atomics that the sender will have outstanding",
+)
+_CM_REQ_REMOTE_EECN = Field(
+    172, "cm_req.remote_eecn", 320, 24, 776, "hex", 0x0, 0x00,
+    "The receiver's end-to-end context, for RD",
+)
+_CM_REQ_REMOTE_CM_TIMEOUT = Field(
+    173, "cm_req.remote_cm_timeout", 344, 5, 771, "decimal", 0x14, 0x00,
+    "Time in which the receiver must answer: 4.096 microseconds times 2 to this power",
+)
+_CM_REQ_TRANSPORT = Field(
+    174, "cm_req.transport", 349, 2, 769, "decimal", 0x0, 0x00,
+    "0 RC, 1 UC, 2 RD, 3 extended",
+)
+_CM_REQ_FLOW_CONTROL = Field(
+    175, "cm_req.flow_control", 351, 1, 768, "flag", 0x0, 0x00,
+    "The sender gives end-to-end credits",
+)
+_CM_REQ_STARTING_PSN = Field(
+    176, "cm_req.starting_psn", 352, 24, 744, "decimal", 0x0, 0x00,
+    "First PSN that the sender expects to receive",
+)
+_CM_REQ_LOCAL_CM_TIMEOUT = Field(
+    177, "cm_req.local_cm_timeout", 376, 5, 739, "decimal", 0x14, 0x00,
+    "Time in which the sender will answer: 4.096 microseconds times 2 to this power",
+)
+_CM_REQ_RETRY_COUNT = Field(
+    178, "cm_req.retry_count", 381, 3, 736, "decimal", 0x7, 0x00,
+    "Retries after a timeout or a sequence error",
+)
+_CM_REQ_PKEY = Field(
+    179, "cm_req.pkey", 384, 16, 720, "hex", 0xFFFF, 0x00,
+    "Partition key",
+)
+_CM_REQ_PATH_MTU = Field(
+    180, "cm_req.path_mtu", 400, 4, 716, "decimal", 0x3, 0x00,
+    "1 to 5, for 256 to 4096 bytes",
+)
+_CM_REQ_RDC_EXISTS = Field(
+    181, "cm_req.rdc_exists", 404, 1, 715, "flag", 0x0, 0x00,
+    "The RD channel exists already",
+)
+_CM_REQ_RNR_RETRY_COUNT = Field(
+    182, "cm_req.rnr_retry_count", 405, 3, 712, "decimal", 0x7, 0x00,
+    "Retries that the receiver makes after an RNR NAK; 7 has no limit",
+)
+_CM_REQ_MAX_CM_RETRIES = Field(
+    183, "cm_req.max_cm_retries", 408, 4, 708, "decimal", 0xF, 0x00,
+    "Times that either side may repeat a REQ, REP or DREQ",
+)
+_CM_REQ_SRQ = Field(
+    184, "cm_req.srq", 412, 1, 707, "flag", 0x0, 0x00,
+    "The sender's QP uses a shared receive queue",
+)
+_CM_REQ_EXTENDED_TRANSPORT = Field(
+    185, "cm_req.extended_transport", 413, 3, 704, "decimal", 0x0, 0x00,
+    "1 XRC",
+)
+_CM_REQ_LOCAL_LID = Field(
+    186, "cm_req.local_lid", 416, 16, 688, "decimal", 0x0, 0x00,
+    "Sender's LID on the primary path",
+)
+_CM_REQ_REMOTE_LID = Field(
+    187, "cm_req.remote_lid", 432, 16, 672, "decimal", 0x0, 0x00,
+    "Receiver's LID on the primary path",
+)
+_CM_REQ_LOCAL_GID = Field(
+    188, "cm_req.local_gid", 448, 128, 544, "ipv6", 0x0, 0x00,
+    "Sender's GID on the primary path",
+)
+_CM_REQ_REMOTE_GID = Field(
+    189, "cm_req.remote_gid", 576, 128, 416, "ipv6", 0x0, 0x00,
+    "Receiver's GID on the primary path",
+)
+_CM_REQ_FLOW_LABEL = Field(
+    190, "cm_req.flow_label", 704, 20, 396, "hex", 0x0, 0x00,
+    "Flow label of the primary path",
+)
+_CM_REQ_RESERVED_PRIMARY1 = Field(
+    191, "cm_req.reserved_primary1", 724, 6, 390, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_REQ_RATE = Field(
+    192, "cm_req.rate", 730, 6, 384, "decimal", 0x0, 0x00,
+    "Rate code of the primary path",
+)
+_CM_REQ_TCLASS = Field(
+    193, "cm_req.tclass", 736, 8, 376, "decimal", 0x0, 0x00,
+    "Traffic class of the primary path",
+)
+_CM_REQ_HOP_LIMIT = Field(
+    194, "cm_req.hop_limit", 744, 8, 368, "decimal", 0x0, 0x00,
+    "Hop limit of the primary path",
+)
+_CM_REQ_SL = Field(
+    195, "cm_req.sl", 752, 4, 364, "decimal", 0x0, 0x00,
+    "Service level of the primary path",
+)
+_CM_REQ_SUBNET_LOCAL = Field(
+    196, "cm_req.subnet_local", 756, 1, 363, "flag", 0x0, 0x00,
+    "The primary path stays within the subnet",
+)
+_CM_REQ_RESERVED_PRIMARY2 = Field(
+    197, "cm_req.reserved_primary2", 757, 3, 360, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_REQ_ACK_TIMEOUT = Field(
+    198, "cm_req.ack_timeout", 760, 5, 355, "decimal", 0x0, 0x00,
+    "ACK timeout for the receiver's QP on the primary path: 4.096 microseconds times 2 to this power",
+)
+_CM_REQ_RESERVED_PRIMARY3 = Field(
+    199, "cm_req.reserved_primary3", 765, 3, 352, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_REQ_ALT_LOCAL_LID = Field(
+    200, "cm_req.alt_local_lid", 768, 16, 336, "decimal", 0x0, 0x00,
+    "Sender's LID on the alternate path",
+)
+_CM_REQ_ALT_REMOTE_LID = Field(
+    201, "cm_req.alt_remote_lid", 784, 16, 320, "decimal", 0x0, 0x00,
+    "Receiver's LID on the alternate path",
+)
+_CM_REQ_ALT_LOCAL_GID = Field(
+    202, "cm_req.alt_local_gid", 800, 128, 192, "ipv6", 0x0, 0x00,
+    "Sender's GID on the alternate path",
+)
+_CM_REQ_ALT_REMOTE_GID = Field(
+    203, "cm_req.alt_remote_gid", 928, 128, 64, "ipv6", 0x0, 0x00,
+    "Receiver's GID on the alternate path",
+)
+_CM_REQ_ALT_FLOW_LABEL = Field(
+    204, "cm_req.alt_flow_label", 1056, 20, 44, "hex", 0x0, 0x00,
+    "Flow label of the alternate path",
+)
+_CM_REQ_RESERVED_ALTERNATE1 = Field(
+    205, "cm_req.reserved_alternate1", 1076, 6, 38, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_REQ_ALT_RATE = Field(
+    206, "cm_req.alt_rate", 1082, 6, 32, "decimal", 0x0, 0x00,
+    "Rate code of the alternate path",
+)
+_CM_REQ_ALT_TCLASS = Field(
+    207, "cm_req.alt_tclass", 1088, 8, 24, "decimal", 0x0, 0x00,
+    "Traffic class of the alternate path",
+)
+_CM_REQ_ALT_HOP_LIMIT = Field(
+    208, "cm_req.alt_hop_limit", 1096, 8, 16, "decimal", 0x0, 0x00,
+    "Hop limit of the alternate path",
+)
+_CM_REQ_ALT_SL = Field(
+    209, "cm_req.alt_sl", 1104, 4, 12, "decimal", 0x0, 0x00,
+    "Service level of the alternate path",
+)
+_CM_REQ_ALT_SUBNET_LOCAL = Field(
+    210, "cm_req.alt_subnet_local", 1108, 1, 11, "flag", 0x0, 0x00,
+    "The alternate path stays within the subnet",
+)
+_CM_REQ_RESERVED_ALTERNATE2 = Field(
+    211, "cm_req.reserved_alternate2", 1109, 3, 8, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_REQ_ALT_ACK_TIMEOUT = Field(
+    212, "cm_req.alt_ack_timeout", 1112, 5, 3, "decimal", 0x0, 0x00,
+    "ACK timeout for the receiver's QP on the alternate path: 4.096 microseconds times 2 to this power",
+)
+_CM_REQ_RESERVED_ALTERNATE3 = Field(
+    213, "cm_req.reserved_alternate3", 1117, 3, 0, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+
+
+class CMRequest(PayloadHeader):
+    """CM REQ: asks for a connection."""
+
+    __slots__ = ()
+    _NAME = "cm_req"
+    _KIND = 29
+    _SIZE = 140
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _CM_REQ_LOCAL_COMM_ID,
+        _CM_REQ_RESERVED1,
+        _CM_REQ_VENDOR_ID,
+        _CM_REQ_SERVICE_ID,
+        _CM_REQ_LOCAL_CA_GUID,
+        _CM_REQ_RESERVED2,
+        _CM_REQ_LOCAL_QKEY,
+        _CM_REQ_LOCAL_QPN,
+        _CM_REQ_RESPONDER_RESOURCES,
+        _CM_REQ_LOCAL_EECN,
+        _CM_REQ_INITIATOR_DEPTH,
+        _CM_REQ_REMOTE_EECN,
+        _CM_REQ_REMOTE_CM_TIMEOUT,
+        _CM_REQ_TRANSPORT,
+        _CM_REQ_FLOW_CONTROL,
+        _CM_REQ_STARTING_PSN,
+        _CM_REQ_LOCAL_CM_TIMEOUT,
+        _CM_REQ_RETRY_COUNT,
+        _CM_REQ_PKEY,
+        _CM_REQ_PATH_MTU,
+        _CM_REQ_RDC_EXISTS,
+        _CM_REQ_RNR_RETRY_COUNT,
+        _CM_REQ_MAX_CM_RETRIES,
+        _CM_REQ_SRQ,
+        _CM_REQ_EXTENDED_TRANSPORT,
+        _CM_REQ_LOCAL_LID,
+        _CM_REQ_REMOTE_LID,
+        _CM_REQ_LOCAL_GID,
+        _CM_REQ_REMOTE_GID,
+        _CM_REQ_FLOW_LABEL,
+        _CM_REQ_RESERVED_PRIMARY1,
+        _CM_REQ_RATE,
+        _CM_REQ_TCLASS,
+        _CM_REQ_HOP_LIMIT,
+        _CM_REQ_SL,
+        _CM_REQ_SUBNET_LOCAL,
+        _CM_REQ_RESERVED_PRIMARY2,
+        _CM_REQ_ACK_TIMEOUT,
+        _CM_REQ_RESERVED_PRIMARY3,
+        _CM_REQ_ALT_LOCAL_LID,
+        _CM_REQ_ALT_REMOTE_LID,
+        _CM_REQ_ALT_LOCAL_GID,
+        _CM_REQ_ALT_REMOTE_GID,
+        _CM_REQ_ALT_FLOW_LABEL,
+        _CM_REQ_RESERVED_ALTERNATE1,
+        _CM_REQ_ALT_RATE,
+        _CM_REQ_ALT_TCLASS,
+        _CM_REQ_ALT_HOP_LIMIT,
+        _CM_REQ_ALT_SL,
+        _CM_REQ_ALT_SUBNET_LOCAL,
+        _CM_REQ_RESERVED_ALTERNATE2,
+        _CM_REQ_ALT_ACK_TIMEOUT,
+        _CM_REQ_RESERVED_ALTERNATE3,
+    )
+
+    def __init__(
+        self,
+        *,
+        local_comm_id: int = 0x0,
+        reserved1: int = 0x0,
+        vendor_id: int = 0x0,
+        service_id: int | None = None,
+        local_ca_guid: int = 0x0,
+        reserved2: int = 0x0,
+        local_qkey: int = 0x0,
+        local_qpn: int = 0x0,
+        responder_resources: int = 0,
+        local_eecn: int = 0x0,
+        initiator_depth: int = 0,
+        remote_eecn: int = 0x0,
+        remote_cm_timeout: int = 20,
+        transport: int = 0,
+        flow_control: int = False,
+        starting_psn: int = 0,
+        local_cm_timeout: int = 20,
+        retry_count: int = 7,
+        pkey: int = 0xFFFF,
+        path_mtu: int = 3,
+        rdc_exists: int = False,
+        rnr_retry_count: int = 7,
+        max_cm_retries: int = 15,
+        srq: int = False,
+        extended_transport: int = 0,
+        local_lid: int = 0,
+        remote_lid: int = 0,
+        local_gid: Address | None = None,
+        remote_gid: Address | None = None,
+        flow_label: int = 0x0,
+        reserved_primary1: int = 0x0,
+        rate: int = 0,
+        tclass: int = 0,
+        hop_limit: int = 0,
+        sl: int = 0,
+        subnet_local: int = False,
+        reserved_primary2: int = 0x0,
+        ack_timeout: int = 0,
+        reserved_primary3: int = 0x0,
+        alt_local_lid: int = 0,
+        alt_remote_lid: int = 0,
+        alt_local_gid: Address | None = None,
+        alt_remote_gid: Address | None = None,
+        alt_flow_label: int = 0x0,
+        reserved_alternate1: int = 0x0,
+        alt_rate: int = 0,
+        alt_tclass: int = 0,
+        alt_hop_limit: int = 0,
+        alt_sl: int = 0,
+        alt_subnet_local: int = False,
+        reserved_alternate2: int = 0x0,
+        alt_ack_timeout: int = 0,
+        reserved_alternate3: int = 0x0,
+    ) -> None:
+        bits = 0xA7FFFF37F000000000000000000000000000000000000000000000000000000000000000000000000000000000 << 384
+        bits |= 0xA0 << 768
+        pins = 0
+        if local_comm_id != 0x0:
+            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                bits ^= local_comm_id << 1088
+            else:
+                bits ^= _CM_REQ_LOCAL_COMM_ID.flips(local_comm_id)
+        if reserved1 != 0x0:
+            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFF:
+                bits ^= reserved1 << 1080
+            else:
+                bits ^= _CM_REQ_RESERVED1.flips(reserved1)
+        if vendor_id != 0x0:
+            if isinstance(vendor_id, int) and 0 <= vendor_id <= 0xFFFFFF:
+                bits ^= vendor_id << 1056
+            else:
+                bits ^= _CM_REQ_VENDOR_ID.flips(vendor_id)
+        if service_id is not None:
+            if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= service_id << 992
+            else:
+                bits ^= _CM_REQ_SERVICE_ID.flips(service_id)
+            pins |= 0x10
+        if local_ca_guid != 0x0:
+            if isinstance(local_ca_guid, int) and 0 <= local_ca_guid <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= local_ca_guid << 928
+            else:
+                bits ^= _CM_REQ_LOCAL_CA_GUID.flips(local_ca_guid)
+        if reserved2 != 0x0:
+            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
+                bits ^= reserved2 << 896
+            else:
+                bits ^= _CM_REQ_RESERVED2.flips(reserved2)
+        if local_qkey != 0x0:
+            if isinstance(local_qkey, int) and 0 <= local_qkey <= 0xFFFFFFFF:
+                bits ^= local_qkey << 864
+            else:
+                bits ^= _CM_REQ_LOCAL_QKEY.flips(local_qkey)
+        if local_qpn != 0x0:
+            if isinstance(local_qpn, int) and 0 <= local_qpn <= 0xFFFFFF:
+                bits ^= local_qpn << 840
+            else:
+                bits ^= _CM_REQ_LOCAL_QPN.flips(local_qpn)
+        if responder_resources != 0x0:
+            if isinstance(responder_resources, int) and 0 <= responder_resources <= 0xFF:
+                bits ^= responder_resources << 832
+            else:
+                bits ^= _CM_REQ_RESPONDER_RESOURCES.flips(responder_resources)
+        if local_eecn != 0x0:
+            if isinstance(local_eecn, int) and 0 <= local_eecn <= 0xFFFFFF:
+                bits ^= local_eecn << 808
+            else:
+                bits ^= _CM_REQ_LOCAL_EECN.flips(local_eecn)
+        if initiator_depth != 0x0:
+            if isinstance(initiator_depth, int) and 0 <= initiator_depth <= 0xFF:
+                bits ^= initiator_depth << 800
+            else:
+                bits ^= _CM_REQ_INITIATOR_DEPTH.flips(initiator_depth)
+        if remote_eecn != 0x0:
+            if isinstance(remote_eecn, int) and 0 <= remote_eecn <= 0xFFFFFF:
+                bits ^= remote_eecn << 776
+            else:
+                bits ^= _CM_REQ_REMOTE_EECN.flips(remote_eecn)
+        if remote_cm_timeout != 0x14:
+            if isinstance(remote_cm_timeout, int) and 0 <= remote_cm_timeout <= 0x1F:
+                bits ^= (remote_cm_timeout ^ 0x14) << 771
+            else:
+                bits ^= _CM_REQ_REMOTE_CM_TIMEOUT.flips(remote_cm_timeout)
+        if transport != 0x0:
+            if isinstance(transport, int) and 0 <= transport <= 0x3:
+                bits ^= transport << 769
+            else:
+                bits ^= _CM_REQ_TRANSPORT.flips(transport)
+        if flow_control != 0x0:
+            if isinstance(flow_control, int) and 0 <= flow_control <= 0x1:
+                bits ^= flow_control << 768
+            else:
+                bits ^= _CM_REQ_FLOW_CONTROL.flips(flow_control)
+        if starting_psn != 0x0:
+            if isinstance(starting_psn, int) and 0 <= starting_psn <= 0xFFFFFF:
+                bits ^= starting_psn << 744
+            else:
+                bits ^= _CM_REQ_STARTING_PSN.flips(starting_psn)
+        if local_cm_timeout != 0x14:
+            if isinstance(local_cm_timeout, int) and 0 <= local_cm_timeout <= 0x1F:
+                bits ^= (local_cm_timeout ^ 0x14) << 739
+            else:
+                bits ^= _CM_REQ_LOCAL_CM_TIMEOUT.flips(local_cm_timeout)
+        if retry_count != 0x7:
+            if isinstance(retry_count, int) and 0 <= retry_count <= 0x7:
+                bits ^= (retry_count ^ 0x7) << 736
+            else:
+                bits ^= _CM_REQ_RETRY_COUNT.flips(retry_count)
+        if pkey != 0xFFFF:
+            if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
+                bits ^= (pkey ^ 0xFFFF) << 720
+            else:
+                bits ^= _CM_REQ_PKEY.flips(pkey)
+        if path_mtu != 0x3:
+            if isinstance(path_mtu, int) and 0 <= path_mtu <= 0xF:
+                bits ^= (path_mtu ^ 0x3) << 716
+            else:
+                bits ^= _CM_REQ_PATH_MTU.flips(path_mtu)
+        if rdc_exists != 0x0:
+            if isinstance(rdc_exists, int) and 0 <= rdc_exists <= 0x1:
+                bits ^= rdc_exists << 715
+            else:
+                bits ^= _CM_REQ_RDC_EXISTS.flips(rdc_exists)
+        if rnr_retry_count != 0x7:
+            if isinstance(rnr_retry_count, int) and 0 <= rnr_retry_count <= 0x7:
+                bits ^= (rnr_retry_count ^ 0x7) << 712
+            else:
+                bits ^= _CM_REQ_RNR_RETRY_COUNT.flips(rnr_retry_count)
+        if max_cm_retries != 0xF:
+            if isinstance(max_cm_retries, int) and 0 <= max_cm_retries <= 0xF:
+                bits ^= (max_cm_retries ^ 0xF) << 708
+            else:
+                bits ^= _CM_REQ_MAX_CM_RETRIES.flips(max_cm_retries)
+        if srq != 0x0:
+            if isinstance(srq, int) and 0 <= srq <= 0x1:
+                bits ^= srq << 707
+            else:
+                bits ^= _CM_REQ_SRQ.flips(srq)
+        if extended_transport != 0x0:
+            if isinstance(extended_transport, int) and 0 <= extended_transport <= 0x7:
+                bits ^= extended_transport << 704
+            else:
+                bits ^= _CM_REQ_EXTENDED_TRANSPORT.flips(extended_transport)
+        if local_lid != 0x0:
+            if isinstance(local_lid, int) and 0 <= local_lid <= 0xFFFF:
+                bits ^= local_lid << 688
+            else:
+                bits ^= _CM_REQ_LOCAL_LID.flips(local_lid)
+        if remote_lid != 0x0:
+            if isinstance(remote_lid, int) and 0 <= remote_lid <= 0xFFFF:
+                bits ^= remote_lid << 672
+            else:
+                bits ^= _CM_REQ_REMOTE_LID.flips(remote_lid)
+        if local_gid is not None:
+            if isinstance(local_gid, str):
+                bits ^= _CM_REQ_LOCAL_GID.flips_for_text[local_gid]
+            else:
+                bits ^= _CM_REQ_LOCAL_GID.flips(local_gid)
+        if remote_gid is not None:
+            if isinstance(remote_gid, str):
+                bits ^= _CM_REQ_REMOTE_GID.flips_for_text[remote_gid]
+            else:
+                bits ^= _CM_REQ_REMOTE_GID.flips(remote_gid)
+        if flow_label != 0x0:
+            if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
+                bits ^= flow_label << 396
+            else:
+                bits ^= _CM_REQ_FLOW_LABEL.flips(flow_label)
+        if reserved_primary1 != 0x0:
+            if isinstance(reserved_primary1, int) and 0 <= reserved_primary1 <= 0x3F:
+                bits ^= reserved_primary1 << 390
+            else:
+                bits ^= _CM_REQ_RESERVED_PRIMARY1.flips(reserved_primary1)
+        if rate != 0x0:
+            if isinstance(rate, int) and 0 <= rate <= 0x3F:
+                bits ^= rate << 384
+            else:
+                bits ^= _CM_REQ_RATE.flips(rate)
+        if tclass != 0x0:
+            if isinstance(tclass, int) and 0 <= tclass <= 0xFF:
+                bits ^= tclass << 376
+            else:
+                bits ^= _CM_REQ_TCLASS.flips(tclass)
+        if hop_limit != 0x0:
+            if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
+                bits ^= hop_limit << 368
+            else:
+                bits ^= _CM_REQ_HOP_LIMIT.flips(hop_limit)
+        if sl != 0x0:
+            if isinstance(sl, int) and 0 <= sl <= 0xF:
+                bits ^= sl << 364
+            else:
+                bits ^= _CM_REQ_SL.flips(sl)
+        if subnet_local != 0x0:
+            if isinstance(subnet_local, int) and 0 <= subnet_local <= 0x1:
+                bits ^= subnet_local << 363
+            else:
+                bits ^= _CM_REQ_SUBNET_LOCAL.flips(subnet_local)
+        if reserved_primary2 != 0x0:
+            if isinstance(reserved_primary2, int) and 0 <= reserved_primary2 <= 0x7:
+                bits ^= reserved_primary2 << 360
+            else:
+                bits ^= _CM_REQ_RESERVED_PRIMARY2.flips(reserved_primary2)
+        if ack_timeout != 0x0:
+            if isinstance(ack_timeout, int) and 0 <= ack_timeout <= 0x1F:
+                bits ^= ack_timeout << 355
+            else:
+                bits ^= _CM_REQ_ACK_TIMEOUT.flips(ack_timeout)
+        if reserved_primary3 != 0x0:
+            if isinstance(reserved_primary3, int) and 0 <= reserved_primary3 <= 0x7:
+                bits ^= reserved_primary3 << 352
+            else:
+                bits ^= _CM_REQ_RESERVED_PRIMARY3.flips(reserved_primary3)
+        if alt_local_lid != 0x0:
+            if isinstance(alt_local_lid, int) and 0 <= alt_local_lid <= 0xFFFF:
+                bits ^= alt_local_lid << 336
+            else:
+                bits ^= _CM_REQ_ALT_LOCAL_LID.flips(alt_local_lid)
+        if alt_remote_lid != 0x0:
+            if isinstance(alt_remote_lid, int) and 0 <= alt_remote_lid <= 0xFFFF:
+                bits ^= alt_remote_lid << 320
+            else:
+                bits ^= _CM_REQ_ALT_REMOTE_LID.flips(alt_remote_lid)
+        if alt_local_gid is not None:
+            if isinstance(alt_local_gid, str):
+                bits ^= _CM_REQ_ALT_LOCAL_GID.flips_for_text[alt_local_gid]
+            else:
+                bits ^= _CM_REQ_ALT_LOCAL_GID.flips(alt_local_gid)
+        if alt_remote_gid is not None:
+            if isinstance(alt_remote_gid, str):
+                bits ^= _CM_REQ_ALT_REMOTE_GID.flips_for_text[alt_remote_gid]
+            else:
+                bits ^= _CM_REQ_ALT_REMOTE_GID.flips(alt_remote_gid)
+        if alt_flow_label != 0x0:
+            if isinstance(alt_flow_label, int) and 0 <= alt_flow_label <= 0xFFFFF:
+                bits ^= alt_flow_label << 44
+            else:
+                bits ^= _CM_REQ_ALT_FLOW_LABEL.flips(alt_flow_label)
+        if reserved_alternate1 != 0x0:
+            if isinstance(reserved_alternate1, int) and 0 <= reserved_alternate1 <= 0x3F:
+                bits ^= reserved_alternate1 << 38
+            else:
+                bits ^= _CM_REQ_RESERVED_ALTERNATE1.flips(reserved_alternate1)
+        if alt_rate != 0x0:
+            if isinstance(alt_rate, int) and 0 <= alt_rate <= 0x3F:
+                bits ^= alt_rate << 32
+            else:
+                bits ^= _CM_REQ_ALT_RATE.flips(alt_rate)
+        if alt_tclass != 0x0:
+            if isinstance(alt_tclass, int) and 0 <= alt_tclass <= 0xFF:
+                bits ^= alt_tclass << 24
+            else:
+                bits ^= _CM_REQ_ALT_TCLASS.flips(alt_tclass)
+        if alt_hop_limit != 0x0:
+            if isinstance(alt_hop_limit, int) and 0 <= alt_hop_limit <= 0xFF:
+                bits ^= alt_hop_limit << 16
+            else:
+                bits ^= _CM_REQ_ALT_HOP_LIMIT.flips(alt_hop_limit)
+        if alt_sl != 0x0:
+            if isinstance(alt_sl, int) and 0 <= alt_sl <= 0xF:
+                bits ^= alt_sl << 12
+            else:
+                bits ^= _CM_REQ_ALT_SL.flips(alt_sl)
+        if alt_subnet_local != 0x0:
+            if isinstance(alt_subnet_local, int) and 0 <= alt_subnet_local <= 0x1:
+                bits ^= alt_subnet_local << 11
+            else:
+                bits ^= _CM_REQ_ALT_SUBNET_LOCAL.flips(alt_subnet_local)
+        if reserved_alternate2 != 0x0:
+            if isinstance(reserved_alternate2, int) and 0 <= reserved_alternate2 <= 0x7:
+                bits ^= reserved_alternate2 << 8
+            else:
+                bits ^= _CM_REQ_RESERVED_ALTERNATE2.flips(reserved_alternate2)
+        if alt_ack_timeout != 0x0:
+            if isinstance(alt_ack_timeout, int) and 0 <= alt_ack_timeout <= 0x1F:
+                bits ^= alt_ack_timeout << 3
+            else:
+                bits ^= _CM_REQ_ALT_ACK_TIMEOUT.flips(alt_ack_timeout)
+        if reserved_alternate3 != 0x0:
+            if isinstance(reserved_alternate3, int) and 0 <= reserved_alternate3 <= 0x7:
+                bits ^= reserved_alternate3
+            else:
+                bits ^= _CM_REQ_RESERVED_ALTERNATE3.flips(reserved_alternate3)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(140)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+
+    @property
+    def local_comm_id(self) -> int:
+        """The sender's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at : at + 4])
+
+    @local_comm_id.setter
+    def local_comm_id(self, value: int) -> None:
+        self._assign(_CM_REQ_LOCAL_COMM_ID, value)
+
+    @property
+    def reserved1(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 4]
+
+    @reserved1.setter
+    def reserved1(self, value: int) -> None:
+        self._assign(_CM_REQ_RESERVED1, value)
+
+    @property
+    def vendor_id(self) -> int:
+        """Vendor whose options are in use."""
+        at = self._at
+        return _number(self._stack._head[at + 5 : at + 8])
+
+    @vendor_id.setter
+    def vendor_id(self, value: int) -> None:
+        self._assign(_CM_REQ_VENDOR_ID, value)
+
+    @property
+    def service_id(self) -> int:
+        """What to connect to; with rdma_cm, its low 16 bits are the port."""
+        at = self._at
+        return _number((self._stack._wire or self._sealed_for(_CM_REQ_SERVICE_ID))[at + 8 : at + 16])
+
+    @service_id.setter
+    def service_id(self, value: int | None) -> None:
+        self._assign(_CM_REQ_SERVICE_ID, value)
+
+    @property
+    def local_ca_guid(self) -> int:
+        """GUID of the sender's adapter."""
+        at = self._at
+        return _number(self._stack._head[at + 16 : at + 24])
+
+    @local_ca_guid.setter
+    def local_ca_guid(self, value: int) -> None:
+        self._assign(_CM_REQ_LOCAL_CA_GUID, value)
+
+    @property
+    def reserved2(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return _number(self._stack._head[at + 24 : at + 28])
+
+    @reserved2.setter
+    def reserved2(self, value: int) -> None:
+        self._assign(_CM_REQ_RESERVED2, value)
+
+    @property
+    def local_qkey(self) -> int:
+        """Queue key, for RD."""
+        at = self._at
+        return _number(self._stack._head[at + 28 : at + 32])
+
+    @local_qkey.setter
+    def local_qkey(self, value: int) -> None:
+        self._assign(_CM_REQ_LOCAL_QKEY, value)
+
+    @property
+    def local_qpn(self) -> int:
+        """The sender's queue pair."""
+        at = self._at
+        return _number(self._stack._head[at + 32 : at + 35])
+
+    @local_qpn.setter
+    def local_qpn(self, value: int) -> None:
+        self._assign(_CM_REQ_LOCAL_QPN, value)
+
+    @property
+    def responder_resources(self) -> int:
+        """READs and atomics that the sender can serve at once."""
+        at = self._at
+        return self._stack._head[at + 35]
+
+    @responder_resources.setter
+    def responder_resources(self, value: int) -> None:
+        self._assign(_CM_REQ_RESPONDER_RESOURCES, value)
+
+    @property
+    def local_eecn(self) -> int:
+        """The sender's end-to-end context, for RD."""
+        at = self._at
+        return _number(self._stack._head[at + 36 : at + 39])
+
+    @local_eecn.setter
+    def local_eecn(self, value: int) -> None:
+        self._assign(_CM_REQ_LOCAL_EECN, value)
+
+    @property
+    def initiator_depth(self) -> int:
+        """READs and atomics that the sender will have outstanding."""
+        at = self._at
+        return self._stack._head[at + 39]
+
+    @initiator_depth.setter
+    def initiator_depth(self, value: int) -> None:
+        self._assign(_CM_REQ_INITIATOR_DEPTH, value)
+
+    @property
+    def remote_eecn(self) -> int:
+        """The receiver's end-to-end context, for RD."""
+        at = self._at
+        return _number(self._stack._head[at + 40 : at + 43])
+
+    @remote_eecn.setter
+    def remote_eecn(self, value: int) -> None:
+        self._assign(_CM_REQ_REMOTE_EECN, value)
+
+    @property
+    def remote_cm_timeout(self) -> int:
+        """Time in which the receiver must answer: 4.096 microseconds times 2 to this power."""
+        at = self._at
+        return self._stack._head[at + 43] >> 3
+
+    @remote_cm_timeout.setter
+    def remote_cm_timeout(self, value: int) -> None:
+        self._assign(_CM_REQ_REMOTE_CM_TIMEOUT, value)
+
+    @property
+    def transport(self) -> int:
+        """0 RC, 1 UC, 2 RD, 3 extended."""
+        at = self._at
+        return self._stack._head[at + 43] >> 1 & 0x3
+
+    @transport.setter
+    def transport(self, value: int) -> None:
+        self._assign(_CM_REQ_TRANSPORT, value)
+
+    @property
+    def flow_control(self) -> bool:
+        """The sender gives end-to-end credits."""
+        at = self._at
+        return bool(self._stack._head[at + 43] & 0x1)
+
+    @flow_control.setter
+    def flow_control(self, value: int) -> None:
+        self._assign(_CM_REQ_FLOW_CONTROL, value)
+
+    @property
+    def starting_psn(self) -> int:
+        """First PSN that the sender expects to receive."""
+        at = self._at
+        return _number(self._stack._head[at + 44 : at + 47])
+
+    @starting_psn.setter
+    def starting_psn(self, value: int) -> None:
+        self._assign(_CM_REQ_STARTING_PSN, value)
+
+    @property
+    def local_cm_timeout(self) -> int:
+        """Time in which the sender will answer: 4.096 microseconds times 2 to this power."""
+        at = self._at
+        return self._stack._head[at + 47] >> 3
+
+    @local_cm_timeout.setter
+    def local_cm_timeout(self, value: int) -> None:
+        self._assign(_CM_REQ_LOCAL_CM_TIMEOUT, value)
+
+    @property
+    def retry_count(self) -> int:
+        """Retries after a timeout or a sequence error."""
+        at = self._at
+        return self._stack._head[at + 47] & 0x7
+
+    @retry_count.setter
+    def retry_count(self, value: int) -> None:
+        self._assign(_CM_REQ_RETRY_COUNT, value)
+
+    @property
+    def pkey(self) -> int:
+        """Partition key."""
+        at = self._at
+        return _number(self._stack._head[at + 48 : at + 50])
+
+    @pkey.setter
+    def pkey(self, value: int) -> None:
+        self._assign(_CM_REQ_PKEY, value)
+
+    @property
+    def path_mtu(self) -> int:
+        """1 to 5, for 256 to 4096 bytes."""
+        at = self._at
+        return self._stack._head[at + 50] >> 4
+
+    @path_mtu.setter
+    def path_mtu(self, value: int) -> None:
+        self._assign(_CM_REQ_PATH_MTU, value)
+
+    @property
+    def rdc_exists(self) -> bool:
+        """The RD channel exists already."""
+        at = self._at
+        return bool(self._stack._head[at + 50] >> 3 & 0x1)
+
+    @rdc_exists.setter
+    def rdc_exists(self, value: int) -> None:
+        self._assign(_CM_REQ_RDC_EXISTS, value)
+
+    @property
+    def rnr_retry_count(self) -> int:
+        """Retries that the receiver makes after an RNR NAK; 7 has no limit."""
+        at = self._at
+        return self._stack._head[at + 50] & 0x7
+
+    @rnr_retry_count.setter
+    def rnr_retry_count(self, value: int) -> None:
+        self._assign(_CM_REQ_RNR_RETRY_COUNT, value)
+
+    @property
+    def max_cm_retries(self) -> int:
+        """Times that either side may repeat a REQ, REP or DREQ."""
+        at = self._at
+        return self._stack._head[at + 51] >> 4
+
+    @max_cm_retries.setter
+    def max_cm_retries(self, value: int) -> None:
+        self._assign(_CM_REQ_MAX_CM_RETRIES, value)
+
+    @property
+    def srq(self) -> bool:
+        """The sender's QP uses a shared receive queue."""
+        at = self._at
+        return bool(self._stack._head[at + 51] >> 3 & 0x1)
+
+    @srq.setter
+    def srq(self, value: int) -> None:
+        self._assign(_CM_REQ_SRQ, value)
+
+    @property
+    def extended_transport(self) -> int:
+        """1 XRC."""
+        at = self._at
+        return self._stack._head[at + 51] & 0x7
+
+    @extended_transport.setter
+    def extended_transport(self, value: int) -> None:
+        self._assign(_CM_REQ_EXTENDED_TRANSPORT, value)
+
+    @property
+    def local_lid(self) -> int:
+        """Sender's LID on the primary path."""
+        at = self._at
+        return _number(self._stack._head[at + 52 : at + 54])
+
+    @local_lid.setter
+    def local_lid(self, value: int) -> None:
+        self._assign(_CM_REQ_LOCAL_LID, value)
+
+    @property
+    def remote_lid(self) -> int:
+        """Receiver's LID on the primary path."""
+        at = self._at
+        return _number(self._stack._head[at + 54 : at + 56])
+
+    @remote_lid.setter
+    def remote_lid(self, value: int) -> None:
+        self._assign(_CM_REQ_REMOTE_LID, value)
+
+    @property
+    def local_gid(self) -> str:
+        """Sender's GID on the primary path."""
+        at = self._at
+        return ipv6_text(_number(self._stack._head[at + 56 : at + 72]))
+
+    @local_gid.setter
+    def local_gid(self, value: Address) -> None:
+        self._assign(_CM_REQ_LOCAL_GID, value)
+
+    @property
+    def remote_gid(self) -> str:
+        """Receiver's GID on the primary path."""
+        at = self._at
+        return ipv6_text(_number(self._stack._head[at + 72 : at + 88]))
+
+    @remote_gid.setter
+    def remote_gid(self, value: Address) -> None:
+        self._assign(_CM_REQ_REMOTE_GID, value)
+
+    @property
+    def flow_label(self) -> int:
+        """Flow label of the primary path."""
+        at = self._at
+        return _number(self._stack._head[at + 88 : at + 91]) >> 4
+
+    @flow_label.setter
+    def flow_label(self, value: int) -> None:
+        self._assign(_CM_REQ_FLOW_LABEL, value)
+
+    @property
+    def reserved_primary1(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return _number(self._stack._head[at + 90 : at + 92]) >> 6 & 0x3F
+
+    @reserved_primary1.setter
+    def reserved_primary1(self, value: int) -> None:
+        self._assign(_CM_REQ_RESERVED_PRIMARY1, value)
+
+    @property
+    def rate(self) -> int:
+        """Rate code of the primary path."""
+        at = self._at
+        return self._stack._head[at + 91] & 0x3F
+
+    @rate.setter
+    def rate(self, value: int) -> None:
+        self._assign(_CM_REQ_RATE, value)
+
+    @property
+    def tclass(self) -> int:
+        """Traffic class of the primary path."""
+        at = self._at
+        return self._stack._head[at + 92]
+
+    @tclass.setter
+    def tclass(self, value: int) -> None:
+        self._assign(_CM_REQ_TCLASS, value)
+
+    @property
+    def hop_limit(self) -> int:
+        """Hop limit of the primary path."""
+        at = self._at
+        return self._stack._head[at + 93]
+
+    @hop_limit.setter
+    def hop_limit(self, value: int) -> None:
+        self._assign(_CM_REQ_HOP_LIMIT, value)
+
+    @property
+    def sl(self) -> int:
+        """Service level of the primary path."""
+        at = self._at
+        return self._stack._head[at + 94] >> 4
+
+    @sl.setter
+    def sl(self, value: int) -> None:
+        self._assign(_CM_REQ_SL, value)
+
+    @property
+    def subnet_local(self) -> bool:
+        """The primary path stays within the subnet."""
+        at = self._at
+        return bool(self._stack._head[at + 94] >> 3 & 0x1)
+
+    @subnet_local.setter
+    def subnet_local(self, value: int) -> None:
+        self._assign(_CM_REQ_SUBNET_LOCAL, value)
+
+    @property
+    def reserved_primary2(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 94] & 0x7
+
+    @reserved_primary2.setter
+    def reserved_primary2(self, value: int) -> None:
+        self._assign(_CM_REQ_RESERVED_PRIMARY2, value)
+
+    @property
+    def ack_timeout(self) -> int:
+        """ACK timeout for the receiver's QP on the primary path: 4.096 microseconds times 2 to this power."""
+        at = self._at
+        return self._stack._head[at + 95] >> 3
+
+    @ack_timeout.setter
+    def ack_timeout(self, value: int) -> None:
+        self._assign(_CM_REQ_ACK_TIMEOUT, value)
+
+    @property
+    def reserved_primary3(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 95] & 0x7
+
+    @reserved_primary3.setter
+    def reserved_primary3(self, value: int) -> None:
+        self._assign(_CM_REQ_RESERVED_PRIMARY3, value)
+
+    @property
+    def alt_local_lid(self) -> int:
+        """Sender's LID on the alternate path."""
+        at = self._at
+        return _number(self._stack._head[at + 96 : at + 98])
+
+    @alt_local_lid.setter
+    def alt_local_lid(self, value: int) -> None:
+        self._assign(_CM_REQ_ALT_LOCAL_LID, value)
+
+    @property
+    def alt_remote_lid(self) -> int:
+        """Receiver's LID on the alternate path."""
+        at = self._at
+        return _number(self._stack._head[at + 98 : at + 100])
+
+    @alt_remote_lid.setter
+    def alt_remote_lid(self, value: int) -> None:
+        self._assign(_CM_REQ_ALT_REMOTE_LID, value)
+
+    @property
+    def alt_local_gid(self) -> str:
+        """Sender's GID on the alternate path."""
+        at = self._at
+        return ipv6_text(_number(self._stack._head[at + 100 : at + 116]))
+
+    @alt_local_gid.setter
+    def alt_local_gid(self, value: Address) -> None:
+        self._assign(_CM_REQ_ALT_LOCAL_GID, value)
+
+    @property
+    def alt_remote_gid(self) -> str:
+        """Receiver's GID on the alternate path."""
+        at = self._at
+        return ipv6_text(_number(self._stack._head[at + 116 : at + 132]))
+
+    @alt_remote_gid.setter
+    def alt_remote_gid(self, value: Address) -> None:
+        self._assign(_CM_REQ_ALT_REMOTE_GID, value)
+
+    @property
+    def alt_flow_label(self) -> int:
+        """Flow label of the alternate path."""
+        at = self._at
+        return _number(self._stack._head[at + 132 : at + 135]) >> 4
+
+    @alt_flow_label.setter
+    def alt_flow_label(self, value: int) -> None:
+        self._assign(_CM_REQ_ALT_FLOW_LABEL, value)
+
+    @property
+    def reserved_alternate1(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return _number(self._stack._head[at + 134 : at + 136]) >> 6 & 0x3F
+
+    @reserved_alternate1.setter
+    def reserved_alternate1(self, value: int) -> None:
+        self._assign(_CM_REQ_RESERVED_ALTERNATE1, value)
+
+    @property
+    def alt_rate(self) -> int:
+        """Rate code of the alternate path."""
+        at = self._at
+        return self._stack._head[at + 135] & 0x3F
+
+    @alt_rate.setter
+    def alt_rate(self, value: int) -> None:
+        self._assign(_CM_REQ_ALT_RATE, value)
+
+    @property
+    def alt_tclass(self) -> int:
+        """Traffic class of the alternate path."""
+        at = self._at
+        return self._stack._head[at + 136]
+
+    @alt_tclass.setter
+    def alt_tclass(self, value: int) -> None:
+        self._assign(_CM_REQ_ALT_TCLASS, value)
+
+    @property
+    def alt_hop_limit(self) -> int:
+        """Hop limit of the alternate path."""
+        at = self._at
+        return self._stack._head[at + 137]
+
+    @alt_hop_limit.setter
+    def alt_hop_limit(self, value: int) -> None:
+        self._assign(_CM_REQ_ALT_HOP_LIMIT, value)
+
+    @property
+    def alt_sl(self) -> int:
+        """Service level of the alternate path."""
+        at = self._at
+        return self._stack._head[at + 138] >> 4
+
+    @alt_sl.setter
+    def alt_sl(self, value: int) -> None:
+        self._assign(_CM_REQ_ALT_SL, value)
+
+    @property
+    def alt_subnet_local(self) -> bool:
+        """The alternate path stays within the subnet."""
+        at = self._at
+        return bool(self._stack._head[at + 138] >> 3 & 0x1)
+
+    @alt_subnet_local.setter
+    def alt_subnet_local(self, value: int) -> None:
+        self._assign(_CM_REQ_ALT_SUBNET_LOCAL, value)
+
+    @property
+    def reserved_alternate2(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 138] & 0x7
+
+    @reserved_alternate2.setter
+    def reserved_alternate2(self, value: int) -> None:
+        self._assign(_CM_REQ_RESERVED_ALTERNATE2, value)
+
+    @property
+    def alt_ack_timeout(self) -> int:
+        """ACK timeout for the receiver's QP on the alternate path: 4.096 microseconds times 2 to this power."""
+        at = self._at
+        return self._stack._head[at + 139] >> 3
+
+    @alt_ack_timeout.setter
+    def alt_ack_timeout(self, value: int) -> None:
+        self._assign(_CM_REQ_ALT_ACK_TIMEOUT, value)
+
+    @property
+    def reserved_alternate3(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 139] & 0x7
+
+    @reserved_alternate3.setter
+    def reserved_alternate3(self, value: int) -> None:
+        self._assign(_CM_REQ_RESERVED_ALTERNATE3, value)
+
+    @property
+    def private_data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @private_data.setter
+    def private_data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
+_CM_MRA_LOCAL_COMM_ID = Field(
+    214, "cm_mra.local_comm_id", 0, 32, 48, "hex", 0x0, 0x00,
+    "The sender's number for the connection",
+)
+_CM_MRA_REMOTE_COMM_ID = Field(
+    215, "cm_mra.remote_comm_id", 32, 32, 16, "hex", 0x0, 0x00,
+    "The receiver's number for the connection",
+)
+_CM_MRA_MESSAGE = Field(
+    216, "cm_mra.message", 64, 2, 14, "decimal", 0x0, 0x00,
+    "What has arrived: 0 REQ, 1 REP, 2 LAP",
+)
+_CM_MRA_RESERVED1 = Field(
+    217, "cm_mra.reserved1", 66, 6, 8, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_MRA_SERVICE_TIMEOUT = Field(
+    218, "cm_mra.service_timeout", 72, 5, 3, "decimal", 0x0, 0x00,
+    "Time to wait for the answer: 4.096 microseconds times 2 to this power",
+)
+_CM_MRA_RESERVED2 = Field(
+    219, "cm_mra.reserved2", 77, 3, 0, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+
+
+class CMReceipt(PayloadHeader):
+    """CM MRA: a message has arrived, and its answer will take time."""
+
+    __slots__ = ()
+    _NAME = "cm_mra"
+    _KIND = 30
+    _SIZE = 10
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _CM_MRA_LOCAL_COMM_ID,
+        _CM_MRA_REMOTE_COMM_ID,
+        _CM_MRA_MESSAGE,
+        _CM_MRA_RESERVED1,
+        _CM_MRA_SERVICE_TIMEOUT,
+        _CM_MRA_RESERVED2,
+    )
+
+    def __init__(
+        self,
+        *,
+        local_comm_id: int = 0x0,
+        remote_comm_id: int = 0x0,
+        message: int = 0,
+        reserved1: int = 0x0,
+        service_timeout: int = 0,
+        reserved2: int = 0x0,
+    ) -> None:
+        bits = 0x0
+        pins = 0
+        if local_comm_id != 0x0:
+            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                bits ^= local_comm_id << 48
+            else:
+                bits ^= _CM_MRA_LOCAL_COMM_ID.flips(local_comm_id)
+        if remote_comm_id != 0x0:
+            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                bits ^= remote_comm_id << 16
+            else:
+                bits ^= _CM_MRA_REMOTE_COMM_ID.flips(remote_comm_id)
+        if message != 0x0:
+            if isinstance(message, int) and 0 <= message <= 0x3:
+                bits ^= message << 14
+            else:
+                bits ^= _CM_MRA_MESSAGE.flips(message)
+        if reserved1 != 0x0:
+            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3F:
+                bits ^= reserved1 << 8
+            else:
+                bits ^= _CM_MRA_RESERVED1.flips(reserved1)
+        if service_timeout != 0x0:
+            if isinstance(service_timeout, int) and 0 <= service_timeout <= 0x1F:
+                bits ^= service_timeout << 3
+            else:
+                bits ^= _CM_MRA_SERVICE_TIMEOUT.flips(service_timeout)
+        if reserved2 != 0x0:
+            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x7:
+                bits ^= reserved2
+            else:
+                bits ^= _CM_MRA_RESERVED2.flips(reserved2)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(10)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+
+    @property
+    def local_comm_id(self) -> int:
+        """The sender's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at : at + 4])
+
+    @local_comm_id.setter
+    def local_comm_id(self, value: int) -> None:
+        self._assign(_CM_MRA_LOCAL_COMM_ID, value)
+
+    @property
+    def remote_comm_id(self) -> int:
+        """The receiver's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at + 4 : at + 8])
+
+    @remote_comm_id.setter
+    def remote_comm_id(self, value: int) -> None:
+        self._assign(_CM_MRA_REMOTE_COMM_ID, value)
+
+    @property
+    def message(self) -> int:
+        """What has arrived: 0 REQ, 1 REP, 2 LAP."""
+        at = self._at
+        return self._stack._head[at + 8] >> 6
+
+    @message.setter
+    def message(self, value: int) -> None:
+        self._assign(_CM_MRA_MESSAGE, value)
+
+    @property
+    def reserved1(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 8] & 0x3F
+
+    @reserved1.setter
+    def reserved1(self, value: int) -> None:
+        self._assign(_CM_MRA_RESERVED1, value)
+
+    @property
+    def service_timeout(self) -> int:
+        """Time to wait for the answer: 4.096 microseconds times 2 to this power."""
+        at = self._at
+        return self._stack._head[at + 9] >> 3
+
+    @service_timeout.setter
+    def service_timeout(self, value: int) -> None:
+        self._assign(_CM_MRA_SERVICE_TIMEOUT, value)
+
+    @property
+    def reserved2(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 9] & 0x7
+
+    @reserved2.setter
+    def reserved2(self, value: int) -> None:
+        self._assign(_CM_MRA_RESERVED2, value)
+
+    @property
+    def private_data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @private_data.setter
+    def private_data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
+_CM_REJ_LOCAL_COMM_ID = Field(
+    220, "cm_rej.local_comm_id", 0, 32, 640, "hex", 0x0, 0x00,
+    "The sender's number for the connection",
+)
+_CM_REJ_REMOTE_COMM_ID = Field(
+    221, "cm_rej.remote_comm_id", 32, 32, 608, "hex", 0x0, 0x00,
+    "The receiver's number for the connection",
+)
+_CM_REJ_MESSAGE = Field(
+    222, "cm_rej.message", 64, 2, 606, "decimal", 0x0, 0x00,
+    "What is refused: 0 REQ, 1 REP, 2 neither",
+)
+_CM_REJ_RESERVED1 = Field(
+    223, "cm_rej.reserved1", 66, 6, 600, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_REJ_INFO_LEN = Field(
+    224, "cm_rej.info_len", 72, 7, 593, "decimal", 0x0, 0x00,
+    "Bytes of additional information that count",
+)
+_CM_REJ_RESERVED2 = Field(
+    225, "cm_rej.reserved2", 79, 1, 592, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_REJ_REASON = Field(
+    226, "cm_rej.reason", 80, 16, 576, "decimal", 0x1C, 0x00,
+    "Why: 8 is nobody listening, 28 the application",
+)
+
+
+class CMReject(PayloadHeader):
+    """CM REJ: refuses a connection."""
+
+    __slots__ = ()
+    _NAME = "cm_rej"
+    _KIND = 31
+    _SIZE = 84
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _CM_REJ_LOCAL_COMM_ID,
+        _CM_REJ_REMOTE_COMM_ID,
+        _CM_REJ_MESSAGE,
+        _CM_REJ_RESERVED1,
+        _CM_REJ_INFO_LEN,
+        _CM_REJ_RESERVED2,
+        _CM_REJ_REASON,
+    )
+    _OCTETS = ('info',)
+
+    def __init__(
+        self,
+        *,
+        local_comm_id: int = 0x0,
+        remote_comm_id: int = 0x0,
+        message: int = 0,
+        reserved1: int = 0x0,
+        info_len: int = 0,
+        reserved2: int = 0x0,
+        reason: int = 28,
+        info: Bytes = b"",
+    ) -> None:
+        bits = 0x1C000000000000000000000000000000000000000000000000 << 384
+        pins = 0
+        if local_comm_id != 0x0:
+            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                bits ^= local_comm_id << 640
+            else:
+                bits ^= _CM_REJ_LOCAL_COMM_ID.flips(local_comm_id)
+        if remote_comm_id != 0x0:
+            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                bits ^= remote_comm_id << 608
+            else:
+                bits ^= _CM_REJ_REMOTE_COMM_ID.flips(remote_comm_id)
+        if message != 0x0:
+            if isinstance(message, int) and 0 <= message <= 0x3:
+                bits ^= message << 606
+            else:
+                bits ^= _CM_REJ_MESSAGE.flips(message)
+        if reserved1 != 0x0:
+            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3F:
+                bits ^= reserved1 << 600
+            else:
+                bits ^= _CM_REJ_RESERVED1.flips(reserved1)
+        if info_len != 0x0:
+            if isinstance(info_len, int) and 0 <= info_len <= 0x7F:
+                bits ^= info_len << 593
+            else:
+                bits ^= _CM_REJ_INFO_LEN.flips(info_len)
+        if reserved2 != 0x0:
+            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x1:
+                bits ^= reserved2 << 592
+            else:
+                bits ^= _CM_REJ_RESERVED2.flips(reserved2)
+        if reason != 0x1C:
+            if isinstance(reason, int) and 0 <= reason <= 0xFFFF:
+                bits ^= (reason ^ 0x1C) << 576
+            else:
+                bits ^= _CM_REJ_REASON.flips(reason)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(84)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+        self.info = info
+
+    @property
+    def local_comm_id(self) -> int:
+        """The sender's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at : at + 4])
+
+    @local_comm_id.setter
+    def local_comm_id(self, value: int) -> None:
+        self._assign(_CM_REJ_LOCAL_COMM_ID, value)
+
+    @property
+    def remote_comm_id(self) -> int:
+        """The receiver's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at + 4 : at + 8])
+
+    @remote_comm_id.setter
+    def remote_comm_id(self, value: int) -> None:
+        self._assign(_CM_REJ_REMOTE_COMM_ID, value)
+
+    @property
+    def message(self) -> int:
+        """What is refused: 0 REQ, 1 REP, 2 neither."""
+        at = self._at
+        return self._stack._head[at + 8] >> 6
+
+    @message.setter
+    def message(self, value: int) -> None:
+        self._assign(_CM_REJ_MESSAGE, value)
+
+    @property
+    def reserved1(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 8] & 0x3F
+
+    @reserved1.setter
+    def reserved1(self, value: int) -> None:
+        self._assign(_CM_REJ_RESERVED1, value)
+
+    @property
+    def info_len(self) -> int:
+        """Bytes of additional information that count."""
+        at = self._at
+        return self._stack._head[at + 9] >> 1
+
+    @info_len.setter
+    def info_len(self, value: int) -> None:
+        self._assign(_CM_REJ_INFO_LEN, value)
+
+    @property
+    def reserved2(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 9] & 0x1
+
+    @reserved2.setter
+    def reserved2(self, value: int) -> None:
+        self._assign(_CM_REJ_RESERVED2, value)
+
+    @property
+    def reason(self) -> int:
+        """Why: 8 is nobody listening, 28 the application."""
+        at = self._at
+        return _number(self._stack._head[at + 10 : at + 12])
+
+    @reason.setter
+    def reason(self, value: int) -> None:
+        self._assign(_CM_REJ_REASON, value)
+
+    @property
+    def info(self) -> bytes:
+        """Additional information, which depends on the reason."""
+        return self._stack._head[self._at + 12 : self._at + 84]
+
+    @info.setter
+    def info(self, value: Bytes) -> None:
+        self._assign_octets("info", 12, 72, value)
+
+    @property
+    def private_data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @private_data.setter
+    def private_data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
+_CM_REP_LOCAL_COMM_ID = Field(
+    227, "cm_rep.local_comm_id", 0, 32, 256, "hex", 0x0, 0x00,
+    "The sender's number for the connection",
+)
+_CM_REP_REMOTE_COMM_ID = Field(
+    228, "cm_rep.remote_comm_id", 32, 32, 224, "hex", 0x0, 0x00,
+    "The receiver's number for the connection",
+)
+_CM_REP_LOCAL_QKEY = Field(
+    229, "cm_rep.local_qkey", 64, 32, 192, "hex", 0x0, 0x00,
+    "Queue key, for RD",
+)
+_CM_REP_LOCAL_QPN = Field(
+    230, "cm_rep.local_qpn", 96, 24, 168, "hex", 0x0, 0x00,
+    "The sender's queue pair",
+)
+_CM_REP_VENDOR_ID_HIGH = Field(
+    231, "cm_rep.vendor_id_high", 120, 8, 160, "hex", 0x0, 0x00,
+    "First byte of the vendor whose options are in use",
+)
+_CM_REP_LOCAL_EECN = Field(
+    232, "cm_rep.local_eecn", 128, 24, 136, "hex", 0x0, 0x00,
+    "The sender's end-to-end context, for RD",
+)
+_CM_REP_VENDOR_ID_MIDDLE = Field(
+    233, "cm_rep.vendor_id_middle", 152, 8, 128, "hex", 0x0, 0x00,
+    "Second byte of the vendor",
+)
+_CM_REP_STARTING_PSN = Field(
+    234, "cm_rep.starting_psn", 160, 24, 104, "decimal", 0x0, 0x00,
+    "First PSN that the sender expects to receive",
+)
+_CM_REP_VENDOR_ID_LOW = Field(
+    235, "cm_rep.vendor_id_low", 184, 8, 96, "hex", 0x0, 0x00,
+    "Third byte of the vendor",
+)
+_CM_REP_RESPONDER_RESOURCES = Field(
+    236, "cm_rep.responder_resources", 192, 8, 88, "decimal", 0x0, 0x00,
+    "READs and atomics that the sender can serve at once",
+)
+_CM_REP_INITIATOR_DEPTH = Field(
+    237, "cm_rep.initiator_depth", 200, 8, 80, "decimal", 0x0, 0x00,
+    "READs and atomics that the sender will have outstanding",
+)
+_CM_REP_TARGET_ACK_DELAY = Field(
+    238, "cm_rep.target_ack_delay", 208, 5, 75, "decimal", 0x0, 0x00,
+    "Longest time that the sender takes to acknowledge: 4.096 microseconds times 2 to this power",
+)
+_CM_REP_FAILOVER = Field(
+    239, "cm_rep.failover", 213, 2, 73, "decimal", 0x0, 0x00,
+    "The alternate path is 0 accepted, 1 not supported, 2 refused",
+)
+_CM_REP_FLOW_CONTROL = Field(
+    240, "cm_rep.flow_control", 215, 1, 72, "flag", 0x0, 0x00,
+    "The sender gives end-to-end credits",
+)
+_CM_REP_RNR_RETRY_COUNT = Field(
+    241, "cm_rep.rnr_retry_count", 216, 3, 69, "decimal", 0x7, 0x00,
+    "Retries that the receiver makes after an RNR NAK; 7 has no limit",
+)
+_CM_REP_SRQ = Field(
+    242, "cm_rep.srq", 219, 1, 68, "flag", 0x0, 0x00,
+    "The sender's QP uses a shared receive queue",
+)
+_CM_REP_RESERVED = Field(
+    243, "cm_rep.reserved", 220, 4, 64, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_REP_LOCAL_CA_GUID = Field(
+    244, "cm_rep.local_ca_guid", 224, 64, 0, "hex", 0x0, 0x00,
+    "GUID of the sender's adapter",
+)
+
+
+class CMReply(PayloadHeader):
+    """CM REP: accepts a connection."""
+
+    __slots__ = ()
+    _NAME = "cm_rep"
+    _KIND = 32
+    _SIZE = 36
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _CM_REP_LOCAL_COMM_ID,
+        _CM_REP_REMOTE_COMM_ID,
+        _CM_REP_LOCAL_QKEY,
+        _CM_REP_LOCAL_QPN,
+        _CM_REP_VENDOR_ID_HIGH,
+        _CM_REP_LOCAL_EECN,
+        _CM_REP_VENDOR_ID_MIDDLE,
+        _CM_REP_STARTING_PSN,
+        _CM_REP_VENDOR_ID_LOW,
+        _CM_REP_RESPONDER_RESOURCES,
+        _CM_REP_INITIATOR_DEPTH,
+        _CM_REP_TARGET_ACK_DELAY,
+        _CM_REP_FAILOVER,
+        _CM_REP_FLOW_CONTROL,
+        _CM_REP_RNR_RETRY_COUNT,
+        _CM_REP_SRQ,
+        _CM_REP_RESERVED,
+        _CM_REP_LOCAL_CA_GUID,
+    )
+
+    def __init__(
+        self,
+        *,
+        local_comm_id: int = 0x0,
+        remote_comm_id: int = 0x0,
+        local_qkey: int = 0x0,
+        local_qpn: int = 0x0,
+        vendor_id_high: int = 0x0,
+        local_eecn: int = 0x0,
+        vendor_id_middle: int = 0x0,
+        starting_psn: int = 0,
+        vendor_id_low: int = 0x0,
+        responder_resources: int = 0,
+        initiator_depth: int = 0,
+        target_ack_delay: int = 0,
+        failover: int = 0,
+        flow_control: int = False,
+        rnr_retry_count: int = 7,
+        srq: int = False,
+        reserved: int = 0x0,
+        local_ca_guid: int = 0x0,
+    ) -> None:
+        bits = 0xE00000000000000000
+        pins = 0
+        if local_comm_id != 0x0:
+            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                bits ^= local_comm_id << 256
+            else:
+                bits ^= _CM_REP_LOCAL_COMM_ID.flips(local_comm_id)
+        if remote_comm_id != 0x0:
+            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                bits ^= remote_comm_id << 224
+            else:
+                bits ^= _CM_REP_REMOTE_COMM_ID.flips(remote_comm_id)
+        if local_qkey != 0x0:
+            if isinstance(local_qkey, int) and 0 <= local_qkey <= 0xFFFFFFFF:
+                bits ^= local_qkey << 192
+            else:
+                bits ^= _CM_REP_LOCAL_QKEY.flips(local_qkey)
+        if local_qpn != 0x0:
+            if isinstance(local_qpn, int) and 0 <= local_qpn <= 0xFFFFFF:
+                bits ^= local_qpn << 168
+            else:
+                bits ^= _CM_REP_LOCAL_QPN.flips(local_qpn)
+        if vendor_id_high != 0x0:
+            if isinstance(vendor_id_high, int) and 0 <= vendor_id_high <= 0xFF:
+                bits ^= vendor_id_high << 160
+            else:
+                bits ^= _CM_REP_VENDOR_ID_HIGH.flips(vendor_id_high)
+        if local_eecn != 0x0:
+            if isinstance(local_eecn, int) and 0 <= local_eecn <= 0xFFFFFF:
+                bits ^= local_eecn << 136
+            else:
+                bits ^= _CM_REP_LOCAL_EECN.flips(local_eecn)
+        if vendor_id_middle != 0x0:
+            if isinstance(vendor_id_middle, int) and 0 <= vendor_id_middle <= 0xFF:
+                bits ^= vendor_id_middle << 128
+            else:
+                bits ^= _CM_REP_VENDOR_ID_MIDDLE.flips(vendor_id_middle)
+        if starting_psn != 0x0:
+            if isinstance(starting_psn, int) and 0 <= starting_psn <= 0xFFFFFF:
+                bits ^= starting_psn << 104
+            else:
+                bits ^= _CM_REP_STARTING_PSN.flips(starting_psn)
+        if vendor_id_low != 0x0:
+            if isinstance(vendor_id_low, int) and 0 <= vendor_id_low <= 0xFF:
+                bits ^= vendor_id_low << 96
+            else:
+                bits ^= _CM_REP_VENDOR_ID_LOW.flips(vendor_id_low)
+        if responder_resources != 0x0:
+            if isinstance(responder_resources, int) and 0 <= responder_resources <= 0xFF:
+                bits ^= responder_resources << 88
+            else:
+                bits ^= _CM_REP_RESPONDER_RESOURCES.flips(responder_resources)
+        if initiator_depth != 0x0:
+            if isinstance(initiator_depth, int) and 0 <= initiator_depth <= 0xFF:
+                bits ^= initiator_depth << 80
+            else:
+                bits ^= _CM_REP_INITIATOR_DEPTH.flips(initiator_depth)
+        if target_ack_delay != 0x0:
+            if isinstance(target_ack_delay, int) and 0 <= target_ack_delay <= 0x1F:
+                bits ^= target_ack_delay << 75
+            else:
+                bits ^= _CM_REP_TARGET_ACK_DELAY.flips(target_ack_delay)
+        if failover != 0x0:
+            if isinstance(failover, int) and 0 <= failover <= 0x3:
+                bits ^= failover << 73
+            else:
+                bits ^= _CM_REP_FAILOVER.flips(failover)
+        if flow_control != 0x0:
+            if isinstance(flow_control, int) and 0 <= flow_control <= 0x1:
+                bits ^= flow_control << 72
+            else:
+                bits ^= _CM_REP_FLOW_CONTROL.flips(flow_control)
+        if rnr_retry_count != 0x7:
+            if isinstance(rnr_retry_count, int) and 0 <= rnr_retry_count <= 0x7:
+                bits ^= (rnr_retry_count ^ 0x7) << 69
+            else:
+                bits ^= _CM_REP_RNR_RETRY_COUNT.flips(rnr_retry_count)
+        if srq != 0x0:
+            if isinstance(srq, int) and 0 <= srq <= 0x1:
+                bits ^= srq << 68
+            else:
+                bits ^= _CM_REP_SRQ.flips(srq)
+        if reserved != 0x0:
+            if isinstance(reserved, int) and 0 <= reserved <= 0xF:
+                bits ^= reserved << 64
+            else:
+                bits ^= _CM_REP_RESERVED.flips(reserved)
+        if local_ca_guid != 0x0:
+            if isinstance(local_ca_guid, int) and 0 <= local_ca_guid <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= local_ca_guid
+            else:
+                bits ^= _CM_REP_LOCAL_CA_GUID.flips(local_ca_guid)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(36)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+
+    @property
+    def local_comm_id(self) -> int:
+        """The sender's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at : at + 4])
+
+    @local_comm_id.setter
+    def local_comm_id(self, value: int) -> None:
+        self._assign(_CM_REP_LOCAL_COMM_ID, value)
+
+    @property
+    def remote_comm_id(self) -> int:
+        """The receiver's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at + 4 : at + 8])
+
+    @remote_comm_id.setter
+    def remote_comm_id(self, value: int) -> None:
+        self._assign(_CM_REP_REMOTE_COMM_ID, value)
+
+    @property
+    def local_qkey(self) -> int:
+        """Queue key, for RD."""
+        at = self._at
+        return _number(self._stack._head[at + 8 : at + 12])
+
+    @local_qkey.setter
+    def local_qkey(self, value: int) -> None:
+        self._assign(_CM_REP_LOCAL_QKEY, value)
+
+    @property
+    def local_qpn(self) -> int:
+        """The sender's queue pair."""
+        at = self._at
+        return _number(self._stack._head[at + 12 : at + 15])
+
+    @local_qpn.setter
+    def local_qpn(self, value: int) -> None:
+        self._assign(_CM_REP_LOCAL_QPN, value)
+
+    @property
+    def vendor_id_high(self) -> int:
+        """First byte of the vendor whose options are in use."""
+        at = self._at
+        return self._stack._head[at + 15]
+
+    @vendor_id_high.setter
+    def vendor_id_high(self, value: int) -> None:
+        self._assign(_CM_REP_VENDOR_ID_HIGH, value)
+
+    @property
+    def local_eecn(self) -> int:
+        """The sender's end-to-end context, for RD."""
+        at = self._at
+        return _number(self._stack._head[at + 16 : at + 19])
+
+    @local_eecn.setter
+    def local_eecn(self, value: int) -> None:
+        self._assign(_CM_REP_LOCAL_EECN, value)
+
+    @property
+    def vendor_id_middle(self) -> int:
+        """Second byte of the vendor."""
+        at = self._at
+        return self._stack._head[at + 19]
+
+    @vendor_id_middle.setter
+    def vendor_id_middle(self, value: int) -> None:
+        self._assign(_CM_REP_VENDOR_ID_MIDDLE, value)
+
+    @property
+    def starting_psn(self) -> int:
+        """First PSN that the sender expects to receive."""
+        at = self._at
+        return _number(self._stack._head[at + 20 : at + 23])
+
+    @starting_psn.setter
+    def starting_psn(self, value: int) -> None:
+        self._assign(_CM_REP_STARTING_PSN, value)
+
+    @property
+    def vendor_id_low(self) -> int:
+        """Third byte of the vendor."""
+        at = self._at
+        return self._stack._head[at + 23]
+
+    @vendor_id_low.setter
+    def vendor_id_low(self, value: int) -> None:
+        self._assign(_CM_REP_VENDOR_ID_LOW, value)
+
+    @property
+    def responder_resources(self) -> int:
+        """READs and atomics that the sender can serve at once."""
+        at = self._at
+        return self._stack._head[at + 24]
+
+    @responder_resources.setter
+    def responder_resources(self, value: int) -> None:
+        self._assign(_CM_REP_RESPONDER_RESOURCES, value)
+
+    @property
+    def initiator_depth(self) -> int:
+        """READs and atomics that the sender will have outstanding."""
+        at = self._at
+        return self._stack._head[at + 25]
+
+    @initiator_depth.setter
+    def initiator_depth(self, value: int) -> None:
+        self._assign(_CM_REP_INITIATOR_DEPTH, value)
+
+    @property
+    def target_ack_delay(self) -> int:
+        """Longest time that the sender takes to acknowledge: 4.096 microseconds times 2 to this power."""
+        at = self._at
+        return self._stack._head[at + 26] >> 3
+
+    @target_ack_delay.setter
+    def target_ack_delay(self, value: int) -> None:
+        self._assign(_CM_REP_TARGET_ACK_DELAY, value)
+
+    @property
+    def failover(self) -> int:
+        """The alternate path is 0 accepted, 1 not supported, 2 refused."""
+        at = self._at
+        return self._stack._head[at + 26] >> 1 & 0x3
+
+    @failover.setter
+    def failover(self, value: int) -> None:
+        self._assign(_CM_REP_FAILOVER, value)
+
+    @property
+    def flow_control(self) -> bool:
+        """The sender gives end-to-end credits."""
+        at = self._at
+        return bool(self._stack._head[at + 26] & 0x1)
+
+    @flow_control.setter
+    def flow_control(self, value: int) -> None:
+        self._assign(_CM_REP_FLOW_CONTROL, value)
+
+    @property
+    def rnr_retry_count(self) -> int:
+        """Retries that the receiver makes after an RNR NAK; 7 has no limit."""
+        at = self._at
+        return self._stack._head[at + 27] >> 5
+
+    @rnr_retry_count.setter
+    def rnr_retry_count(self, value: int) -> None:
+        self._assign(_CM_REP_RNR_RETRY_COUNT, value)
+
+    @property
+    def srq(self) -> bool:
+        """The sender's QP uses a shared receive queue."""
+        at = self._at
+        return bool(self._stack._head[at + 27] >> 4 & 0x1)
+
+    @srq.setter
+    def srq(self, value: int) -> None:
+        self._assign(_CM_REP_SRQ, value)
+
+    @property
+    def reserved(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 27] & 0xF
+
+    @reserved.setter
+    def reserved(self, value: int) -> None:
+        self._assign(_CM_REP_RESERVED, value)
+
+    @property
+    def local_ca_guid(self) -> int:
+        """GUID of the sender's adapter."""
+        at = self._at
+        return _number(self._stack._head[at + 28 : at + 36])
+
+    @local_ca_guid.setter
+    def local_ca_guid(self, value: int) -> None:
+        self._assign(_CM_REP_LOCAL_CA_GUID, value)
+
+    @property
+    def private_data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @private_data.setter
+    def private_data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
+_CM_RTU_LOCAL_COMM_ID = Field(
+    245, "cm_rtu.local_comm_id", 0, 32, 32, "hex", 0x0, 0x00,
+    "The sender's number for the connection",
+)
+_CM_RTU_REMOTE_COMM_ID = Field(
+    246, "cm_rtu.remote_comm_id", 32, 32, 0, "hex", 0x0, 0x00,
+    "The receiver's number for the connection",
+)
+
+
+class CMReadyToUse(PayloadHeader):
+    """CM RTU: confirms a REP."""
+
+    __slots__ = ()
+    _NAME = "cm_rtu"
+    _KIND = 33
+    _SIZE = 8
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _CM_RTU_LOCAL_COMM_ID,
+        _CM_RTU_REMOTE_COMM_ID,
+    )
+
+    def __init__(
+        self,
+        *,
+        local_comm_id: int = 0x0,
+        remote_comm_id: int = 0x0,
+    ) -> None:
+        bits = 0x0
+        pins = 0
+        if local_comm_id != 0x0:
+            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                bits ^= local_comm_id << 32
+            else:
+                bits ^= _CM_RTU_LOCAL_COMM_ID.flips(local_comm_id)
+        if remote_comm_id != 0x0:
+            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                bits ^= remote_comm_id
+            else:
+                bits ^= _CM_RTU_REMOTE_COMM_ID.flips(remote_comm_id)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(8)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+
+    @property
+    def local_comm_id(self) -> int:
+        """The sender's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at : at + 4])
+
+    @local_comm_id.setter
+    def local_comm_id(self, value: int) -> None:
+        self._assign(_CM_RTU_LOCAL_COMM_ID, value)
+
+    @property
+    def remote_comm_id(self) -> int:
+        """The receiver's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at + 4 : at + 8])
+
+    @remote_comm_id.setter
+    def remote_comm_id(self, value: int) -> None:
+        self._assign(_CM_RTU_REMOTE_COMM_ID, value)
+
+    @property
+    def private_data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @private_data.setter
+    def private_data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
+_CM_DREQ_LOCAL_COMM_ID = Field(
+    247, "cm_dreq.local_comm_id", 0, 32, 64, "hex", 0x0, 0x00,
+    "The sender's number for the connection",
+)
+_CM_DREQ_REMOTE_COMM_ID = Field(
+    248, "cm_dreq.remote_comm_id", 32, 32, 32, "hex", 0x0, 0x00,
+    "The receiver's number for the connection",
+)
+_CM_DREQ_REMOTE_QPN = Field(
+    249, "cm_dreq.remote_qpn", 64, 24, 8, "hex", 0x0, 0x00,
+    "The receiver's queue pair",
+)
+_CM_DREQ_RESERVED = Field(
+    250, "cm_dreq.reserved", 88, 8, 0, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+
+
+class CMDisconnectRequest(PayloadHeader):
+    """CM DREQ: ends a connection."""
+
+    __slots__ = ()
+    _NAME = "cm_dreq"
+    _KIND = 34
+    _SIZE = 12
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _CM_DREQ_LOCAL_COMM_ID,
+        _CM_DREQ_REMOTE_COMM_ID,
+        _CM_DREQ_REMOTE_QPN,
+        _CM_DREQ_RESERVED,
+    )
+
+    def __init__(
+        self,
+        *,
+        local_comm_id: int = 0x0,
+        remote_comm_id: int = 0x0,
+        remote_qpn: int = 0x0,
+        reserved: int = 0x0,
+    ) -> None:
+        bits = 0x0
+        pins = 0
+        if local_comm_id != 0x0:
+            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                bits ^= local_comm_id << 64
+            else:
+                bits ^= _CM_DREQ_LOCAL_COMM_ID.flips(local_comm_id)
+        if remote_comm_id != 0x0:
+            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                bits ^= remote_comm_id << 32
+            else:
+                bits ^= _CM_DREQ_REMOTE_COMM_ID.flips(remote_comm_id)
+        if remote_qpn != 0x0:
+            if isinstance(remote_qpn, int) and 0 <= remote_qpn <= 0xFFFFFF:
+                bits ^= remote_qpn << 8
+            else:
+                bits ^= _CM_DREQ_REMOTE_QPN.flips(remote_qpn)
+        if reserved != 0x0:
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                bits ^= reserved
+            else:
+                bits ^= _CM_DREQ_RESERVED.flips(reserved)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(12)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+
+    @property
+    def local_comm_id(self) -> int:
+        """The sender's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at : at + 4])
+
+    @local_comm_id.setter
+    def local_comm_id(self, value: int) -> None:
+        self._assign(_CM_DREQ_LOCAL_COMM_ID, value)
+
+    @property
+    def remote_comm_id(self) -> int:
+        """The receiver's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at + 4 : at + 8])
+
+    @remote_comm_id.setter
+    def remote_comm_id(self, value: int) -> None:
+        self._assign(_CM_DREQ_REMOTE_COMM_ID, value)
+
+    @property
+    def remote_qpn(self) -> int:
+        """The receiver's queue pair."""
+        at = self._at
+        return _number(self._stack._head[at + 8 : at + 11])
+
+    @remote_qpn.setter
+    def remote_qpn(self, value: int) -> None:
+        self._assign(_CM_DREQ_REMOTE_QPN, value)
+
+    @property
+    def reserved(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 11]
+
+    @reserved.setter
+    def reserved(self, value: int) -> None:
+        self._assign(_CM_DREQ_RESERVED, value)
+
+    @property
+    def private_data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @private_data.setter
+    def private_data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
+_CM_DREP_LOCAL_COMM_ID = Field(
+    251, "cm_drep.local_comm_id", 0, 32, 32, "hex", 0x0, 0x00,
+    "The sender's number for the connection",
+)
+_CM_DREP_REMOTE_COMM_ID = Field(
+    252, "cm_drep.remote_comm_id", 32, 32, 0, "hex", 0x0, 0x00,
+    "The receiver's number for the connection",
+)
+
+
+class CMDisconnectReply(PayloadHeader):
+    """CM DREP: confirms a DREQ."""
+
+    __slots__ = ()
+    _NAME = "cm_drep"
+    _KIND = 35
+    _SIZE = 8
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _CM_DREP_LOCAL_COMM_ID,
+        _CM_DREP_REMOTE_COMM_ID,
+    )
+
+    def __init__(
+        self,
+        *,
+        local_comm_id: int = 0x0,
+        remote_comm_id: int = 0x0,
+    ) -> None:
+        bits = 0x0
+        pins = 0
+        if local_comm_id != 0x0:
+            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                bits ^= local_comm_id << 32
+            else:
+                bits ^= _CM_DREP_LOCAL_COMM_ID.flips(local_comm_id)
+        if remote_comm_id != 0x0:
+            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                bits ^= remote_comm_id
+            else:
+                bits ^= _CM_DREP_REMOTE_COMM_ID.flips(remote_comm_id)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(8)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+
+    @property
+    def local_comm_id(self) -> int:
+        """The sender's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at : at + 4])
+
+    @local_comm_id.setter
+    def local_comm_id(self, value: int) -> None:
+        self._assign(_CM_DREP_LOCAL_COMM_ID, value)
+
+    @property
+    def remote_comm_id(self) -> int:
+        """The receiver's number for the connection."""
+        at = self._at
+        return _number(self._stack._head[at + 4 : at + 8])
+
+    @remote_comm_id.setter
+    def remote_comm_id(self, value: int) -> None:
+        self._assign(_CM_DREP_REMOTE_COMM_ID, value)
+
+    @property
+    def private_data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @private_data.setter
+    def private_data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
+_CM_SIDR_REQ_REQUEST_ID = Field(
+    253, "cm_sidr_req.request_id", 0, 32, 96, "hex", 0x0, 0x00,
+    "The sender's number for the request",
+)
+_CM_SIDR_REQ_PKEY = Field(
+    254, "cm_sidr_req.pkey", 32, 16, 80, "hex", 0xFFFF, 0x00,
+    "Partition key",
+)
+_CM_SIDR_REQ_RESERVED = Field(
+    255, "cm_sidr_req.reserved", 48, 16, 64, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_CM_SIDR_REQ_SERVICE_ID = Field(
+    256, "cm_sidr_req.service_id", 64, 64, 0, "hex", 0x0, 0x10,
+    "What to look up; with rdma_cm, its low 16 bits are the port",
+)
+
+
+class SIDRRequest(PayloadHeader):
+    """CM SIDR_REQ: asks which UD queue pair has a service."""
+
+    __slots__ = ()
+    _NAME = "cm_sidr_req"
+    _KIND = 36
+    _SIZE = 16
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _CM_SIDR_REQ_REQUEST_ID,
+        _CM_SIDR_REQ_PKEY,
+        _CM_SIDR_REQ_RESERVED,
+        _CM_SIDR_REQ_SERVICE_ID,
+    )
+
+    def __init__(
+        self,
+        *,
+        request_id: int = 0x0,
+        pkey: int = 0xFFFF,
+        reserved: int = 0x0,
+        service_id: int | None = None,
+    ) -> None:
+        bits = 0xFFFF00000000000000000000
+        pins = 0
+        if request_id != 0x0:
+            if isinstance(request_id, int) and 0 <= request_id <= 0xFFFFFFFF:
+                bits ^= request_id << 96
+            else:
+                bits ^= _CM_SIDR_REQ_REQUEST_ID.flips(request_id)
+        if pkey != 0xFFFF:
+            if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
+                bits ^= (pkey ^ 0xFFFF) << 80
+            else:
+                bits ^= _CM_SIDR_REQ_PKEY.flips(pkey)
+        if reserved != 0x0:
+            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                bits ^= reserved << 64
+            else:
+                bits ^= _CM_SIDR_REQ_RESERVED.flips(reserved)
+        if service_id is not None:
+            if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= service_id
+            else:
+                bits ^= _CM_SIDR_REQ_SERVICE_ID.flips(service_id)
+            pins |= 0x10
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(16)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+
+    @property
+    def request_id(self) -> int:
+        """The sender's number for the request."""
+        at = self._at
+        return _number(self._stack._head[at : at + 4])
+
+    @request_id.setter
+    def request_id(self, value: int) -> None:
+        self._assign(_CM_SIDR_REQ_REQUEST_ID, value)
+
+    @property
+    def pkey(self) -> int:
+        """Partition key."""
+        at = self._at
+        return _number(self._stack._head[at + 4 : at + 6])
+
+    @pkey.setter
+    def pkey(self, value: int) -> None:
+        self._assign(_CM_SIDR_REQ_PKEY, value)
+
+    @property
+    def reserved(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return _number(self._stack._head[at + 6 : at + 8])
+
+    @reserved.setter
+    def reserved(self, value: int) -> None:
+        self._assign(_CM_SIDR_REQ_RESERVED, value)
+
+    @property
+    def service_id(self) -> int:
+        """What to look up; with rdma_cm, its low 16 bits are the port."""
+        at = self._at
+        return _number((self._stack._wire or self._sealed_for(_CM_SIDR_REQ_SERVICE_ID))[at + 8 : at + 16])
+
+    @service_id.setter
+    def service_id(self, value: int | None) -> None:
+        self._assign(_CM_SIDR_REQ_SERVICE_ID, value)
+
+    @property
+    def private_data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @private_data.setter
+    def private_data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
+_CM_SIDR_REP_REQUEST_ID = Field(
+    257, "cm_sidr_rep.request_id", 0, 32, 736, "hex", 0x0, 0x00,
+    "The number of the request",
+)
+_CM_SIDR_REP_STATUS = Field(
+    258, "cm_sidr_rep.status", 32, 8, 728, "decimal", 0x0, 0x00,
+    "0 found, 1 no such service, 2 refused, 3 no QP, 4 redirect, 5 bad class version",
+)
+_CM_SIDR_REP_INFO_LEN = Field(
+    259, "cm_sidr_rep.info_len", 40, 8, 720, "decimal", 0x0, 0x00,
+    "Bytes of additional information that count",
+)
+_CM_SIDR_REP_VENDOR_ID_HIGH = Field(
+    260, "cm_sidr_rep.vendor_id_high", 48, 16, 704, "hex", 0x0, 0x00,
+    "First two bytes of the vendor whose options are in use",
+)
+_CM_SIDR_REP_QPN = Field(
+    261, "cm_sidr_rep.qpn", 64, 24, 680, "hex", 0x0, 0x00,
+    "The service's queue pair",
+)
+_CM_SIDR_REP_VENDOR_ID_LOW = Field(
+    262, "cm_sidr_rep.vendor_id_low", 88, 8, 672, "hex", 0x0, 0x00,
+    "Third byte of the vendor",
+)
+_CM_SIDR_REP_SERVICE_ID = Field(
+    263, "cm_sidr_rep.service_id", 96, 64, 608, "hex", 0x0, 0x00,
+    "What was looked up",
+)
+_CM_SIDR_REP_QKEY = Field(
+    264, "cm_sidr_rep.qkey", 160, 32, 576, "hex", 0x0, 0x00,
+    "The service's queue key",
+)
+
+
+class SIDRReply(PayloadHeader):
+    """CM SIDR_REP: answers a SIDR_REQ."""
+
+    __slots__ = ()
+    _NAME = "cm_sidr_rep"
+    _KIND = 37
+    _SIZE = 96
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _CM_SIDR_REP_REQUEST_ID,
+        _CM_SIDR_REP_STATUS,
+        _CM_SIDR_REP_INFO_LEN,
+        _CM_SIDR_REP_VENDOR_ID_HIGH,
+        _CM_SIDR_REP_QPN,
+        _CM_SIDR_REP_VENDOR_ID_LOW,
+        _CM_SIDR_REP_SERVICE_ID,
+        _CM_SIDR_REP_QKEY,
+    )
+    _OCTETS = ('info',)
+
+    def __init__(
+        self,
+        *,
+        request_id: int = 0x0,
+        status: int = 0,
+        info_len: int = 0,
+        vendor_id_high: int = 0x0,
+        qpn: int = 0x0,
+        vendor_id_low: int = 0x0,
+        service_id: int = 0x0,
+        qkey: int = 0x0,
+        info: Bytes = b"",
+    ) -> None:
+        bits = 0x0
+        pins = 0
+        if request_id != 0x0:
+            if isinstance(request_id, int) and 0 <= request_id <= 0xFFFFFFFF:
+                bits ^= request_id << 736
+            else:
+                bits ^= _CM_SIDR_REP_REQUEST_ID.flips(request_id)
+        if status != 0x0:
+            if isinstance(status, int) and 0 <= status <= 0xFF:
+                bits ^= status << 728
+            else:
+                bits ^= _CM_SIDR_REP_STATUS.flips(status)
+        if info_len != 0x0:
+            if isinstance(info_len, int) and 0 <= info_len <= 0xFF:
+                bits ^= info_len << 720
+            else:
+                bits ^= _CM_SIDR_REP_INFO_LEN.flips(info_len)
+        if vendor_id_high != 0x0:
+            if isinstance(vendor_id_high, int) and 0 <= vendor_id_high <= 0xFFFF:
+                bits ^= vendor_id_high << 704
+            else:
+                bits ^= _CM_SIDR_REP_VENDOR_ID_HIGH.flips(vendor_id_high)
+        if qpn != 0x0:
+            if isinstance(qpn, int) and 0 <= qpn <= 0xFFFFFF:
+                bits ^= qpn << 680
+            else:
+                bits ^= _CM_SIDR_REP_QPN.flips(qpn)
+        if vendor_id_low != 0x0:
+            if isinstance(vendor_id_low, int) and 0 <= vendor_id_low <= 0xFF:
+                bits ^= vendor_id_low << 672
+            else:
+                bits ^= _CM_SIDR_REP_VENDOR_ID_LOW.flips(vendor_id_low)
+        if service_id != 0x0:
+            if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
+                bits ^= service_id << 608
+            else:
+                bits ^= _CM_SIDR_REP_SERVICE_ID.flips(service_id)
+        if qkey != 0x0:
+            if isinstance(qkey, int) and 0 <= qkey <= 0xFFFFFFFF:
+                bits ^= qkey << 576
+            else:
+                bits ^= _CM_SIDR_REP_QKEY.flips(qkey)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(96)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+        self.info = info
+
+    @property
+    def request_id(self) -> int:
+        """The number of the request."""
+        at = self._at
+        return _number(self._stack._head[at : at + 4])
+
+    @request_id.setter
+    def request_id(self, value: int) -> None:
+        self._assign(_CM_SIDR_REP_REQUEST_ID, value)
+
+    @property
+    def status(self) -> int:
+        """0 found, 1 no such service, 2 refused, 3 no QP, 4 redirect, 5 bad class version."""
+        at = self._at
+        return self._stack._head[at + 4]
+
+    @status.setter
+    def status(self, value: int) -> None:
+        self._assign(_CM_SIDR_REP_STATUS, value)
+
+    @property
+    def info_len(self) -> int:
+        """Bytes of additional information that count."""
+        at = self._at
+        return self._stack._head[at + 5]
+
+    @info_len.setter
+    def info_len(self, value: int) -> None:
+        self._assign(_CM_SIDR_REP_INFO_LEN, value)
+
+    @property
+    def vendor_id_high(self) -> int:
+        """First two bytes of the vendor whose options are in use."""
+        at = self._at
+        return _number(self._stack._head[at + 6 : at + 8])
+
+    @vendor_id_high.setter
+    def vendor_id_high(self, value: int) -> None:
+        self._assign(_CM_SIDR_REP_VENDOR_ID_HIGH, value)
+
+    @property
+    def qpn(self) -> int:
+        """The service's queue pair."""
+        at = self._at
+        return _number(self._stack._head[at + 8 : at + 11])
+
+    @qpn.setter
+    def qpn(self, value: int) -> None:
+        self._assign(_CM_SIDR_REP_QPN, value)
+
+    @property
+    def vendor_id_low(self) -> int:
+        """Third byte of the vendor."""
+        at = self._at
+        return self._stack._head[at + 11]
+
+    @vendor_id_low.setter
+    def vendor_id_low(self, value: int) -> None:
+        self._assign(_CM_SIDR_REP_VENDOR_ID_LOW, value)
+
+    @property
+    def service_id(self) -> int:
+        """What was looked up."""
+        at = self._at
+        return _number(self._stack._head[at + 12 : at + 20])
+
+    @service_id.setter
+    def service_id(self, value: int) -> None:
+        self._assign(_CM_SIDR_REP_SERVICE_ID, value)
+
+    @property
+    def qkey(self) -> int:
+        """The service's queue key."""
+        at = self._at
+        return _number(self._stack._head[at + 20 : at + 24])
+
+    @qkey.setter
+    def qkey(self, value: int) -> None:
+        self._assign(_CM_SIDR_REP_QKEY, value)
+
+    @property
+    def info(self) -> bytes:
+        """Additional information, which depends on the status."""
+        return self._stack._head[self._at + 24 : self._at + 96]
+
+    @info.setter
+    def info(self, value: Bytes) -> None:
+        self._assign_octets("info", 24, 72, value)
+
+    @property
+    def private_data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @private_data.setter
+    def private_data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
+_RDMA_CM_MAJOR_VERSION = Field(
+    265, "rdma_cm.major_version", 0, 4, 284, "decimal", 0x0, 0x00,
+    "Major version",
+)
+_RDMA_CM_MINOR_VERSION = Field(
+    266, "rdma_cm.minor_version", 4, 4, 280, "decimal", 0x0, 0x00,
+    "Minor version",
+)
+_RDMA_CM_IP_VERSION = Field(
+    267, "rdma_cm.ip_version", 8, 4, 276, "decimal", 0x4, 0x10,
+    "4 or 6; by default, that of the addresses",
+)
+_RDMA_CM_RESERVED = Field(
+    268, "rdma_cm.reserved", 12, 4, 272, "hex", 0x0, 0x00,
+    "Reserved: sent as zero, kept as received",
+)
+_RDMA_CM_SPORT = Field(
+    269, "rdma_cm.sport", 16, 16, 256, "decimal", 0x0, 0x00,
+    "Source port; the destination port is in the service ID",
+)
+_RDMA_CM_SRC = Field(
+    270, "rdma_cm.src", 32, 128, 128, "padded_ip", 0xC0000201, 0x00,
+    "Source address; IPv4 has 12 zero bytes before it",
+)
+_RDMA_CM_DST = Field(
+    271, "rdma_cm.dst", 160, 128, 0, "padded_ip", 0xC0000202, 0x00,
+    "Destination address; IPv4 has 12 zero bytes before it",
+)
+
+
+class RdmaCM(PayloadHeader):
+    """The IP addresses that rdma_cm puts first in the private data of a REQ or SIDR_REQ."""
+
+    __slots__ = ()
+    _NAME = "rdma_cm"
+    _KIND = 38
+    _SIZE = 36
+    _SHAPE = Shape.single(_KIND, _SIZE)
+    _FIELDS = (
+        _RDMA_CM_MAJOR_VERSION,
+        _RDMA_CM_MINOR_VERSION,
+        _RDMA_CM_IP_VERSION,
+        _RDMA_CM_RESERVED,
+        _RDMA_CM_SPORT,
+        _RDMA_CM_SRC,
+        _RDMA_CM_DST,
+    )
+
+    def __init__(
+        self,
+        *,
+        major_version: int = 0,
+        minor_version: int = 0,
+        ip_version: int | None = None,
+        reserved: int = 0x0,
+        sport: int = 0,
+        src: Address | None = None,
+        dst: Address | None = None,
+    ) -> None:
+        bits = 0x400000000000000000000000000000C0000201000000000000000000000000C0000202
+        pins = 0
+        if major_version != 0x0:
+            if isinstance(major_version, int) and 0 <= major_version <= 0xF:
+                bits ^= major_version << 284
+            else:
+                bits ^= _RDMA_CM_MAJOR_VERSION.flips(major_version)
+        if minor_version != 0x0:
+            if isinstance(minor_version, int) and 0 <= minor_version <= 0xF:
+                bits ^= minor_version << 280
+            else:
+                bits ^= _RDMA_CM_MINOR_VERSION.flips(minor_version)
+        if ip_version is not None:
+            if isinstance(ip_version, int) and 0 <= ip_version <= 0xF:
+                bits ^= (ip_version ^ 0x4) << 276
+            else:
+                bits ^= _RDMA_CM_IP_VERSION.flips(ip_version)
+            pins |= 0x10
+        if reserved != 0x0:
+            if isinstance(reserved, int) and 0 <= reserved <= 0xF:
+                bits ^= reserved << 272
+            else:
+                bits ^= _RDMA_CM_RESERVED.flips(reserved)
+        if sport != 0x0:
+            if isinstance(sport, int) and 0 <= sport <= 0xFFFF:
+                bits ^= sport << 256
+            else:
+                bits ^= _RDMA_CM_SPORT.flips(sport)
+        if src is not None:
+            if isinstance(src, str):
+                bits ^= _RDMA_CM_SRC.flips_for_text[src]
+            else:
+                bits ^= _RDMA_CM_SRC.flips(src)
+        if dst is not None:
+            if isinstance(dst, str):
+                bits ^= _RDMA_CM_DST.flips_for_text[dst]
+            else:
+                bits ^= _RDMA_CM_DST.flips(dst)
+        self._stack = stack = _new(Stack)
+        self._at = 0
+        stack._head = bits.to_bytes(36)
+        stack._shape = self._SHAPE
+        stack._pins = ONE_BYTE[pins]
+        stack._payload = b""
+        stack._tail = stack._wire = None
+        stack._origin = NO_ORIGIN
+
+    @property
+    def major_version(self) -> int:
+        """Major version."""
+        at = self._at
+        return self._stack._head[at] >> 4
+
+    @major_version.setter
+    def major_version(self, value: int) -> None:
+        self._assign(_RDMA_CM_MAJOR_VERSION, value)
+
+    @property
+    def minor_version(self) -> int:
+        """Minor version."""
+        at = self._at
+        return self._stack._head[at] & 0xF
+
+    @minor_version.setter
+    def minor_version(self, value: int) -> None:
+        self._assign(_RDMA_CM_MINOR_VERSION, value)
+
+    @property
+    def ip_version(self) -> int:
+        """4 or 6; by default, that of the addresses."""
+        at = self._at
+        return (self._stack._wire or self._sealed_for(_RDMA_CM_IP_VERSION))[at + 1] >> 4
+
+    @ip_version.setter
+    def ip_version(self, value: int | None) -> None:
+        self._assign(_RDMA_CM_IP_VERSION, value)
+
+    @property
+    def reserved(self) -> int:
+        """Reserved: sent as zero, kept as received."""
+        at = self._at
+        return self._stack._head[at + 1] & 0xF
+
+    @reserved.setter
+    def reserved(self, value: int) -> None:
+        self._assign(_RDMA_CM_RESERVED, value)
+
+    @property
+    def sport(self) -> int:
+        """Source port; the destination port is in the service ID."""
+        at = self._at
+        return _number(self._stack._head[at + 2 : at + 4])
+
+    @sport.setter
+    def sport(self, value: int) -> None:
+        self._assign(_RDMA_CM_SPORT, value)
+
+    @property
+    def src(self) -> str:
+        """Source address; IPv4 has 12 zero bytes before it."""
+        at = self._at
+        return padded_ip_text(_number(self._stack._head[at + 4 : at + 20]))
+
+    @src.setter
+    def src(self, value: Address) -> None:
+        self._assign(_RDMA_CM_SRC, value)
+
+    @property
+    def dst(self) -> str:
+        """Destination address; IPv4 has 12 zero bytes before it."""
+        at = self._at
+        return padded_ip_text(_number(self._stack._head[at + 20 : at + 36]))
+
+    @dst.setter
+    def dst(self, value: Address) -> None:
+        self._assign(_RDMA_CM_DST, value)
+
+    @property
+    def private_data(self) -> bytes:
+        """All that follows this header in the MAD."""
+        return self._rest()
+
+    @private_data.setter
+    def private_data(self, value: Bytes) -> None:
+        self._replace_rest(value)
+
+
 # By kind.
 HEADER_CLASSES: tuple[type[Header], ...] = (
     SLL,
@@ -4063,4 +7058,15 @@ HEADER_CLASSES: tuple[type[Header], ...] = (
     ImmDt,
     IETH,
     CNP,
+    MAD,
+    CMRequest,
+    CMReceipt,
+    CMReject,
+    CMReply,
+    CMReadyToUse,
+    CMDisconnectRequest,
+    CMDisconnectReply,
+    SIDRRequest,
+    SIDRReply,
+    RdmaCM,
 )
