@@ -33,7 +33,11 @@ IBW_INLINE void ibw_clear_layout(ibw_layout *layout, uint32_t cap_len)
     layout->is_rdma = false;
     layout->icrc_form = IBW_ICRC_NONE;
     layout->fault_count = 0;
-    memset(layout->innermost, 0, sizeof layout->innermost);
+    /* Not memset: on a path that it thinks rare, the compiler makes that a slow string instruction. */
+    typedef uint8_t block __attribute__((vector_size(16), aligned(1), may_alias));
+#pragma GCC unroll 16
+    for (size_t at = 0; at < sizeof layout->innermost; at += sizeof(block))
+        *(block *)(layout->innermost + IBW_MIN(at, sizeof layout->innermost - sizeof(block))) = (block){0};
 }
 
 void ibw_add_fault(ibw_layout *layout, ibw_fault fault);

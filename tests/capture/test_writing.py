@@ -27,7 +27,8 @@ _NO_PAYLOAD = (0x0C, 0x11, 0x12, 0x13, 0x14)
 
 
 def scrambled(header, noise):
-    fields = (field for field in header._FIELDS if not field.pin and "reserved" not in field.name)
+    chosen = (field for field in header._FIELDS if not field.pin or field.name.endswith(("_qp", "qkey")))
+    fields = (field for field in chosen if "reserved" not in field.name)
     return header(**{field.name.partition(".")[2]: noise.randrange(field.max + 1) for field in fields})
 
 
