@@ -93,13 +93,14 @@ class Connection:
             self._overrides["retry_cnt"] = attributes["retry_cnt"]
 
     def _has_qp(self) -> bool:
-        """Its owner may have reset it, destroyed it, or given it to another connection."""
-        return hasattr(self, "qp") and self.qp._on_established == self._on_data and self.qp.state is not RESET
+        """Its owner may have given it to another connection."""
+        return hasattr(self, "qp") and self.qp._on_established == self._on_data
 
     def _stop_qp(self) -> None:
         if self._has_qp():
             self.qp._on_established = None
-            self.qp.modify(ERR)
+            if self.qp.state is not RESET:
+                self.qp.modify(ERR)
 
     # Timers.
 

@@ -258,6 +258,17 @@ def test_a_queue_pair_destroyed_while_connecting_refuses_the_reply():
     assert near.reason is pair.accepted[0].reason is RejectReason.NO_QP_AVAILABLE
 
 
+def test_a_queue_pair_can_be_reset_and_connected_again():
+    pair = Pair()
+    first = pair.connect(qp := RCQueuePair(pair.a))
+    qp.modify(QPState.RESET)
+    first.disconnect()
+    qp.modify(QPState.INIT)
+    second = pair.connect(qp)
+    assert (first.state, second.state) == (State.DISCONNECTED, State.ESTABLISHED)
+    assert delivers(pair.wire, qp, pair.accepted[1].qp)
+
+
 @given(st.lists(st.lists(st.sampled_from([0, 10**7, 10**10, 10**12]), max_size=3), max_size=14), st.data())
 def test_under_any_faults_both_sides_end_once(fates, data):
     pair = Pair(fault=lambda p: [(p, delay) for delay in fates.pop(0)] if fates else [p], timeout=8)
