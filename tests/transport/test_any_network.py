@@ -69,7 +69,7 @@ class AnyNetwork(RuleBasedStateMachine):
     @rule(
         which=SIDES,
         opcode=st.sampled_from([*MESSAGES, WrOpcode.RDMA_READ, WrOpcode.RDMA_READ, *ATOMICS]),
-        size=st.sampled_from([0, 1, 255, 256, 257, 700, SLOT]),
+        size=st.sampled_from([700, SLOT, 0, 1, 255, 256, 257, 513]),
         at=st.sampled_from([0, 8, 1000, SIZE - SLOT] * 12 + [-8, SIZE - 4, 3]),
         has_receive=st.sampled_from([True, True, True, False]),
     )
@@ -112,10 +112,13 @@ class AnyNetwork(RuleBasedStateMachine):
         self.collect()
 
     @precondition(lambda self: self.in_flight)
-    @rule(count=st.integers(1, 8))
-    def carry(self, count):
-        while self.in_flight and (count := count - 1) >= 0:
-            self.deliver(0)
+    @rule(count=st.integers(1, 12), lost=st.sampled_from([None, None, 1, 2, 3, 4]))
+    def carry(self, count, lost):
+        for index in range(count):
+            if self.in_flight and index == lost:
+                self.disturb(0, "lose")
+            elif self.in_flight:
+                self.deliver(0)
 
     @precondition(lambda self: self.in_flight)
     @rule(index=st.integers(0, 7), fate=st.sampled_from(["lose", "repeat", "overtake", "damage"]))
@@ -207,4 +210,4 @@ class AnyNetwork(RuleBasedStateMachine):
 
 
 TestAnyNetwork = AnyNetwork.TestCase
-TestAnyNetwork.settings = settings(max_examples=2 * settings.default.max_examples, stateful_step_count=40)
+TestAnyNetwork.settings = settings(max_examples=3 * settings.default.max_examples, stateful_step_count=40)
