@@ -4,28 +4,21 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 from ibwire._errors import CaptureError, Error
 from ibwire.capture.claims import naming_errors, shown
 from ibwire.capture.target import Target, open_output
 from ibwire.capture.writer import format_named_by, open_writer
 from ibwire.fuzz.axi import Bus
+from ibwire.fuzz.case import Case
 from ibwire.wire.packet import Packet
 from ibwire.wire.stack import INTERFACE, LINK_TYPE, NUMBER, TIME_NS
 
 __all__ = ["write_cases", "write_corpus", "write_vectors"]
 
 
-class _Case(Protocol):
-    @property
-    def data(self) -> bytes: ...
-
-    @property
-    def packet(self) -> Packet: ...
-
-
-_Cases: TypeAlias = Iterable[_Case | Packet] | _Case | Packet
+_Cases: TypeAlias = Iterable[Case | Packet] | Case | Packet
 
 # libFuzzer and AFL++ pass over a folder whose name starts with a dot.
 _DRAFTS = ".ibwire.part"
@@ -45,7 +38,7 @@ def write_cases(target: Target, cases: _Cases) -> int:
             packet = case if isinstance(case, Packet) else case.packet
             origin, frame = packet._origin, packet._as_frame(bytes(packet))
             if not frame[-1] and not origin[NUMBER]:
-                raise CaptureError(f"case {count} does not start with LRH, Ethernet or IP, which a capture needs")
+                raise CaptureError(f"packet {count} does not start with LRH, Ethernet or IP, which a capture needs")
             writer.commented(count, _comment(case), *frame, origin[LINK_TYPE], origin[TIME_NS], origin[INTERFACE])
     return count
 
@@ -60,9 +53,9 @@ def write_vectors(target: Target, cases: _Cases, *, width: int = 64) -> int:
     with open_output(target) as file:
         file.write(bus.preamble().encode())
         for count, case in _numbered(cases):
-            data = _data(case)
+            data = bytes(case)
             words = list(bus.words(data))
-            title = f"// case {count}, word {beats}, {len(data)} bytes: {_comment(case)}\n"
+            title = f"// #{count}, word {beats}, {len(data)} bytes: {_comment(case)}\n"
             file.write("".join([title, *words]).encode("ascii", "backslashreplace"))
             beats += len(words)
         file.write(bus.ending(count, beats).encode())
@@ -86,7 +79,7 @@ def write_corpus(folder: str | os.PathLike[str], cases: _Cases) -> int:
         count = 0
         for count, case in _numbered(cases):
             with open(os.path.join(drafts, _file_name(count)), "xb") as file:
-                file.write(_data(case))
+                file.write(bytes(case))
         _require_empty(folder, but_for=_DRAFTS)
         _move_files(drafts, folder, count)
         os.rmdir(drafts)
@@ -95,7 +88,7 @@ def write_corpus(folder: str | os.PathLike[str], cases: _Cases) -> int:
 
 
 def _file_name(number: int) -> str:
-    return f"case-{number:06}"
+    return f"{number:06}.bin"
 
 
 def _require_empty(folder: str, but_for: str = "") -> None:
@@ -122,18 +115,14 @@ def _move_files(drafts: str, folder: str, count: int) -> None:
         raise
 
 
-def _numbered(cases: _Cases) -> Iterator[tuple[int, _Case | Packet]]:
+def _numbered(cases: _Cases) -> Iterator[tuple[int, Case | Packet]]:
     for number, case in enumerate(cases if isinstance(cases, Iterable) else [cases], 1):
-        if not isinstance(case, Packet) and not hasattr(type(case), "packet") and not hasattr(case, "packet"):
+        if not isinstance(case, Case | Packet):
             raise TypeError(f"expected a Case or a Packet, not {type(case).__name__}; ibwire.decode() takes bytes")
         yield number, case
 
 
-def _data(case: _Case | Packet) -> bytes:
-    return bytes(case) if isinstance(case, Packet) else case.data
-
-
-def _comment(case: _Case | Packet) -> str:
+def _comment(case: Case | Packet) -> str:
     """One line, with nothing in it that would end a comment or that a terminal would act on."""
     text = str(case)
     return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

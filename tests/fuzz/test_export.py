@@ -5,13 +5,13 @@ import os
 import re
 import subprocess
 import tracemalloc
-from dataclasses import dataclass
 
 import pytest
 
 import ibwire
 from ibwire import BTH, LRH, RETH, UDP, Ethernet, FlowControl, IPv4, Packet
 from ibwire.capture.writer import open_writer
+from ibwire.fuzz import Case, Mutator
 from ibwire.fuzz.export import write_cases, write_corpus, write_vectors
 from tests.support import ROOT, SAMPLES, program
 
@@ -20,17 +20,11 @@ ROCE = Ethernet() / IPv4() / UDP() / BTH() / bytes(range(200))
 WRITERS = pytest.mark.parametrize("write", [write_cases, write_corpus, write_vectors])
 
 
-@dataclass
-class Described:
+class Described(Case):
     """A case with any bytes and any text."""
 
-    data: bytes
-    text: str = "a case"
-    link: str = "ethernet"
-
-    @property
-    def packet(self):
-        return ibwire.decode(self.data, self.link)
+    def __init__(self, data, text="a case", link="ethernet"):
+        self.data, self.text, self.link = data, text, link
 
     def __str__(self):
         return self.text
@@ -44,6 +38,7 @@ def comments_of(path):
 def test_tshark_reads_each_comment(tmp_path):
     cases = [Described(bytes(ROCE)[:length], "é" + "x" * words) for length in range(5) for words in range(4)]
     cases += [Described(bytes(NATIVE), "native", "infiniband"), NATIVE, ROCE, Packet(FlowControl())]
+    cases += [*Mutator(framing="ipv6").cases(200), *Mutator(framing="local").cases(200)]
     assert write_cases(tmp_path / "out.pcapng", iter(cases)) == len(cases)
     assert comments_of(tmp_path / "out.pcapng") == [str(case) for case in cases]
     assert list(ibwire.read(tmp_path / "out.pcapng")) == [getattr(case, "packet", case) for case in cases]
@@ -74,7 +69,7 @@ def test_the_kernel_puts_no_comment_in_pcap():
 
 
 def test_a_capture_needs_a_link():
-    with pytest.raises(ibwire.CaptureError, match="case 2 does not start with"):
+    with pytest.raises(ibwire.CaptureError, match="packet 2 does not start with"):
         write_cases(io.BytesIO(), [ROCE, BTH() / b"x"])
 
 
@@ -85,7 +80,7 @@ def test_a_corpus_has_one_file_for_each_case(tmp_path, exists):
     assert [path.read_bytes() for path in sorted(folder.iterdir())] == [bytes(ROCE), bytes(ROCE), b"", bytes(NATIVE)]
 
 
-@pytest.mark.parametrize("name", ["case-000001", "notes.txt", ".ibwire.part"])
+@pytest.mark.parametrize("name", ["000001.bin", "notes.txt", ".ibwire.part"])
 def test_a_folder_in_use_is_refused(tmp_path, name):
     (tmp_path / name).write_text("mine")
     with pytest.raises(ibwire.Error, match=f"new or empty folder, and this one has {name}"):
@@ -103,7 +98,7 @@ def test_a_file_is_no_folder(tmp_path):
 def test_a_file_that_appears_meanwhile_is_kept(tmp_path):
     def cases():
         yield ROCE
-        (tmp_path / "corpus" / "case-000001").write_text("mine")
+        (tmp_path / "corpus" / "000001.bin").write_text("mine")
 
     with pytest.raises(ibwire.Error, match="new or empty"):
         write_corpus(tmp_path / "corpus", cases())
@@ -112,7 +107,7 @@ def test_a_file_that_appears_meanwhile_is_kept(tmp_path):
 
 def test_a_corpus_that_cannot_be_put_in_place_is_taken_back(tmp_path, monkeypatch):
     def rename(source, place, really=os.rename):
-        if place.endswith("3"):
+        if place.endswith("3.bin"):
             raise OSError(errno.ENOSPC, "No space left on device")
         really(source, place)
 
@@ -165,7 +160,7 @@ def test_the_words_of_a_small_case():
     lines = file.getvalue().decode().splitlines()
     assert lines[0] == "// ibwire AXI-Stream vectors, version 1, width 32"
     assert "[37] tvalid, [36] tlast, [35:32] tkeep, [31:0] tdata" in lines[2]
-    assert lines[5:9] == ["// case 1, word 0, 6 bytes: a case", "2f_04030201", "33_00000605", "// end"]
+    assert lines[5:9] == ["// #1, word 0, 6 bytes: a case", "2f_04030201", "33_00000605", "// end"]
     assert lines[9:] == ["00_00000000", "// cases: 1, words: 3"]
 
 
@@ -184,6 +179,7 @@ def played_by_icarus(folder, width):
 @pytest.mark.parametrize("width", [8, 16, 24, 64, 512, 4096])
 def test_icarus_loads_the_vectors(tmp_path, width):
     cases = [Described(bytes(ROCE)[:length]) for length in range(131)]
+    cases += Mutator().cases(20)
     cases += [Described(bytes(70), "two\nff\r@0 /* é \x1b[2J \udc80 \\"), Described(b"\xff" * 9000, "long " * 9000)]
     assert write_vectors(tmp_path / "cases.hex", cases, width=width) == len(cases)
     assert played_by_icarus(tmp_path, width) == [case.data for case in cases]
