@@ -1,0 +1,337 @@
+"""The kinds of valid packet, and the values that the fields of each may have."""
+
+import random
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Literal
+
+from ibwire.fuzz.domains import Domain
+from ibwire.fuzz.framings import FRAMINGS
+from ibwire.query.fields import FIELDS
+from ibwire.wire.field import Field
+from ibwire.wire.generated.constants import TRAITS, AckKind, NakCode, Opcode
+from ibwire.wire.generated.headers import AETH, BTH, HEADER_CLASSES, LRH, UDP, VLAN, Ethernet, FlowControl, IPv4, IPv6
+from ibwire.wire.header import Header
+from ibwire.wire.notation import IPV4_MAPPED
+from ibwire.wire.packet import Packet
+from ibwire.wire.segment import MTUS
+
+Audience = Literal["unicast", "subnet-management", "general-services", "multicast"]
+Pins = Mapping[str, int]
+Domains = dict[str, Domain]
+
+FLOW_CONTROL = "flow-control"
+# The simplest framing comes first.
+_OUTER_HEADERS = sorted(((name, make()) for name, make in FRAMINGS.items()), key=lambda pair: len(pair[1].headers))
+CARRIERS: dict[str, tuple[type[Header], ...]] = {
+    **{name: tuple(map(type, outer.headers)) for name, outer in _OUTER_HEADERS},
+    FLOW_CONTROL: (FlowControl,),
+}
+PAYLOAD_LEN = "payload.len"
+LONGEST_MESSAGE = 1 << 31
+# The fields that count a packet's bytes, and in what unit.
+LENGTH_UNITS = {
+    "frame.len": 1, "lrh.pkt_len": 4, "grh.pay_len": 1, "ipv4.total_len": 1, "ipv6.payload_len": 1, "udp.length": 1,
+}  # fmt: skip
+
+_CLASSES = {header._NAME: header for header in HEADER_CLASSES}
+_FIRST_WITH = {
+    "reth": Opcode.RC_RDMA_WRITE_ONLY,
+    "aeth": Opcode.RC_RDMA_READ_RESPONSE_ONLY,
+    "immdt": Opcode.RC_SEND_ONLY_WITH_IMMEDIATE,
+    "ieth": Opcode.RC_SEND_ONLY_WITH_INVALIDATE,
+}
+_MAD_BYTES = 256
+_LAST_24_BITS = 0xFFFFFF
+_UNICAST_LIDS, _MULTICAST_LIDS, _PERMISSIVE_LID = range(1, 0xC000), range(0xC000, 0xFFFF), range(0xFFFF, 0x10000)
+_IPV4_GROUPS, _IPV6_GROUPS = range(0xE << 28, 0xF << 28), range(0xFF << 120, 1 << 128)
+_UNICAST_IPV4 = (range(_IPV4_GROUPS.start), range(_IPV4_GROUPS.stop, 1 << 32))
+_MAPPED_GROUPS = range(IPV4_MAPPED | _IPV4_GROUPS.start, IPV4_MAPPED | _IPV4_GROUPS.stop)
+_UNICAST_GIDS = (range(_MAPPED_GROUPS.start), range(_MAPPED_GROUPS.stop, _IPV6_GROUPS.start))
+_LOCAL_MACS = range(2 << 40, 3 << 40)
+_ACKS, _RNR_NAKS = (range(kind << 5, kind + 1 << 5) for kind in (AckKind.ACK, AckKind.RNR_NAK))
+_NAKS = range(AckKind.NAK << 5, (AckKind.NAK << 5) + len(NakCode))
+
+
+def _domain(name: str, *spans: range) -> Domains:
+    return {name: Domain(*spans, simplest=FIELDS[name].default)}
+
+
+def _only(name: str, value: int) -> Domains:
+    return {name: Domain.of(value)}
+
+
+def _defaults(names: str) -> Domains:
+    return {name: Domain.of(FIELDS[name].default) for name in names.split()}
+
+
+@cache
+def every_value(field: Field) -> Domain:
+    return Domain(range(field.max + 1), simplest=field.default)
+
+
+_LIMITS = {
+    **_defaults("lrh.lver grh.ip_version grh.next_header ipv4.version ipv4.mf ipv4.frag_offset ipv6.version"),
+    **_defaults("udp.checksum bth.tver"),
+    **_domain("lrh.vl", range(15)),
+    **_domain("lrh.slid", _UNICAST_LIDS),
+    **_domain("lrh.dlid", _UNICAST_LIDS),
+    **_domain("grh.dgid", *_UNICAST_GIDS),
+    **_domain("ipv4.dst", *_UNICAST_IPV4),
+    **_domain("ipv6.dst", *_UNICAST_GIDS),
+    **_domain("bth.pkey", range(1, 0x8000), range(0x8001, 0x10000)),
+    **_domain("bth.dest_qp", range(2, _LAST_24_BITS)),
+    **_domain("reth.dma_len", range(LONGEST_MESSAGE + 1)),
+    **_domain("atomic_eth.va", range(0, 1 << 64, 8)),
+    **_domain("flow_control.op", range(2)),
+    **_domain("flow_control.vl", range(15)),
+}
+_LIMITS_BY_AUDIENCE: dict[Audience, Domains] = {
+    "unicast": {},
+    "subnet-management": {
+        **_only("bth.dest_qp", 0),
+        **_only("lrh.vl", 15),
+        **_domain("lrh.slid", _UNICAST_LIDS, _PERMISSIVE_LID),
+        **_domain("lrh.dlid", _UNICAST_LIDS, _PERMISSIVE_LID),
+        **_domain("bth.pkey", range(0x10000)),
+    },
+    "general-services": {**_only("bth.dest_qp", 1), **_only("deth.qkey", 0x80010000)},
+    "multicast": {
+        **_only("bth.dest_qp", _LAST_24_BITS),
+        **_domain("lrh.dlid", _MULTICAST_LIDS),
+        **_domain("ipv4.dst", _IPV4_GROUPS),
+        **{name: Domain(_MAPPED_GROUPS, _IPV6_GROUPS, simplest=0xFF0E << 112 | 1) for name in ("grh.dgid", "ipv6.dst")},
+    },
+}
+# No rule forbids other values here, and a pin may ask for them, but no sender would choose them.
+_HABITS = {
+    **_defaults("ipv4.df"),
+    **_domain("eth.src", _LOCAL_MACS),
+    **_domain("eth.dst", _LOCAL_MACS),
+    **_domain("vlan.id", range(0xFFF)),
+    **_domain("grh.sgid", *_UNICAST_GIDS),
+    **_domain("ipv4.src", range(1 << 24, _IPV4_GROUPS.start)),
+    **_domain("ipv6.src", *_UNICAST_GIDS),
+    **_domain("udp.checksum", range(2)),  # 1 stands for a real checksum.
+    **_domain("feth.selectivity", range(2)),
+    **_domain("feth.placement", range(1, 4)),
+    "bth.psn": Domain(range(1 << 24), notable=range(_LAST_24_BITS - 3, _LAST_24_BITS)),
+}
+_HABITS_BY_AUDIENCE: dict[Audience, Domains] = {
+    "subnet-management": _only("deth.src_qp", 0),
+    "multicast": _domain("eth.dst", range(0x3333 << 32, 0x3334 << 32)),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A stack of headers, and whom it is for. With `is_message`, the payload is a whole message's, to be segmented."""
+
+    framing: str
+    opcode: int | None
+    audience: Audience = "unicast"
+    tags: int = 0
+    mtu: int | None = None
+    is_message: bool = False
+
+    @cached_property
+    def headers(self) -> tuple[type[Header], ...]:
+        first, *others = CARRIERS[self.framing]
+        carriers = (first, *[VLAN] * self.tags, *others)
+        if self.opcode is None:
+            return carriers
+        return (*carriers, BTH, *(_CLASSES[name] for name in TRAITS[self.opcode].headers))
+
+    @cached_property
+    def _name(self) -> str:
+        return "" if self.opcode is None else Opcode(self.opcode).name
+
+    @cached_property
+    def operation(self) -> str:
+        """The opcode's name without its transport."""
+        return self._name.split("_", 1)[-1]
+
+    @cached_property
+    def _empty(self) -> Packet:
+        return Packet(*(BTH(opcode=self.opcode) if header is BTH else header() for header in self.headers))
+
+    @cached_property
+    def _limits(self) -> Domains:
+        limits = _LIMITS | _LIMITS_BY_AUDIENCE[self.audience]
+        if AETH in self.headers:
+            spans = [_ACKS, _RNR_NAKS, _NAKS] if self.operation == "ACKNOWLEDGE" else [_ACKS]
+            limits |= _domain("aeth.syndrome", *spans, *(range(s.start | 0x80, (s[-1] | 0x80) + 1) for s in spans))
+        if self.operation == "ATOMIC_WRITE":
+            limits |= _domain("reth.va", range(0, 1 << 64, 8))
+        return limits
+
+    @cached_property
+    def _habits(self) -> Domains:
+        habits = self._limits | _HABITS | _HABITS_BY_AUDIENCE.get(self.audience, {})
+        if self.audience == "multicast" and IPv4 in self.headers:
+            habits |= _domain("eth.dst", range(0x01005E << 24, 0x01005E8 << 20))
+        if self.operation == "CNP":
+            habits |= _only("bth.becn", 1)
+        if "_FIRST" in self._name or "_MIDDLE" in self._name:
+            habits |= _only("bth.solicited", 0)
+        return habits
+
+    @cached_property
+    def _lengths(self) -> Domain:
+        name, mtus = self._name, (self.mtu,) if self.mtu else MTUS
+        if self.opcode is None or not TRAITS[self.opcode].has_payload:
+            return Domain.of(0)
+        if self.is_message:
+            return Domain(range(LONGEST_MESSAGE + 1), notable=_around(mtus[0] * count for count in range(1, 5)))
+        if self.audience in ("subnet-management", "general-services"):
+            return Domain.of(_MAD_BYTES)
+        if name.endswith(("ATOMIC_WRITE", "CNP")):
+            return Domain.of(16 if self.opcode == Opcode.IB_CNP else 8)
+        if "_FIRST" in name or "_MIDDLE" in name:
+            return Domain.of(*mtus)
+        return Domain(range("_LAST" in name, mtus[-1] + 1), notable=[2, 3, 4, 5, *_around(mtus)])
+
+    def _is_automatic(self, field: Field) -> bool:
+        if field.name == "reth.dma_len":
+            return "_ONLY" in self._name or self.operation == "ATOMIC_WRITE"
+        return bool(field.pin) and field.name not in ("eth.dst", "bth.becn", "udp.checksum")
+
+    def free_fields(self, header: type[Header], fitted: Domains, *, reserved: bool) -> Iterator[tuple[Field, Domain]]:
+        """The fields that need a value, each with the values that it may be given."""
+        for field in header._FIELDS:
+            if self._is_automatic(field):
+                continue
+            domain = fitted.get(field.name) or self._habits.get(field.name) or every_value(field)
+            if not reserved and field.name not in fitted:
+                if ".reserved" in field.name:
+                    domain = Domain.of(0)
+                elif field.name == "aeth.syndrome":
+                    domain = domain.within(0, 0x7F)
+            yield field, domain
+
+    def has(self, name: str) -> bool:
+        """Whether such a packet has the field."""
+        header = name.partition(".")[0]
+        if header == "ip":
+            return IPv4 in self.headers or IPv6 in self.headers
+        return header not in _CLASSES or _CLASSES[header] in self.headers
+
+    def fit(self, pins: Pins) -> Domains | None:
+        """What the pins leave of the payload's lengths and of the fields that they touch. None if nothing."""
+        fitted = {PAYLOAD_LEN: self._lengths}
+        for name, value in pins.items():
+            if not self.has(name):
+                return None
+            narrowed = self._narrowed(name, value, fitted)
+            if not all(narrowed.values()):
+                return None
+            fitted |= narrowed
+        return fitted
+
+    def _narrowed(self, name: str, value: int, fitted: Domains) -> Domains:
+        header, _, own = name.partition(".")
+        lengths, nothing = fitted[PAYLOAD_LEN], {name: Domain()}
+        if name == "bth.opcode":
+            return {} if value == self.opcode else nothing
+        if header == "ip":
+            is_ipv4 = IPv4 in self.headers
+            name = f"{'ipv4' if is_ipv4 else 'ipv6'}.{own}"
+            if FIELDS[name].is_address and is_ipv4 != (value >> 32 == 0xFFFF):
+                return nothing
+            value &= FIELDS[name].max
+        if name == PAYLOAD_LEN or (name == "reth.dma_len" and self._is_automatic(FIELDS[name])):
+            return {PAYLOAD_LEN: lengths.within(value, value)}
+        if name == "bth.pad_count":
+            return {PAYLOAD_LEN: lengths.congruent(-value, 4)}
+        if name in LENGTH_UNITS:
+            padded = (value - value_of(self._empty, FIELDS[name])) * LENGTH_UNITS[name]  # type: ignore[operator]
+            return nothing if padded % 4 else {PAYLOAD_LEN: lengths.within(padded - 3, padded)}
+        if header == "aeth" and own not in ("syndrome", "msn"):
+            syndromes = (fitted.get("aeth.syndrome") or self._limits["aeth.syndrome"]).within(0, 0x7F)
+            found = [code for code in _syndromes_with(own, value) if code in syndromes]
+            return {"aeth.syndrome": Domain.of(*found, simplest=syndromes.simplest)}
+        field = FIELDS[name]
+        if self._is_automatic(field):
+            return {} if value == value_of(self._empty, field) else nothing
+        narrowed = {name: (fitted.get(name) or self._limits.get(name) or every_value(field)).within(value, value)}
+        if name == "reth.dma_len" and "_FIRST" in self._name:
+            narrowed[PAYLOAD_LEN] = lengths.within(0, value - 1)
+        return narrowed
+
+    def settled(self, fitted: Domains, length: int) -> Domains:
+        """The same, once the payload's length is chosen."""
+        if "_WRITE_FIRST" not in self._name or "reth.dma_len" in fitted:
+            return fitted
+        sizes = Domain(range(length + 1, LONGEST_MESSAGE + 1), notable=_around([2 * length]))
+        return fitted | {"reth.dma_len": sizes}
+
+    def build(self, values: list[dict[str, int]], payload: bytes) -> Packet:
+        """Takes the free fields of each header, by their own names."""
+        layers = []
+        for header, own in zip(self.headers, values, strict=True):
+            layers.append(layer := header(**own | ({"opcode": self.opcode} if header is BTH else {})))
+            if isinstance(layer, UDP):
+                layer.checksum = None
+        return Packet(*layers, payload)
+
+
+def _around(values: Iterable[int]) -> list[int]:
+    return [value + step for value in values for step in (-1, 0, 1)]
+
+
+@cache
+def _syndromes_with(reading: str, value: int) -> list[int]:
+    return [code for code in range(0x80) if getattr(AETH(syndrome=code), reading) == value]
+
+
+def holder_of(packet: Packet, field: Field) -> object:
+    """What has the field as an attribute, or None."""
+    header = field.name.partition(".")[0]
+    if header == "ip":
+        return packet.get(IPv4) or packet.get(IPv6)
+    return packet.get(_CLASSES[header]) if header in _CLASSES else getattr(packet, header)
+
+
+def value_of(packet: Packet, field: Field) -> int | None:
+    if field.name == PAYLOAD_LEN:
+        return len(packet.payload)
+    value = getattr(holder_of(packet, field), field.name.partition(".")[2], None)
+    return None if value is None else field.checked(value)
+
+
+def filled(length: int, filling: int) -> bytes:
+    """A payload of zeros, of ones, or from a seed: a mebibyte costs Hypothesis one choice."""
+    return b"\0\xff"[filling : filling + 1] * length if filling < 2 else random.Random(filling).randbytes(length)
+
+
+@cache
+def plans_for(mtu: int | None, *, is_message: bool = False) -> list[Plan]:
+    """Every plan, the simplest first."""
+    return [
+        Plan(framing, opcode, audience, tags, mtu, is_message)
+        for opcode in sorted(Opcode, key=_simplicity)
+        if not is_message or ("_ONLY" in opcode.name and not opcode.name.startswith("UD_"))
+        for framing, carrier in CARRIERS.items()
+        if framing != FLOW_CONTROL
+        for audience in _audiences(opcode, carrier)
+        for tags in range(3 if Ethernet in carrier else 1)
+    ] + [Plan(FLOW_CONTROL, None)] * (not is_message)
+
+
+def _simplicity(opcode: Opcode) -> tuple[int, bool]:
+    """Opcodes that share a header are neighbours, so shrinking can step down to the first of them."""
+    traits = TRAITS[opcode]
+    is_whole = traits.starts_message and traits.ends_message
+    firsts = (first for header, first in _FIRST_WITH.items() if header in traits.headers)
+    return next(firsts, opcode if is_whole else 0x100), not is_whole
+
+
+def _audiences(opcode: Opcode, carrier: tuple[type[Header], ...]) -> Iterator[Audience]:
+    yield "unicast"
+    if opcode.name.startswith("UD_") and carrier != (LRH,):
+        yield "multicast"
+    if opcode == Opcode.UD_SEND_ONLY:
+        yield "general-services"
+        if carrier == (LRH,):
+            yield "subnet-management"
