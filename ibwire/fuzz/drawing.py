@@ -11,7 +11,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 from ibwire.fuzz.domains import Domain
-from ibwire.fuzz.plans import PAYLOAD_LEN, Domains, Plan, filled
+from ibwire.fuzz.limits import Domains
+from ibwire.fuzz.plans import PAYLOAD_LEN, Plan, filled
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import HEADER_CLASSES, VLAN

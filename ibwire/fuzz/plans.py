@@ -1,25 +1,36 @@
-"""The kinds of valid packet, and the values that the fields of each may have."""
+"""The kinds of valid packet, and what pins leave of each."""
 
 import random
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Literal
 
 from ibwire.fuzz.domains import Domain
 from ibwire.fuzz.framings import FRAMINGS
+from ibwire.fuzz.limits import (
+    ACKS,
+    HABITS,
+    HABITS_BY_AUDIENCE,
+    LIMITS,
+    LIMITS_BY_AUDIENCE,
+    LONGEST_MESSAGE,
+    NAKS,
+    RNR_NAKS,
+    Audience,
+    Domains,
+    every_value,
+    exactly,
+    spanning,
+)
 from ibwire.query.fields import FIELDS
 from ibwire.wire.field import Field
-from ibwire.wire.generated.constants import TRAITS, AckKind, NakCode, Opcode
+from ibwire.wire.generated.constants import TRAITS, Opcode
 from ibwire.wire.generated.headers import AETH, BTH, HEADER_CLASSES, LRH, UDP, VLAN, Ethernet, FlowControl, IPv4, IPv6
 from ibwire.wire.header import Header
-from ibwire.wire.notation import IPV4_MAPPED
 from ibwire.wire.packet import Packet
 from ibwire.wire.segment import MTUS
 
-Audience = Literal["unicast", "subnet-management", "general-services", "multicast"]
 Pins = Mapping[str, int]
-Domains = dict[str, Domain]
 
 FLOW_CONTROL = "flow-control"
 # The simplest framing comes first.
@@ -29,7 +40,6 @@ CARRIERS: dict[str, tuple[type[Header], ...]] = {
     FLOW_CONTROL: (FlowControl,),
 }
 PAYLOAD_LEN = "payload.len"
-LONGEST_MESSAGE = 1 << 31
 # The fields that count a packet's bytes, and in what unit.
 LENGTH_UNITS = {
     "frame.len": 1, "lrh.pkt_len": 4, "grh.pay_len": 1, "ipv4.total_len": 1, "ipv6.payload_len": 1, "udp.length": 1,
@@ -43,85 +53,6 @@ _FIRST_WITH = {
     "ieth": Opcode.RC_SEND_ONLY_WITH_INVALIDATE,
 }
 _MAD_BYTES = 256
-_LAST_24_BITS = 0xFFFFFF
-_UNICAST_LIDS, _MULTICAST_LIDS, _PERMISSIVE_LID = range(1, 0xC000), range(0xC000, 0xFFFF), range(0xFFFF, 0x10000)
-_IPV4_GROUPS, _IPV6_GROUPS = range(0xE << 28, 0xF << 28), range(0xFF << 120, 1 << 128)
-_UNICAST_IPV4 = (range(_IPV4_GROUPS.start), range(_IPV4_GROUPS.stop, 1 << 32))
-_MAPPED_GROUPS = range(IPV4_MAPPED | _IPV4_GROUPS.start, IPV4_MAPPED | _IPV4_GROUPS.stop)
-_UNICAST_GIDS = (range(_MAPPED_GROUPS.start), range(_MAPPED_GROUPS.stop, _IPV6_GROUPS.start))
-_LOCAL_MACS = range(2 << 40, 3 << 40)
-_ACKS, _RNR_NAKS = (range(kind << 5, kind + 1 << 5) for kind in (AckKind.ACK, AckKind.RNR_NAK))
-_NAKS = range(AckKind.NAK << 5, (AckKind.NAK << 5) + len(NakCode))
-
-
-def _domain(name: str, *spans: range) -> Domains:
-    return {name: Domain(*spans, simplest=FIELDS[name].default)}
-
-
-def _only(name: str, value: int) -> Domains:
-    return {name: Domain.of(value)}
-
-
-def _defaults(names: str) -> Domains:
-    return {name: Domain.of(FIELDS[name].default) for name in names.split()}
-
-
-@cache
-def every_value(field: Field) -> Domain:
-    return Domain(range(field.max + 1), simplest=field.default)
-
-
-_LIMITS = {
-    **_defaults("lrh.lver grh.ip_version grh.next_header ipv4.version ipv4.mf ipv4.frag_offset ipv6.version"),
-    **_defaults("udp.checksum bth.tver"),
-    **_domain("lrh.vl", range(15)),
-    **_domain("lrh.slid", _UNICAST_LIDS),
-    **_domain("lrh.dlid", _UNICAST_LIDS),
-    **_domain("grh.dgid", *_UNICAST_GIDS),
-    **_domain("ipv4.dst", *_UNICAST_IPV4),
-    **_domain("ipv6.dst", *_UNICAST_GIDS),
-    **_domain("bth.pkey", range(1, 0x8000), range(0x8001, 0x10000)),
-    **_domain("bth.dest_qp", range(2, _LAST_24_BITS)),
-    **_domain("reth.dma_len", range(LONGEST_MESSAGE + 1)),
-    **_domain("atomic_eth.va", range(0, 1 << 64, 8)),
-    **_domain("flow_control.op", range(2)),
-    **_domain("flow_control.vl", range(15)),
-}
-_LIMITS_BY_AUDIENCE: dict[Audience, Domains] = {
-    "unicast": {},
-    "subnet-management": {
-        **_only("bth.dest_qp", 0),
-        **_only("lrh.vl", 15),
-        **_domain("lrh.slid", _UNICAST_LIDS, _PERMISSIVE_LID),
-        **_domain("lrh.dlid", _UNICAST_LIDS, _PERMISSIVE_LID),
-        **_domain("bth.pkey", range(0x10000)),
-    },
-    "general-services": {**_only("bth.dest_qp", 1), **_only("deth.qkey", 0x80010000)},
-    "multicast": {
-        **_only("bth.dest_qp", _LAST_24_BITS),
-        **_domain("lrh.dlid", _MULTICAST_LIDS),
-        **_domain("ipv4.dst", _IPV4_GROUPS),
-        **{name: Domain(_MAPPED_GROUPS, _IPV6_GROUPS, simplest=0xFF0E << 112 | 1) for name in ("grh.dgid", "ipv6.dst")},
-    },
-}
-# No rule forbids other values here, and a pin may ask for them, but no sender would choose them.
-_HABITS = {
-    **_defaults("ipv4.df"),
-    **_domain("eth.src", _LOCAL_MACS),
-    **_domain("eth.dst", _LOCAL_MACS),
-    **_domain("vlan.id", range(0xFFF)),
-    **_domain("grh.sgid", *_UNICAST_GIDS),
-    **_domain("ipv4.src", range(1 << 24, _IPV4_GROUPS.start)),
-    **_domain("ipv6.src", *_UNICAST_GIDS),
-    **_domain("udp.checksum", range(2)),  # 1 stands for a real checksum.
-    **_domain("feth.selectivity", range(2)),
-    **_domain("feth.placement", range(1, 4)),
-    "bth.psn": Domain(range(1 << 24), notable=range(_LAST_24_BITS - 3, _LAST_24_BITS)),
-}
-_HABITS_BY_AUDIENCE: dict[Audience, Domains] = {
-    "subnet-management": _only("deth.src_qp", 0),
-    "multicast": _domain("eth.dst", range(0x3333 << 32, 0x3334 << 32)),
-}
 
 
 @dataclass(frozen=True)
@@ -158,23 +89,23 @@ class Plan:
 
     @cached_property
     def _limits(self) -> Domains:
-        limits = _LIMITS | _LIMITS_BY_AUDIENCE[self.audience]
+        limits = LIMITS | LIMITS_BY_AUDIENCE[self.audience]
         if AETH in self.headers:
-            spans = [_ACKS, _RNR_NAKS, _NAKS] if self.operation == "ACKNOWLEDGE" else [_ACKS]
-            limits |= _domain("aeth.syndrome", *spans, *(range(s.start | 0x80, (s[-1] | 0x80) + 1) for s in spans))
+            spans = [ACKS, RNR_NAKS, NAKS] if self.operation == "ACKNOWLEDGE" else [ACKS]
+            limits |= spanning("aeth.syndrome", *spans, *(range(s.start | 0x80, (s[-1] | 0x80) + 1) for s in spans))
         if self.operation == "ATOMIC_WRITE":
-            limits |= _domain("reth.va", range(0, 1 << 64, 8))
+            limits |= spanning("reth.va", range(0, 1 << 64, 8))
         return limits
 
     @cached_property
     def _habits(self) -> Domains:
-        habits = self._limits | _HABITS | _HABITS_BY_AUDIENCE.get(self.audience, {})
+        habits = self._limits | HABITS | HABITS_BY_AUDIENCE.get(self.audience, {})
         if self.audience == "multicast" and IPv4 in self.headers:
-            habits |= _domain("eth.dst", range(0x01005E << 24, 0x01005E8 << 20))
+            habits |= spanning("eth.dst", range(0x01005E << 24, 0x01005E8 << 20))
         if self.operation == "CNP":
-            habits |= _only("bth.becn", 1)
+            habits |= exactly("bth.becn", 1)
         if "_FIRST" in self._name or "_MIDDLE" in self._name:
-            habits |= _only("bth.solicited", 0)
+            habits |= exactly("bth.solicited", 0)
         return habits
 
     @cached_property

@@ -20,7 +20,8 @@ except ImportError:
 
 from ibwire.analysis import RULES, Rule, violations
 from ibwire.fuzz.drawing import by_operation, draw_packet, draw_plan, draw_value, simplest_packet
-from ibwire.fuzz.plans import LENGTH_UNITS, PAYLOAD_LEN, Domains, Pins, Plan, every_value, holder_of, value_of
+from ibwire.fuzz.limits import Domains, every_value
+from ibwire.fuzz.plans import LENGTH_UNITS, PAYLOAD_LEN, Pins, Plan, holder_of, value_of
 from ibwire.fuzz.wishes import OPCODE, Wishes
 from ibwire.query.fields import FIELDS
 from ibwire.wire.header import Bytes, Header
@@ -129,11 +130,11 @@ def broken_packets(
     def of(framing: Any, mtu: int | None) -> st.SearchStrategy[Packet]:
         wishes = Wishes(fields, opcode, framing, mtu, payload)
         plans = wishes.plans(link_packets=True)
-        possible = [rule for rule in rules if any(_breakable(rule, wishes, plans))]
+        possible = [rule.name for rule in rules if any(_breakable(rule, wishes, plans))]
         if not possible:
             what = "any rule" if name is None else name
             raise Error(f"no way is known to break {what} alone in a packet{wishes.described(wishes.fixed)}")
-        return st.sampled_from(possible).flatmap(cache(lambda rule: _broken(rule, wishes, plans, reserved)))
+        return _then(st.sampled_from(possible), lambda name: _broken(RULES[name], wishes, plans, reserved))
 
     return _for_each(of, framing, mtu)
 
@@ -144,13 +145,23 @@ def _for_each(
     """Either may be a strategy. What can be checked without drawing is checked at once."""
     if isinstance(framing, st.SearchStrategy):
         _for_each(of, None, mtu, first_mtu)
-        return framing.flatmap(cache(lambda one: _for_each(of, one, mtu, first_mtu)))
+        return _then(framing, lambda one: _for_each(of, one, mtu, first_mtu))
     if isinstance(framing, Iterator):
         framing = list(framing)
     if isinstance(mtu, st.SearchStrategy):
         of(framing, first_mtu)
-        return mtu.flatmap(cache(lambda one: of(framing, one)))
+        return _then(mtu, lambda one: of(framing, one))
     return of(framing, mtu)
+
+
+def _then(first: st.SearchStrategy[Any], make: Callable[[Any], st.SearchStrategy[_T]]) -> st.SearchStrategy[_T]:
+    """`flatmap` that makes each strategy once. Hypothesis cannot print a cached function, so it gets a plain one."""
+    made = cache(make)
+
+    def strategy_for(choice: Any) -> st.SearchStrategy[_T]:
+        return made(choice)
+
+    return first.flatmap(strategy_for)
 
 
 def _valid(
@@ -220,11 +231,11 @@ def _loosely_fitted(plan: Plan, pins: Pins) -> Domains:
 
 def _breakings(rule: Rule, valid: Packet, wishes: Wishes, pins: Pins, payload: bytes | None) -> Iterator[Packet]:
     for packet in islice(rule.breakings(valid), _MOST_BREAKINGS):
-        if pins or payload is not None:
+        if pins or wishes.mtu:
             _impose(packet, pins, payload)
             if any(value_of(packet, FIELDS[name]) != value for name, value in pins.items()):
                 continue
-            if [violation.rule for violation in violations(packet)] != [rule.name]:
+            if [violation.rule for violation in violations(packet, mtu=wishes.mtu)] != [rule.name]:
                 continue
         if wishes.opcodes is None or value_of(packet, OPCODE) in wishes.opcodes:
             yield packet

@@ -284,6 +284,21 @@ def test_pins_hold_in_broken_packets(rule, pins):
         assert {name: value_of(packet, FIELDS[name]) for name in pins} == pins
 
 
+@pytest.mark.parametrize("rule", ["partial-segment", "payload-too-long"])
+def test_a_rule_is_broken_alone_at_the_mtu_given(rule):
+    assert [p for p in examples(broken_packets(rule, mtu=256), 20) if broken_by(p, mtu=256) != [rule]] == []
+
+
+def test_drawn_values_that_do_not_break_the_rule_are_passed_over():
+    drawn = examples(broken_packets("misaligned-atomic", {"atomic_eth.va": st.integers(0, 16)}), 20)
+    assert all(packet.atomic_eth.va % 8 and packet.atomic_eth.va < 16 for packet in drawn)
+
+
+def test_hypothesis_can_print_the_strategies():
+    for strategy in (broken_packets("bad-icrc"), messages(), packets(framing=st.just("ipv4"))):
+        assert "flatmap" in repr(strategy)
+
+
 def test_broken_packets_shrink():
     assert smallest(broken_packets("bad-transport-version")) == LRH() / BTH(tver=1)
     found = smallest(broken_packets("bad-icrc"), lambda packet: packet.bth.psn > 9)
