@@ -1,0 +1,143 @@
+"""A finding, and its files."""
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from ibwire._errors import Error
+from ibwire.capture.claims import naming_errors, shown
+from ibwire.capture.packets import write
+from ibwire.capture.target import open_output
+from ibwire.fuzz.judging import Kind
+from ibwire.fuzz.verdicts import printable
+from ibwire.wire.decode import decode
+from ibwire.wire.packet import Packet
+
+_VERSION = 1
+_LONGEST_FILE = 1 << 22
+_HEX_MEMBERS = ("data", "original", "seed_packet")
+_TITLES = {"bad-accepted": "bad packet accepted", "good-rejected": "good packet rejected", "misread": "field misread"}
+_BYTES_ON_A_LINE = 32
+_MOST_BYTES_SHOWN = 256
+
+
+@dataclass
+class Finding:
+    """One way in which a target mishandles packets."""
+
+    kind: Kind
+    group: str  # What its cases have in common.
+    happened: str
+    expected: str
+    rules: tuple[str, ...]  # That the minimal packet breaks.
+    differences: tuple[str, ...]  # Between it and a valid one.
+    link: str
+    data: bytes  # The minimal packet.
+    original: bytes  # The case that it was reduced from.
+    seed_packet: bytes  # What that case was made from.
+    seed: int
+    case: int  # For `Mutator.case`, or the place in the sweep.
+    in_sweep: bool
+    changes: tuple[str, ...]
+    mtu: int | None
+    supported: str | None
+    timeout: float
+    minimised: bool = False
+    repeatable: bool = True  # Whether it happens to a target that has had no other packet.
+    output: str = ""
+    hits: int = 1
+    opcodes: tuple[str, ...] = ()  # Of all its cases.
+    path: str | None = field(default=None, compare=False)
+
+    @property
+    def packet(self) -> Packet:
+        return decode(self.data, self.link)
+
+    def __str__(self) -> str:
+        lines = [("packet", self.packet.summary())]
+        lines += [("differs", text) for text in self.differences or ["in nothing from a plain valid packet"]]
+        lines += [("breaks", text) for text in map(_rule_text, self.rules)]
+        lines += [("expected", self.expected), ("happened", self.happened)]
+        if not self.repeatable:
+            lines.append(("note", "it did not happen again with this packet alone, so earlier ones play a part"))
+        elif not self.minimised:
+            lines.append(("note", "the run ended before this packet was fully minimised"))
+        opcodes = f" of {', '.join(self.opcodes[:4])}" * bool(self.opcodes)
+        opcodes += f" and {len(self.opcodes) - 4} more opcodes" * (len(self.opcodes) > 4)
+        lines.append(("seen", f"in {self.hits:,} case{'s' * (self.hits != 1)}{opcodes}"))
+        shown_bytes = self.data[:_MOST_BYTES_SHOWN]
+        for at in range(0, len(shown_bytes) or 1, _BYTES_ON_A_LINE):
+            lines.append(("" if at else f"{len(self.data)} bytes", shown_bytes[at : at + _BYTES_ON_A_LINE].hex()))
+        lines += [("", "...")] * (len(self.data) > _MOST_BYTES_SHOWN)
+        title = f"{_TITLES.get(self.kind, self.kind)}: {printable(self.group)}"
+        return "\n".join([title, *(f"  {label:<11}{printable(text, 400)}" for label, text in lines)])
+
+
+def _rule_text(name: str) -> str:
+    from ibwire.analysis import RULES
+
+    return f"{name}: {RULES[name].sentence}" if name in RULES else name
+
+
+def as_json(finding: Finding) -> dict[str, Any]:
+    return {**vars(finding), **{name: getattr(finding, name).hex() for name in _HEX_MEMBERS}}
+
+
+def load(path: str | os.PathLike[str]) -> Finding:
+    with open(path, "rb") as file:
+        text = file.read(_LONGEST_FILE)
+    try:
+        members = msgspec.json.decode(text, type=dict[str, Any])
+        if members.get("version") != _VERSION:
+            raise ValueError(f"its version is not {_VERSION}")
+        members |= {name: bytes.fromhex(members[name]) for name in _HEX_MEMBERS if name in members}
+        finding = msgspec.convert(members | {"path": os.fspath(path)}, Finding)
+        decode(finding.data, finding.link)
+    except (msgspec.MsgspecError, ValueError, TypeError, RecursionError) as error:
+        raise Error(f"{shown(path)} is not a finding's .json file: {printable(str(error))}") from None
+    return finding
+
+
+class Folder:
+    """A file is named for its content, so a run never replaces or removes what another run wrote."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = os.fspath(path)
+        self._ours: set[str] = set()
+        existing = os.path.abspath(self._path)
+        while not os.path.lexists(existing):
+            existing = os.path.dirname(existing)
+        if not self._path or not os.path.isdir(existing) or not os.access(existing, os.W_OK | os.X_OK):
+            raise Error(f"{shown(self._path)} is not a folder that findings can be written to")
+
+    def save(self, finding: Finding, earlier: str | None) -> None:
+        """`earlier` is the path of the finding's last form, which this one replaces."""
+        digest = hashlib.sha256(repr((finding.kind, finding.group, finding.link, finding.data)).encode()).hexdigest()
+        words = re.sub(r"[^a-z0-9]+", "-", f"{finding.kind} {finding.group}".lower())[:60].strip("-")
+        path = finding.path = os.path.join(self._path, f"{words}-{digest[:8]}.json")
+        if path in self._ours or not os.path.exists(path):
+            with naming_errors(self._path):
+                os.makedirs(self._path, exist_ok=True)
+            write(_capture_of(path), [finding.packet, decode(finding.original, finding.link)])
+            members = {name: value for name, value in as_json(finding).items() if name != "path"}
+            with open_output(path) as file:
+                file.write(msgspec.json.format(msgspec.json.encode({"version": _VERSION, **members})) + b"\n")
+            self._ours.add(path)
+        if earlier != path:
+            self.discard(earlier)
+
+    def discard(self, path: str | None) -> None:
+        if path in self._ours:
+            self._ours.remove(path)
+            for name in (path, _capture_of(path)):
+                with suppress(FileNotFoundError):
+                    os.unlink(name)
+
+
+def _capture_of(path: str) -> str:
+    return f"{path.removesuffix('.json')}.pcapng"
