@@ -100,6 +100,11 @@ static void mask_route(uint8_t *header)
     header[2] = header[3] = header[7] = 0xFF;
 }
 
+static bool is_group(const uint8_t *gid)
+{
+    return gid[0] == 0xFF || (!memcmp(gid, "\0\0\0\0\0\0\0\0\0\0\xff\xff", 12) && gid[12] >> 4 == 0xE);
+}
+
 static uint32_t ones_sum(uint32_t sum, const uint8_t *p, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -165,7 +170,7 @@ static const char *acknowledgement(unsigned opcode, const uint8_t *aeth)
     if (kind == 2 || (kind == 3 && code > 4))
         return "reject reserved syndrome";
     if (kind && opcode != ACK)
-        return "ignore a NAK that carries a response";
+        return "reject a NAK in a response";
     return "accept";
 }
 
@@ -251,6 +256,8 @@ static const char *roce(const uint8_t *frame, size_t size)
         return "ignore IP options or a fragment";
     if (ip[v4 ? 9 : 6] != 17 || BE16(udp + 2) != 4791)
         return "ignore not RoCEv2";
+    if (v4 ? ip[16] >> 4 == 0xE : is_group(ip + 24))
+        return "ignore multicast";
     if (v4 && ones_sum(0, ip, 20) != 0xFFFF)
         return "reject IP checksum";
     size_t length = BE16(udp + 4);
@@ -297,9 +304,9 @@ static const char *native(const uint8_t *lrh, size_t size)
     masked[0] |= 0xF0;
     if (routing > 8) {
         const uint8_t *grh = lrh + 8;
-        if (grh[0] >> 4 != 6 || BE16(grh + 4) != length - routing || grh[8] == 0xFF)
+        if (grh[0] >> 4 != 6 || BE16(grh + 4) != length - routing)
             return "reject bad GRH";
-        if (grh[6] != 0x1B || grh[24] == 0xFF)
+        if (grh[6] != 0x1B || is_group(grh + 24))
             return "ignore no BTH, or multicast";
         memset(masked, 0xFF, 8);
         mask_route(masked + 8);

@@ -1,0 +1,129 @@
+"""ibwire fuzz"""
+
+import json
+import shlex
+import signal
+import sys
+import time
+
+import pytest
+
+import ibwire
+from ibwire.fuzz import Mutator
+from tests.cli.running import PATIENCE_S, available, invoke, output_of, refusal, started, terminal
+from tests.fuzz.test_targets import has_ended
+
+TARGETS = """
+import os, time
+print("loading")
+
+def sound(data):
+    pass
+
+def fragile(data):
+    if len(data) > 1000:
+        raise ValueError("too \\x1b[2J long")
+
+def stuck(data):
+    if len(data) > 1000 and os.path.exists("findings") and os.listdir("findings"):
+        with open("pids", "a") as file:
+            print(os.getpid(), file=file)
+        time.sleep(600)
+    fragile(data)
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(TARGETS)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    yield tmp_path
+    sys.modules.pop("mine", None)
+
+
+def test_nothing_found(folder):
+    result = invoke("fuzz", "run", "--call", "mine:sound", "--cases", 300)
+    assert result.exit_code == 0 and result.stdout.endswith("No findings.\n")
+    assert "gave no verdicts" in result.stdout and not (folder / "findings").exists()
+
+
+def test_the_report_gives_a_command_that_replays():
+    result = invoke("fuzz", "run", "--call", "mine.py:fragile", "--cases", 1000, "-o", "my findings")
+    assert result.exit_code == 1 and "crash: ValueError at mine.py:10" in result.stdout and "\x1b" not in result.stdout
+    [line] = [line for line in result.stdout.splitlines() if line.startswith("  replay")]
+    words = shlex.split(line)[2:]
+    again = invoke(*words)
+    assert again.exit_code == 1 and "in fragile" in again.stdout and "\x1b" not in again.stdout
+    assert invoke(*words[:-1], "mine:sound").exit_code == 0
+    assert "name one target" in refusal(*words[:3])
+    assert "cannot start" in refusal(*words[:3], "--", "./absent")
+
+
+def test_json_report_of_a_command():
+    result = invoke("fuzz", "run", "--cases", 300, "--format", "json", "--persistent", "--", "sed", "-u", "s/.*/accept/")
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["version"], report["cases"], report["outcomes"]) == (1, 1, 300, {"accept": 300})
+    assert "bad-icrc" in [finding["group"] for finding in report["findings"]]
+    assert report["rules"]["bad-icrc"]["accepted"] and report["opcodes"]["RC_SEND_ONLY"]["sent"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("run", "name one target"),
+        ("run --call mine:sound -- true", "name one target"),
+        ("run --call mine", "MODULE:FUNCTION"),
+        ("run --call absent.py:f", "FileNotFoundError"),
+        ("run -- ./absent", "cannot start"),
+        ("run -- false", "exit status 1"),
+        ("run -- echo reject", "handles none of its seeds"),
+        ("run --persistent --timeout 0.01 -- cat", "flush"),
+        ("run --time nan -- true", "time must be"),
+        ("run --timeout 0 -- true", "timeout must be"),
+        ("run --cases 0 -- true", "cases must be"),
+        ("run --jobs 9999 -- true", "jobs must be"),
+        ("run --keep bth.pns -- true", "bth.psn"),
+        ("run --supported bth.pns==1 -- true", "bth.psn"),
+        ("run -o mine.py/x -- true", "not a folder"),
+        ("replay mine.py -- true", "not a finding"),
+        ("export out.txt", "--format"),
+        ("export out.pcapng --width 64", "is for vectors"),
+    ],
+)
+def test_bad_usage(arguments, words):
+    assert words in refusal("fuzz", *arguments.split())
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_keeps_the_findings_and_prints_the_report(folder, number):
+    with started("fuzz", "run", "--call", "mine:stuck", "--time", 600, "--timeout", 600) as process:
+        deadline = time.monotonic() + PATIENCE_S
+        while not (folder / "pids").exists() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        process.send_signal(number)
+        report = process.communicate(timeout=PATIENCE_S)[0].decode()
+    assert process.returncode == 1 and report.endswith("1 finding, interrupted.\n")
+    assert sorted(path.suffix for path in (folder / "findings").iterdir()) == [".json", ".pcapng"]
+    assert all(map(has_ended, (folder / "pids").read_text().split()))
+
+
+def test_progress_on_a_terminal():
+    with terminal() as (screen, device), started("fuzz", "run", "--call", "mine:sound", "-j", 1, stderr=device) as process:
+        shown = b""
+        while b"0 found" not in shown and (more := available(screen)):
+            shown += more
+        process.terminate()
+        assert b"0 found" in shown and process.wait(PATIENCE_S) == 128 + signal.SIGTERM
+
+
+def test_export_gives_the_cases_of_a_run(folder):
+    mutator = Mutator(seed=3)
+    sweep = [case.data for case in mutator.sweep()]
+    wanted = [*sweep, mutator.case(0).data]
+    for name in ("out.pcapng", "corpus", "out.hex"):
+        output_of("fuzz", "export", name, "--seed", 3, "--cases", len(wanted))
+    assert list(map(bytes, ibwire.read("out.pcapng"))) == wanted
+    assert [path.read_bytes() for path in sorted((folder / "corpus").iterdir())] == wanted
+    assert (folder / "out.hex").read_text().count("// case ") == len(wanted)
+    assert "would be lost" in refusal("fuzz", "export", "out.pcapng", "--seeds", "out.pcapng")
