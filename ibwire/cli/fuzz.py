@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ibwire._errors import Error
-from ibwire.cli.options import is_terminal
+from ibwire.cli.options import FOUND_SOMETHING, is_terminal, mtu_option
 
 if TYPE_CHECKING:
     from ibwire.fuzz import Mutator
 
-_FOUND = 1
 _Function = Callable[..., Any]
 
 
@@ -31,10 +30,14 @@ def _all_of(*options: Callable[[_Function], _Function]) -> Callable[[_Function],
 
 _case_options = _all_of(
     click.option("--seeds", metavar="CAPTURE", help="Valid packets to start from. By default, built-in ones."),
-    click.option("--framing", metavar="NAME", help="The framing of the seeds, such as rocev2 or native."),
+    click.option(
+        "--framing",
+        type=click.Choice(["ipv4", "ipv6", "rocev1", "local", "global"], case_sensitive=False),
+        help="Of the built-in seeds: RoCEv2 (ipv4, the default, or ipv6), RoCEv1, or native (local or global).",
+    ),
     click.option("--keep", metavar="FIELD,...", multiple=True, help="Fields to leave as the seeds have them."),
     click.option("--seed", type=int, default=0, show_default=True, help="The same number gives the same cases."),
-    click.option("--mtu", type=int, help="The path MTU, so that payload sizes are judged exactly."),
+    mtu_option,
 )
 _target_options = _all_of(
     click.option("--call", metavar="MODULE:FUNCTION", help="A Python function as the target; or FILE.py:FUNCTION."),
@@ -98,7 +101,7 @@ def run(
             if has_ended_well or campaign.result.findings:
                 report = fuzz_report.as_json if format == "json" else fuzz_report.as_text
                 _print(report(campaign.result, target_words))
-    sys.exit(_FOUND if campaign.result.findings else 128 + signals[0] if signals else 0)
+    sys.exit(FOUND_SOMETHING if campaign.result.findings else 128 + signals[0] if signals else 0)
 
 
 @fuzz.command(short_help="Give a finding's packet to a target again.")
@@ -121,7 +124,7 @@ def replay(finding: str, timeout: float | None, call: str | None, persistent: bo
         return
     output = [f"  | {printable(line, 400)}" for line in again.output.splitlines()[:40]]
     _print("\n".join([str(again), *output]))
-    sys.exit(_FOUND)
+    sys.exit(FOUND_SOMETHING)
 
 
 @fuzz.command(short_help="Write cases as a capture, a corpus or vectors for an RTL bench.")
@@ -166,7 +169,7 @@ def export(target: str, cases: int, format: str | None, width: int | None, **cas
 def _mutator(seeds: str | None, framing: Any, keep: tuple[str, ...], seed: int, mtu: int | None) -> "Mutator":
     from ibwire.fuzz import Mutator
 
-    return Mutator(seeds, framing=framing, seed=seed, keep=",".join(keep).replace(",", " ").split(), mtu=mtu)
+    return Mutator(seeds, framing=framing, seed=seed, keep=keep, mtu=mtu)
 
 
 def _print(report: str) -> None:

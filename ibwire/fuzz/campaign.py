@@ -8,7 +8,6 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
 
 from ibwire._errors import Error
 from ibwire.fuzz.findings import Finding, Folder, load
@@ -122,6 +121,7 @@ class _Run:
         with ExitStack() as cleanup:
             runner = cleanup.enter_context(Runner(plan.target, plan.timeout, _FIRST_START * plan.timeout, self._tick))
             usual_seconds = self._try_seeds(runner)
+            _ = plan.twins  # Made once, before the workers are forked.
             self._deadline = time.monotonic() + seconds
             self._triage = Triage(plan, runner, folder, usual_seconds)
             self._workers = Forked(plan, jobs) if executor is None else Borrowed(plan, executor)
@@ -131,8 +131,7 @@ class _Run:
     def _try_seeds(self, runner: Runner) -> float:
         """Refuses a target that handles none of them. Returns the time that a packet takes."""
         plan, refusals = self._plan, []
-        cases = chain(plan.sweep, plan.mutator.cases(4 * _MOST_SEEDS_TRIED))
-        for data in islice(dict.fromkeys(bytes(case.original) for case in cases), _MOST_SEEDS_TRIED):
+        for data in map(bytes, plan.mutator.seeds[:_MOST_SEEDS_TRIED]):
             runner.close()
             began = time.monotonic()
             outcome = runner.run(data)

@@ -5,7 +5,8 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ibwire._kernel import lib
-from ibwire.fuzz.mutator import Case, Mutator
+from ibwire.fuzz.case import Case
+from ibwire.fuzz.mutator import Mutator
 from ibwire.wire.decode import decode
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import Opcode

@@ -7,9 +7,8 @@ from functools import partial
 from ibwire._errors import Error, MissingHeaderError
 from ibwire.fuzz.differences import Difference, resized, with_headers, with_opcode, with_payload, with_value
 from ibwire.fuzz.judging import Fault
-from ibwire.fuzz.mutator import Case
+from ibwire.fuzz.case import Case
 from ibwire.fuzz.plan import Plan
-from ibwire.query import fields
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import BTH, VLAN
@@ -134,6 +133,5 @@ def is_same(fault: Fault, known: Fault) -> bool:
 
 
 def _kept_values(packet: Packet, keep: tuple[str, ...]) -> dict[str, int]:
-    names = {field.name for name in keep for field in fields.find_either(name)}
-    values = (pair for header in packet.headers for pair in header._values()) if names else ()
-    return {field.name: value for field, value in values if field.name in names}
+    values = (pair for header in packet.headers for pair in header._values()) if keep else ()
+    return {field.name: value for field, value in values if field.name in keep}

@@ -1,15 +1,17 @@
 """What every process of a campaign must know, and the running of one chunk of its cases."""
 
+import pickle
 import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from ibwire.fuzz.differences import Difference, Twins, differences
 from ibwire.fuzz.judging import Fault, Judge, broken_rules
-from ibwire.fuzz.mutator import Case, Mutator
+from ibwire.fuzz.case import Case
+from ibwire.fuzz.mutator import Mutator
 from ibwire.fuzz.targets import Runner, Target
 from ibwire.wire.packet import Packet
 
@@ -46,7 +48,7 @@ class Plan:
 
     @cached_property
     def sweep(self) -> list[Case]:
-        return list(self.mutator.sweep())
+        return _sweep_of(pickle.dumps(self.mutator))
 
     @cached_property
     def twins(self) -> Twins:
@@ -72,6 +74,12 @@ class Plan:
                 if position % _STILL_RUN[kind] and pattern.covers(traits):
                     return True
         return False
+
+
+@lru_cache(maxsize=2)
+def _sweep_of(mutator: bytes) -> list[Case]:
+    """An executor's process gets a new copy of the plan with every chunk, and a sweep is slow to make."""
+    return list(pickle.loads(mutator).sweep())
 
 
 class Chunk(NamedTuple):

@@ -12,7 +12,7 @@ from ibwire.analysis import RULES
 from ibwire.fuzz.findings import Finding, Folder
 from ibwire.fuzz.judging import Fault, broken_rules
 from ibwire.fuzz.minimising import Minimiser, is_same
-from ibwire.fuzz.mutator import Case
+from ibwire.fuzz.case import Case
 from ibwire.fuzz.plan import Plan, Traits
 from ibwire.fuzz.targets import Runner
 from ibwire.query.fields import FIELDS
@@ -165,7 +165,7 @@ class Triage:
             kind=fault.kind,
             group=_group(minimiser),
             happened=fault.message,
-            expected=expectation(case),
+            expected=_expectation(case),
             rules=tuple(case.rules),
             differences=tuple(difference.text for difference in minimiser.differences()),
             link=case.link,
@@ -197,9 +197,9 @@ def _group(minimiser: Minimiser) -> str:
     return f"{fault.subjects[0]} with {cause}" if fault.subjects else cause
 
 
-def expectation(case: Case) -> str:
+def _expectation(case: Case) -> str:
     if case.expected == "accept":
-        return "Accept the packet, and read its fields as they are."
+        return "accept it, and read its fields as they are"
     if case.expected == "either" or not (rules := broken_rules(case)):
-        return "Accept the packet or refuse it, and carry on."
-    return str(RULES[rules[0]].reaction)
+        return "drop it or take it, and carry on"
+    return str(RULES[rules[0]].reaction_to(case.packet))
