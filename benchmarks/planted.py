@@ -18,6 +18,7 @@ import ibwire
 from benchmarks.measure import ROOT, installed, require
 from ibwire.fuzz import Campaign, Command, Mutator, Result
 from ibwire.fuzz.judging import Judge
+from ibwire.fuzz.plan import _sweep_of
 from ibwire.fuzz.targets import Runner
 
 _PARSER = ROOT / "examples" / "parser"
@@ -86,11 +87,12 @@ _PEERS: dict[str, Peer] = {
 
 
 def _ours(target: Command, seconds: float, seed: int) -> float | None:
-    """From the start, through the trial of the seeds, to the first finding."""
+    """From the start, through making the sweep and trying the seeds, to the first finding."""
+    _sweep_of.cache_clear()
     campaign, times = Campaign(target, _mutator(seed), timeout=_TIMEOUT_S, jobs=1), []
 
     def watch(result: Result) -> None:
-        if not times and any(finding.minimised for finding in result.findings):
+        if not times and result.findings:
             times.append(result.seconds)
             campaign.stop()
 
@@ -119,7 +121,9 @@ def main() -> None:
     seconds, seed = (arguments := options.parse_args()).seconds, arguments.seed
     with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
         binary = Path(folder) / "parser"
-        subprocess.run([installed("cc"), "-O1", "-g", "-fsanitize=address", _PARSER / "parser.c", "-o", binary], check=True)
+        subprocess.run(
+            [installed("cc"), "-O1", "-g", "-fsanitize=address", _PARSER / "parser.c", "-o", binary], check=True
+        )
         bugs = [line.split()[0] for line in subprocess.check_output([binary, "--list"], text=True).splitlines()]
 
         def race(*switches: str) -> list[float | None]:
@@ -127,7 +131,9 @@ def main() -> None:
             return [_ours(target, seconds, seed), *(_theirs(peer, target, seconds, seed) for peer in _PEERS.values())]
 
         require(race() == [None] * (1 + len(_PEERS)), "something was found in the parser with no bug planted")
-        print(f"| Seconds to find, of {seconds:g} | ibwire | {' | '.join(_PEERS)} |\n|---|{'---:|' * (1 + len(_PEERS))}")
+        print(
+            f"| Seconds to find, of {seconds:g} | ibwire | {' | '.join(_PEERS)} |\n|---|{'---:|' * (1 + len(_PEERS))}"
+        )
         rows = []
         for bug in bugs:
             rows.append(race("--bug", bug))

@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -145,10 +145,13 @@ def export(target: str, cases: int, format: str | None, width: int | None, **cas
     """
     from ibwire.capture.target import format_suffix
     from ibwire.fuzz import write_cases, write_corpus, write_vectors
+    from ibwire.fuzz.plan import ordered_sweep
 
     suffix = format_suffix(target)
     by_name = {"pcapng": "capture", "pcap": "capture", "hex": "vectors", "mem": "vectors", "": "corpus"}.get(suffix)
-    format = format or ("vectors" if width is not None and by_name != "capture" else "capture" if target == "-" else by_name)
+    format = format or (
+        "vectors" if width is not None and by_name != "capture" else "capture" if target == "-" else by_name
+    )
     if format is None:
         raise Error("the name of OUT does not say what to write; give --format capture, corpus or vectors")
     if width is not None and format != "vectors":
@@ -159,7 +162,7 @@ def export(target: str, cases: int, format: str | None, width: int | None, **cas
     if seeds and os.path.exists(seeds) and os.path.exists(target) and os.path.samefile(seeds, target):
         raise Error("OUT is the file of the seeds, which would be lost")
     mutator = _mutator(**case_options)
-    chosen = islice(chain(mutator.sweep(), map(mutator.case, count())), cases)
+    chosen = islice(chain(ordered_sweep(mutator), mutator.cases()), cases)
     if format == "vectors":
         write_vectors(target, chosen, width=64 if width is None else width)
     else:

@@ -66,7 +66,9 @@ def as_text(result: Result, target: list[str]) -> str:
         f"{number}. {finding}\n  replay     {printable(_replay_command(finding, target), 10_000)}\n"
         for number, finding in enumerate(result.findings, 1)
     ]
-    outcomes = ", ".join(f"{result.outcomes[word]:,} {text}" for word, text in _OUTCOMES.items() if result.outcomes[word])
+    outcomes = ", ".join(
+        f"{result.outcomes[word]:,} {text}" for word, text in _OUTCOMES.items() if result.outcomes[word]
+    )
     lines = [("cases", f"{result.cases:,} in {result.seconds:.1f} s{': ' * bool(outcomes)}{outcomes}")]
     lines += [*_coverage(result), *(("note", note) for note in _notes(result))]
     parts += [textwrap.fill(text, 120, initial_indent=f"{label:<9}", subsequent_indent=" " * 9, break_on_hyphens=False)
@@ -95,7 +97,9 @@ def _unaccepted(sent: list[Opcode], accepted: list[Opcode]) -> list[str]:
     """A whole transport is named once."""
     partly = {opcode.name.partition("_")[0] for opcode in accepted}
     names = [opcode.name for opcode in sent if opcode not in accepted]
-    return [*dict.fromkeys(n if n.partition("_")[0] in partly or "CNP" in n else f"{n.partition('_')[0]}_*" for n in names)]
+    return [
+        *dict.fromkeys(n if n.partition("_")[0] in partly or "CNP" in n else f"{n.partition('_')[0]}_*" for n in names)
+    ]
 
 
 def _listed(title: str, names: list[str]) -> str:

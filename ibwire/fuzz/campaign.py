@@ -84,7 +84,11 @@ class Campaign:
         self._must_stop = True
 
     def run(
-        self, *, cases: int | None = None, seconds: float | None = None, progress: Callable[[Result], None] | None = None
+        self,
+        *,
+        cases: int | None = None,
+        seconds: float | None = None,
+        progress: Callable[[Result], None] | None = None,
     ) -> Result:
         """Runs until either limit is reached, or for 30 seconds if there is none. `progress` is called often."""
         if cases is not None and not (isinstance(cases, int) and cases > 0):
@@ -222,7 +226,9 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def replay(finding: Finding | str | os.PathLike[str], target: Target, *, timeout: float | None = None) -> Finding | None:
+def replay(
+    finding: Finding | str | os.PathLike[str], target: Target, *, timeout: float | None = None
+) -> Finding | None:
     """Gives a finding's minimal packet to a target. Returns what is wrong now, or None if nothing is."""
     if not isinstance(finding, Finding):
         finding = load(finding)

@@ -108,10 +108,14 @@ def _in_structure(packet: Packet, twin: Packet) -> Iterator[Difference]:
             yield Difference(header._NAME, f"it has an added {title}", 0, undo)
         elif len(header) != len(model):
             undo = partial(with_headers, packet, [*others[0], model, *others[1]])
-            yield Difference(f"{header._NAME}.options", f"its {title} has {len(header.options)} bytes of options", 0, undo)
+            yield Difference(
+                f"{header._NAME}.options", f"its {title} has {len(header.options)} bytes of options", 0, undo
+            )
     if missing := [header for header in twin.headers if type(header) not in packet and type(header) is not VLAN]:
         text = f"it has no whole {type(missing[0]).__name__}"
-        yield Difference(f"no {missing[0]._NAME}", text, 0, lambda: Packet(*headers, *missing, twin.payload).recompute())
+        yield Difference(
+            f"no {missing[0]._NAME}", text, 0, lambda: Packet(*headers, *missing, twin.payload).recompute()
+        )
 
 
 def _counterpart(headers: tuple[Header, ...], index: int, twin: Packet) -> Header | None:
@@ -139,7 +143,9 @@ def _in_fields(packet: Packet, twin: Packet) -> Iterator[Difference]:
             if _is_computed(field, packet) and (field.name != "udp.checksum" or bool(value) == bool(valid)):
                 if value != right:
                     text = f"{field.name} is {field.text(value)}, where the packet needs {field.text(right)}"
-                    yield Difference(field.name, text, int(value > right), partial(with_value, packet, index, field, None))
+                    yield Difference(
+                        field.name, text, int(value > right), partial(with_value, packet, index, field, None)
+                    )
             elif value != valid and (is_last or field.name.partition(".")[2] not in _NAMES_NEXT_HEADER):
                 text = f"{field.name} is {field.text(value)}, not {field.text(valid)}"
                 undo = partial(with_value, packet, index, field, valid)
@@ -154,7 +160,9 @@ def _after_headers(packet: Packet, twin: Packet, seed: Packet) -> Iterator[Diffe
     payload, size, valid_size = packet.payload, len(packet.payload), len(twin.payload)
     if size != valid_size:
         scale = 4 * size.bit_length() + size % 4
-        yield Difference("payload.len", f"payload.len is {size}, not {valid_size}", scale, lambda: resized(packet, valid_size))
+        yield Difference(
+            "payload.len", f"payload.len is {size}, not {valid_size}", scale, lambda: resized(packet, valid_size)
+        )
     if any(payload) and not seed.payload.startswith(payload) and payload != twin.payload:
         text = f"its payload is {payload[:16].hex()}{'...' * (size > 16)}"
         yield Difference("payload", text, 0, partial(with_payload, packet, bytes(size)))

@@ -41,7 +41,7 @@ class Finding:
     original: bytes  # The case that it was reduced from.
     seed_packet: bytes  # What that case was made from.
     seed: int
-    case: int  # For `Mutator.case`, or the place in the sweep.
+    case: int  # For `Mutator.case`, or else its place in the run, from 0.
     in_sweep: bool
     changes: tuple[str, ...]
     mtu: int | None
@@ -68,7 +68,7 @@ class Finding:
         elif not self.minimised:
             lines.append(("note", "the run ended before this packet was fully minimised"))
         opcodes = f" of {', '.join(self.opcodes[:4])}" * bool(self.opcodes)
-        opcodes += f" and {len(self.opcodes) - 4} more opcodes" * (len(self.opcodes) > 4)
+        opcodes += f" and {len(self.opcodes) - 4} more" * (len(self.opcodes) > 4)
         lines.append(("seen", f"in {self.hits:,} case{'s' * (self.hits != 1)}{opcodes}"))
         shown_bytes = self.data[:_MOST_BYTES_SHOWN]
         for at in range(0, len(shown_bytes) or 1, _BYTES_ON_A_LINE):

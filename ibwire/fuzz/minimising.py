@@ -39,14 +39,22 @@ class Minimiser:
 
     def find_cause(self) -> None:
         """Undoes every difference from a valid packet that the fault can do without."""
+        self.cause = None
         self._try(self._twin)
         while any(self._try(difference.undo) for difference in self.differences()):
             pass
         self.cause = {difference.name for difference in self.differences()}
 
+    def try_plainest_opcode(self) -> None:
+        """What an opcode brings with it, such as a FIRST packet's size, may be the true cause."""
+        packet, model = self._packet, self._plan.twins.of(self._seed, _PLAINEST)
+        if BTH not in packet or BTH not in model or packet.bth.opcode == _PLAINEST or self._fails(lambda: model):
+            return
+        relabelled = partial(with_value, packet, packet.headers.index(packet.bth), BTH._FIELDS[0], _PLAINEST)
+        if self._try(lambda: with_opcode(packet, model) / packet.payload) or self._try(relabelled):
+            self.find_cause()
+
     def shrink(self) -> None:
-        if self.cause and BTH in self.case.packet:
-            self._try_plainest_opcode()
         self._try(lambda: with_headers(self._packet, (h for h in self._packet.headers if not isinstance(h, VLAN))))
         self._shrink_payload()
         if "truncated-packet" in self.case.rules or self._packet.trailer:
@@ -62,11 +70,6 @@ class Minimiser:
 
     def _twin(self) -> Packet:
         return self._plan.twins.of(self._seed, self.case.opcode)
-
-    def _try_plainest_opcode(self) -> None:
-        model = self._plan.twins.of(self._seed, _PLAINEST)
-        if BTH in model and not self._fails(lambda: model):
-            self._try(lambda: with_opcode(self._packet, model) / self._packet.payload)
 
     def _shrink_payload(self) -> None:
         def try_size(size: int) -> bool:

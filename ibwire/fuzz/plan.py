@@ -79,7 +79,19 @@ class Plan:
 @lru_cache(maxsize=2)
 def _sweep_of(mutator: bytes) -> list[Case]:
     """An executor's process gets a new copy of the plan with every chunk, and a sweep is slow to make."""
-    return list(pickle.loads(mutator).sweep())
+    return ordered_sweep(pickle.loads(mutator))
+
+
+def ordered_sweep(mutator: Mutator) -> list[Case]:
+    """Every valid opcode, and then the rules in turns, so that even a slow target soon meets each of them."""
+    turns: Counter[tuple[str, ...]] = Counter()
+
+    def turn(case: Case) -> int:
+        turns[case.rules] += bool(case.rules)
+        return turns[case.rules]
+
+    # RC is what most targets have, and a small packet needs the least minimising.
+    return sorted(sorted(mutator.sweep(), key=lambda case: ((case.opcode or 0) >> 5, len(case.data))), key=turn)
 
 
 class Chunk(NamedTuple):

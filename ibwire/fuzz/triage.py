@@ -7,6 +7,7 @@ neither on the number of workers nor on their speed.
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
 from ibwire.analysis import RULES
 from ibwire.fuzz.findings import Finding, Folder
@@ -49,10 +50,13 @@ class Triage:
             None,
         )
         # A known crash is looked at again until its pattern is known, which spares the workers their restarts.
-        if known := explained or (key if fault.kind != "crash" or not is_affordable else None):
+        known = explained or (key if fault.kind != "crash" or not is_affordable else None)
+        if known and is_affordable and len(self._plan.case(position).data) < len(self.findings[known].data):
+            self._examine(position, fault, traits, is_new=False)
+        elif known:
             self._count(self.findings[known], traits.opcode)
         elif len(self.findings) < _MOST_FINDINGS and (is_affordable or _speaks_for_itself(fault)):
-            self._examine(position, fault, traits)
+            self._examine(position, fault, traits, is_new=key is None)
         else:
             self.unexamined += 1
 
@@ -62,17 +66,19 @@ class Triage:
         keys = [self._subjects.get((fault.kind, subject)) for subject in fault.subjects]
         return None if fault.kind == "misread" and not all(keys) else next(filter(None, keys), None)
 
-    def _examine(self, position: int, fault: Fault, traits: Traits) -> None:
+    def _examine(self, position: int, fault: Fault, traits: Traits, *, is_new: bool) -> None:
         case = self._plan.case(position)
-        minimiser = Minimiser(self._plan, case, fault, self._attempt)
+        attempt = partial(self._attempt, self._short_timeout if fault.kind == "hang" else None)
+        minimiser = Minimiser(self._plan, case, fault, attempt)
         draft = self._finding(position, minimiser)
         draft_key = (fault.kind, "")
-        if not self._named_by(fault):  # Kept from the first moment, in case the run ends during the search.
+        if is_new:  # Kept from the first moment, in case the run ends during the search.
             self._keep(draft_key, draft)
-        again = self._attempt(case)
+        again = attempt(case)
         if again is not None and is_same(again, fault):
             minimiser.find_cause()
             pattern = self._pattern(minimiser, traits.opcode)
+            minimiser.try_plainest_opcode()
             key = self._named_by(minimiser.fault) or (fault.kind, _group(minimiser))
             if key not in self.findings or len(minimiser.case.data) < len(self.findings[key].data):
                 minimiser.shrink()
@@ -104,7 +110,9 @@ class Triage:
         """A crash is a bug whatever led up to it. A verdict may depend on state, and a hang on the machine's load."""
         if fault.kind != "crash":
             self.unrepeatable += 1
-        elif (key := self._named_by(fault) or ("crash", f"{' at '.join(fault.subjects)}, after others")) in self.findings:
+        elif (
+            key := self._named_by(fault) or ("crash", f"{' at '.join(fault.subjects)}, after others")
+        ) in self.findings:
             self.findings[key].hits += 1
         else:
             self._keep(key, replace(draft, group=key[1], repeatable=False))
@@ -114,14 +122,10 @@ class Triage:
         fault = self._plan.judge.fault(case, self._runner.run(case.data))
         return fault if fault is not None and is_same(fault, known) else None
 
-    def _attempt(self, case: Case) -> Fault | None:
-        outcome = self._runner.run(case.data, self._short_timeout if self._is_chasing_hang else None)
+    def _attempt(self, timeout: float | None, case: Case) -> Fault | None:
+        outcome = self._runner.run(case.data, timeout)
         self._spent += _COSTS.get(outcome.word, 1)
         return self._plan.judge.fault(case, outcome)
-
-    @property
-    def _is_chasing_hang(self) -> bool:
-        return ("hang", "") in self.findings
 
     def _pattern(self, minimiser: Minimiser, opcode: int | None) -> Traits:
         marks = frozenset((difference.name, difference.scale) for difference in minimiser.differences())
@@ -139,7 +143,9 @@ class Triage:
         alike.append(pattern)
         if names and len({one.opcode for one in alike}) >= _ENOUGH_TO_GENERALISE:
             pattern = pattern._replace(opcode=None)
-        if len({one.differences for one in alike}) >= _ENOUGH_TO_GENERALISE and (pattern.rules or names != {"payload.len"}):
+        if len({one.differences for one in alike}) >= _ENOUGH_TO_GENERALISE and (
+            pattern.rules or names != {"payload.len"}
+        ):
             pattern = pattern._replace(differences=frozenset((name, None) for name in names))
         if pattern.opcode is not None or pattern.rules or names:
             self._patterns[pattern, fault.kind, fault.subjects] = key

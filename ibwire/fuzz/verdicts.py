@@ -18,7 +18,7 @@ _RUNTIME_FRAME = re.compile(r"__interceptor|_[a-z]+san_|libsanitizer|compiler-rt
 _LIBRARY_CALL = re.compile(r"in (mem|str)[a-z]{2,6} \(")
 _ASSERTION = re.compile(r"(\S+:\d+): .*(Assertion .* failed)")
 _PANIC = re.compile(r"panicked at (\S+?:\d+)")
-_TRACEBACK = re.compile(r'^  File "(.*)", line (\d+).*\n(?: .*\n)*([A-Za-z_][\w.]*)(.*)', re.MULTILINE)
+_TRACEBACK = re.compile(r'^  File "(.*)", line (\d+).*\n(?: {4}.*\n)*([A-Za-z_][\w.]*)(.*)', re.MULTILINE)
 
 
 class Outcome(NamedTuple):

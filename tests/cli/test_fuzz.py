@@ -10,6 +10,7 @@ import pytest
 
 import ibwire
 from ibwire.fuzz import Mutator
+from ibwire.fuzz.plan import ordered_sweep
 from tests.cli.running import PATIENCE_S, available, invoke, output_of, refusal, started, terminal
 from tests.fuzz.test_targets import has_ended
 
@@ -61,7 +62,9 @@ def test_the_report_gives_a_command_that_replays():
 
 
 def test_json_report_of_a_command():
-    result = invoke("fuzz", "run", "--cases", 300, "--format", "json", "--persistent", "--", "sed", "-u", "s/.*/accept/")
+    result = invoke(
+        "fuzz", "run", "--cases", 300, "--format", "json", "--persistent", "--", "sed", "-u", "s/.*/accept/"
+    )
     report = json.loads(result.stdout)
     assert (result.exit_code, report["version"], report["cases"], report["outcomes"]) == (1, 1, 300, {"accept": 300})
     assert "bad-icrc" in [finding["group"] for finding in report["findings"]]
@@ -109,7 +112,10 @@ def test_a_signal_keeps_the_findings_and_prints_the_report(folder, number):
 
 
 def test_progress_on_a_terminal():
-    with terminal() as (screen, device), started("fuzz", "run", "--call", "mine:sound", "-j", 1, stderr=device) as process:
+    with (
+        terminal() as (screen, device),
+        started("fuzz", "run", "--call", "mine:sound", "-j", 1, stderr=device) as process,
+    ):
         shown = b""
         while b"0 found" not in shown and (more := available(screen)):
             shown += more
@@ -119,7 +125,7 @@ def test_progress_on_a_terminal():
 
 def test_export_gives_the_cases_of_a_run(folder):
     mutator = Mutator(seed=3)
-    sweep = [case.data for case in mutator.sweep()]
+    sweep = [case.data for case in ordered_sweep(mutator)]
     wanted = [*sweep, mutator.case(0).data]
     for name in ("out.pcapng", "corpus", "out.hex"):
         output_of("fuzz", "export", name, "--seed", 3, "--cases", len(wanted))

@@ -11,6 +11,7 @@ import ibwire
 from ibwire import BTH, LRH, RETH, UDP, VLAN, Ethernet, IPv4, Opcode
 from ibwire.analysis import RULES
 from ibwire.fuzz import Campaign, Mutator, replay
+from ibwire.fuzz.plan import ordered_sweep
 
 SEED = Ethernet() / VLAN(id=5) / IPv4() / UDP() / BTH(dest_qp=0x11, psn=77) / RETH(va=64, rkey=9) / bytes(range(200))
 MUTATOR = Mutator([SEED])
@@ -72,12 +73,13 @@ def test_findings_are_minimal_sealed_and_explained(found):
 
 def test_saved_findings_replay_and_name_their_case(found):
     assert len(os.listdir(os.path.dirname(found[0].path))) == 2 * len(found)
+    sweep = ordered_sweep(MUTATOR)
     for finding in found:
         assert replay(finding.path, faulty).happened == finding.happened
         assert replay(finding.path, perfect) is None
         with open(finding.path) as file:
             saved = json.load(file)
-        case = list(MUTATOR.sweep())[saved["case"]] if saved["in_sweep"] else MUTATOR.case(saved["case"])
+        case = sweep[saved["case"]] if saved["in_sweep"] else MUTATOR.case(saved["case"])
         assert (saved["version"], saved["seed"], saved["original"]) == (1, 0, case.data.hex())
         assert list(map(bytes, ibwire.read(finding.path.replace(".json", ".pcapng")))) == [finding.data, case.data]
 

@@ -150,14 +150,19 @@ def test_restarts_leave_no_descriptor_open():
         ("src/p.c:40:9: runtime error: shift exponent 40 is too large\n", "p.c:40"),
         ("p: src/p.c:7: parse: Assertion `n > 0' failed.\n", "p.c:7"),
         ("thread 'main' panicked at src/main.rs:4:5:\n", "main.rs:4"),
-        ('Traceback:\n  File "a.py", line 9, in <module>\n    f()\n  File "b.py", line 2, in f\nKeyError: 1\n', "b.py:2"),
+        (
+            'Traceback:\n  File "a.py", line 9, in <module>\n    f()\n  File "b.py", line 2, in f\nKeyError: 1\n',
+            "b.py:2",
+        ),
     ],
 )
 def test_the_place_of_a_crash(output, place):
     assert crash_of(1, output).place == place
 
 
-@pytest.mark.parametrize("make", [lambda: Command("./parser -x"), lambda: Command([]), lambda: Command(["a", "@@"], True)])
+@pytest.mark.parametrize(
+    "make", [lambda: Command("./parser -x"), lambda: Command([]), lambda: Command(["a", "@@"], True)]
+)
 def test_bad_commands(make):
     with pytest.raises(ibwire.Error):
         make()
