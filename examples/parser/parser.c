@@ -30,7 +30,7 @@
     X(OPCODE_INDEX, "opcode-index", "indexes its table with any RC opcode, though the table ends before the last")     \
     X(EMPTY_READ_LOOP, "empty-read-loop", "counts a READ's responses in a loop that never ends for length 0")          \
     X(RESERVED_REJECTED, "reserved-rejected", "rejects the reserved bits beside AckReq")                               \
-    X(ICRC_MASK, "icrc-mask", "masks DSCP or the traffic class for the ICRC, but not ECN")                             \
+    X(ICRC_MASK, "icrc-mask", "masks the TOS or traffic class for the ICRC with XOR, not OR")                          \
     X(TRUSTED_LENGTH, "trusted-length", "believes the length field without comparing it with the frame")               \
     X(WRITE_LENGTH, "write-length", "does not compare a WRITE Only's payload with its DMA length")                     \
     X(NAK_CODE_INDEX, "nak-code-index", "counts NAKs in an array, by a code that it has not checked")                  \
@@ -96,7 +96,7 @@ static bool icrc_is_right(const uint8_t *masked, size_t masked_size, const uint8
 static void mask_route(uint8_t *header)
 {
     header[0] |= 0x0F;
-    header[1] |= bug[ICRC_MASK] ? 0xCF : 0xFF;
+    header[1] = bug[ICRC_MASK] ? header[1] ^ 0xFF : 0xFF;
     header[2] = header[3] = header[7] = 0xFF;
 }
 
@@ -272,7 +272,7 @@ static const char *roce(const uint8_t *frame, size_t size)
     memset(masked, 0xFF, sizeof masked);
     memcpy(copy, ip, ip_size + 6);
     if (v4) {
-        copy[1] |= bug[ICRC_MASK] ? 0xFC : 0xFF;
+        copy[1] = bug[ICRC_MASK] ? copy[1] ^ 0xFF : 0xFF;
         copy[8] = copy[10] = copy[11] = 0xFF;
     } else {
         mask_route(copy);

@@ -15,7 +15,7 @@ from ibwire.fuzz.mutator import Mutator
 from ibwire.fuzz.targets import Runner, Target
 from ibwire.wire.packet import Packet
 
-_LONGEST_CHUNK_S = 1.0
+_LONGEST_CHUNK_S, _COSTLY_S = 1.0, 0.02
 # Of the cases like one that is known to be fatal, one in this many is still run: it might meet another bug.
 _STILL_RUN = {"crash": 16, "hang": 512}
 
@@ -121,9 +121,9 @@ def run_chunk(plan: Plan, chunk: Chunk, runner: Runner | None = None) -> ChunkRe
             continue
         outcome = runner.run(case.data)
         result.tally[outcome.word, case.opcode, tuple(case.rules)] += 1
-        result.seconds = time.monotonic() - began
+        took, result.seconds = (elapsed := time.monotonic() - began) - result.seconds, elapsed
         if fault := plan.judge.fault(case, outcome):
             result.suspects.append((position, fault._replace(output=""), plan.traits(case)))
-            if outcome.word == "hang":  # The rest should wait until more is known of it.
+            if outcome.is_fatal and took > _COSTLY_S:  # The rest should wait until more is known of it.
                 break
     return result

@@ -35,7 +35,7 @@ class Triage:
         self._plan, self._runner, self._folder = plan, runner, folder
         self._patterns: dict[tuple[Traits, str, tuple[str, ...]], _Key] = {}  # With the fault's kind and subjects.
         self._subjects: dict[tuple[str, object], _Key] = {}
-        self._alike: defaultdict[object, list[Traits]] = defaultdict(list)
+        self._alike: defaultdict[tuple[_Key, frozenset[str], frozenset[str]], list[Traits]] = defaultdict(list)
         self._spent = 0
         self._short_timeout = min(plan.timeout, max(_LEAST_TIMEOUT_S, 20 * usual_seconds))
         self.fatal: tuple[tuple[str, Traits], ...] = ()
@@ -55,10 +55,21 @@ class Triage:
             self._examine(position, fault, traits, is_new=False)
         elif known:
             self._count(self.findings[known], traits.opcode)
+        elif key is not None and (pattern := self._with_known_cause(key, traits)):
+            self._learn(key, pattern, fault)
+            self._count(self.findings[key], traits.opcode)
         elif len(self.findings) < _MOST_FINDINGS and (is_affordable or _speaks_for_itself(fault)):
             self._examine(position, fault, traits, is_new=key is None)
         else:
             self.unexamined += 1
+
+    def _with_known_cause(self, key: _Key, traits: Traits) -> Traits | None:
+        """The pattern of a case that has all that has caused this finding before. It needs no search."""
+        for known, rules, names in self._alike:
+            marks = frozenset(mark for mark in traits.differences if mark[0] in names and mark[1] is not None)
+            if known == key and rules and rules <= traits.rules and len(marks) == len(names):
+                return Traits(traits.opcode, rules, marks)
+        return None
 
     def _named_by(self, fault: Fault) -> _Key | None:
         if fault.kind == "crash":
@@ -85,7 +96,7 @@ class Triage:
                 if not self._improve(key, position, minimiser):
                     again = None
             if again is not None:
-                self._learn(key, pattern, minimiser)
+                self._learn(key, pattern, minimiser.fault)
                 self._count(self.findings[key], traits.opcode)
         if again is None or not is_same(again, fault):
             self._note_unrepeatable(draft, fault)
@@ -131,8 +142,7 @@ class Triage:
         marks = frozenset((difference.name, difference.scale) for difference in minimiser.differences())
         return Traits(opcode, frozenset(broken_rules(minimiser.case)), marks)
 
-    def _learn(self, key: _Key, pattern: Traits, minimiser: Minimiser) -> None:
-        fault = minimiser.fault
+    def _learn(self, key: _Key, pattern: Traits, fault: Fault) -> None:
         if fault.kind in ("bad-accepted", "misread"):
             self._subjects = {(fault.kind, subject): key for subject in fault.subjects} | self._subjects
             return
@@ -141,7 +151,7 @@ class Triage:
         names = frozenset(name for name, _ in pattern.differences)
         alike = self._alike[key, pattern.rules, names]
         alike.append(pattern)
-        if names and len({one.opcode for one in alike}) >= _ENOUGH_TO_GENERALISE:
+        if (names or pattern.rules) and len({one.opcode for one in alike}) >= _ENOUGH_TO_GENERALISE:
             pattern = pattern._replace(opcode=None)
         if len({one.differences for one in alike}) >= _ENOUGH_TO_GENERALISE and (
             pattern.rules or names != {"payload.len"}
