@@ -89,7 +89,8 @@ _PEERS: dict[str, Peer] = {
 def _ours(target: Command, seconds: float, seed: int) -> float | None:
     """From the start, through making the sweep and trying the seeds, to the first finding."""
     _sweep_of.cache_clear()
-    campaign, times = Campaign(target, _mutator(seed), timeout=_TIMEOUT_S, jobs=1), []
+    campaign = Campaign(target, _mutator(seed), timeout=_TIMEOUT_S, jobs=1)
+    times: list[float] = []
 
     def watch(result: Result) -> None:
         if not times and result.findings:

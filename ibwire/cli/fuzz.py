@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ibwire._errors import Error
-from ibwire.cli.options import FOUND_SOMETHING, is_terminal, mtu_option
+from ibwire.cli.exits import FOUND_SOMETHING, disconnect_output
+from ibwire.cli.options import is_terminal, mtu_option
 
 if TYPE_CHECKING:
     from ibwire.fuzz import Mutator
@@ -180,7 +181,7 @@ def _print(report: str) -> None:
     try:
         click.echo(report)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        disconnect_output()
 
 
 @contextmanager

@@ -115,6 +115,6 @@ def _notes(result: Result) -> Iterator[str]:
             "or key, or an opcode that it lacks), have it answer `ignore`, or use --keep or --supported."
         )
     if result.unrepeatable:
-        yield f"Wrong verdicts and hangs that did not happen a second time: {result.unrepeatable:,}. Has the target state?"
+        yield f"Wrong verdicts and hangs that did not repeat, as a target with state gives: {result.unrepeatable:,}."
     if result.unexamined:
         yield f"Faulty cases that were not examined, since there were so many: {result.unexamined:,}."

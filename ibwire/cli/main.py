@@ -12,8 +12,8 @@ from ibwire.cli.dissect import dissect
 from ibwire.cli.emulate import emulate
 from ibwire.cli.exits import BAD_INPUT, discard_output, disconnect_output, explain_os_error
 from ibwire.cli.fields import fields
-from ibwire.cli.options import warn
 from ibwire.cli.fuzz import fuzz
+from ibwire.cli.options import warn
 from ibwire.cli.rewrite import rewrite
 from ibwire.cli.rules import rules
 

@@ -143,7 +143,8 @@ class _Run:
                 answered = time.monotonic()
                 plan.judge.fault(plan.mutator.judge(data), outcome)  # Refuses a field that does not exist.
                 runner.startup = plan.startup = 2 * (answered - began)
-                runner.run(data)
+                if runner.run(data)[:2] == ("crash", "exit status 0"):
+                    raise Error("the target exits after one packet, so it cannot be persistent")
                 runner.close()
                 return time.monotonic() - answered
             refusals.append(outcome)

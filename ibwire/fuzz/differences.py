@@ -160,7 +160,9 @@ def _after_headers(packet: Packet, twin: Packet, seed: Packet) -> Iterator[Diffe
     payload, size, valid_size = packet.payload, len(packet.payload), len(twin.payload)
     problems = {problem.kind: problem.message for problem in packet.problems}
     if "truncated-packet" in problems:
-        yield Difference("frame.len", problems["truncated-packet"], 0, lambda: with_payload(packet, payload).recompute())
+        yield Difference(
+            "frame.len", problems["truncated-packet"], 0, lambda: with_payload(packet, payload).recompute()
+        )
     elif size != valid_size and (size or "truncated-header" not in problems):
         scale = 4 * size.bit_length() + size % 4
         yield Difference(

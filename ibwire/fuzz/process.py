@@ -29,9 +29,9 @@ class Stopped(Exception):
 def fork(work: Callable[[], object]) -> int:
     """Does the work in a child that is out of reach of the terminal's signals, and that never returns here."""
     _flush_streams()
-    if pid := os.fork():
-        return pid
-    _be_child(work)
+    if not (pid := os.fork()):
+        _be_child(work)
+    return pid
 
 
 def _be_child(work: Callable[[], object]) -> NoReturn:

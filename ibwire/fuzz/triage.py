@@ -10,10 +10,10 @@ from dataclasses import replace
 from functools import partial
 
 from ibwire.analysis import RULES
+from ibwire.fuzz.case import Case
 from ibwire.fuzz.findings import Finding, Folder
 from ibwire.fuzz.judging import Fault, broken_rules
 from ibwire.fuzz.minimising import Minimiser, is_same
-from ibwire.fuzz.case import Case
 from ibwire.fuzz.plan import Plan, Traits
 from ibwire.fuzz.targets import Runner
 from ibwire.query.fields import FIELDS
@@ -100,9 +100,9 @@ class Triage:
                 self._count(self.findings[key], traits.opcode)
         if again is None or not is_same(again, fault):
             self._note_unrepeatable(draft, fault)
-        if self.findings.pop(draft_key, None) and self._folder is not None:
-            if all(finding.path != draft.path for finding in self.findings.values()):
-                self._folder.discard(draft.path)
+        self.findings.pop(draft_key, None)
+        if self._folder is not None and all(finding.path != draft.path for finding in self.findings.values()):
+            self._folder.discard(draft.path)
 
     def _improve(self, key: _Key, position: int, minimiser: Minimiser) -> bool:
         """Keeps the minimal packet, if a new process with the full timeout mishandles it too."""

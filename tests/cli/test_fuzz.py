@@ -82,6 +82,7 @@ def test_json_report_of_a_command():
         ("run -- false", "exit status 1"),
         ("run -- echo reject", "handles none of its seeds"),
         ("run --persistent --timeout 0.01 -- cat", "flush"),
+        ("run --persistent -- echo accept", "exits after one packet"),
         ("run --time nan -- true", "time must be"),
         ("run --timeout 0 -- true", "timeout must be"),
         ("run --cases 0 -- true", "cases must be"),

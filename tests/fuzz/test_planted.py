@@ -23,7 +23,7 @@ BUGS = {
     "opcode-index": ("crash", "undefined-opcode"),
     "empty-read-loop": ("hang", "dma_len=0"),
     "reserved-rejected": ("good-rejected", "bth.reserved2"),
-    "icrc-mask": ("good-rejected", "ipv4.ecn"),
+    "icrc-mask": ("good-rejected", "ipv4.dscp"),
     "trusted-length": ("crash", "truncated-packet"),
     "write-length": ("bad-accepted", "wrong-dma-length"),
     "nak-code-index": ("crash", "undefined-syndrome"),

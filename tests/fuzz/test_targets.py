@@ -132,7 +132,7 @@ def test_restarts_leave_no_descriptor_open():
     before = os.listdir("/proc/self/fd")
     outcomes(lambda data: os._exit(1), b"", b"")
     outcomes(shell("true"), b"", b"")
-    with pytest.raises(ibwire.Error, match="cannot start .*no such file"):
+    with pytest.raises(ibwire.Error, match=r"cannot start .*no such file"):
         outcomes(Command(["./absent"]), b"")
     assert os.listdir("/proc/self/fd") == before
 
