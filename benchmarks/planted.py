@@ -2,6 +2,7 @@
 
 Each has one core, the same seeds, the same time for each bug, the same persistent target and the same oracle.
 Only ibwire has such an oracle, so the peers borrow it; the time that they spend in it is not counted against them.
+What is done once, whatever the target (importing scapy, making ibwire's sweep), has a row of its own.
 """
 
 import argparse
@@ -18,7 +19,7 @@ import ibwire
 from benchmarks.measure import ROOT, installed, require
 from ibwire.fuzz import Campaign, Command, Mutator, Result
 from ibwire.fuzz.judging import Judge
-from ibwire.fuzz.plan import _sweep_of
+from ibwire.fuzz.plan import Plan
 from ibwire.fuzz.targets import Runner
 
 _PARSER = ROOT / "examples" / "parser"
@@ -87,8 +88,7 @@ _PEERS: dict[str, Peer] = {
 
 
 def _ours(target: Command, seconds: float, seed: int) -> float | None:
-    """From the start, through making the sweep and trying the seeds, to the first finding."""
-    _sweep_of.cache_clear()
+    """From the start, through the trial of the seeds, to the first finding."""
     campaign = Campaign(target, _mutator(seed), timeout=_TIMEOUT_S, jobs=1)
     times: list[float] = []
 
@@ -103,7 +103,6 @@ def _ours(target: Command, seconds: float, seed: int) -> float | None:
 
 def _theirs(peer: Peer, target: Command, seconds: float, seed: int) -> float | None:
     mutator, judge, packets, spent = _mutator(seed), Judge(None), peer(seed), 0.0
-    next(packets)  # Imports are free.
     with Runner(target, _TIMEOUT_S, 1.0) as runner:
         while True:
             began = time.perf_counter()
@@ -115,9 +114,19 @@ def _theirs(peer: Peer, target: Command, seconds: float, seed: int) -> float | N
                 return spent
 
 
+def _set_up(seed: int) -> list[float]:
+    def seconds(work: Callable[[], object]) -> float:
+        began = time.perf_counter()
+        work()
+        return time.perf_counter() - began
+
+    ours = seconds(lambda: Plan(print, _mutator(seed), None, _TIMEOUT_S).sweep)  # It is remembered.
+    return [ours, *(seconds(peer(seed).__next__) for peer in _PEERS.values())]
+
+
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--seconds", type=float, default=3.0, help="for each fuzzer and bug")
+    options.add_argument("--seconds", type=float, default=4.0, help="for each fuzzer and bug")
     options.add_argument("--seed", type=int, default=0)
     seconds, seed = (arguments := options.parse_args()).seconds, arguments.seed
     with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
@@ -131,10 +140,12 @@ def main() -> None:
             target = Command([binary, "--lines", *switches], persistent=True)
             return [_ours(target, seconds, seed), *(_theirs(peer, target, seconds, seed) for peer in _PEERS.values())]
 
+        set_up = _set_up(seed)
         require(race() == [None] * (1 + len(_PEERS)), "something was found in the parser with no bug planted")
         print(
             f"| Seconds to find, of {seconds:g} | ibwire | {' | '.join(_PEERS)} |\n|---|{'---:|' * (1 + len(_PEERS))}"
         )
+        print(f"| (set-up, once) | {' | '.join(f'{took:.2f}' for took in set_up)} |")
         rows = []
         for bug in bugs:
             rows.append(race("--bug", bug))

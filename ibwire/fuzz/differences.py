@@ -125,10 +125,14 @@ def _counterpart(headers: tuple[Header, ...], index: int, twin: Packet) -> Heade
     return alike[place] if place < len(alike) else None
 
 
+def _names_next_header(field: Field) -> bool:
+    return bool(field.pin) and field.name.partition(".")[2] in _NAMES_NEXT_HEADER
+
+
 def _is_computed(field: Field, packet: Packet) -> bool:
     if field.name == "reth.dma_len":
         return packet.bth.opcode in _CARRY_THEIR_LENGTH
-    return bool(field.pin & ~lib.IBW_PINS_INFERRED) and field.name.partition(".")[2] not in _NAMES_NEXT_HEADER
+    return bool(field.pin & ~lib.IBW_PINS_INFERRED) and not _names_next_header(field)
 
 
 def _in_fields(packet: Packet, twin: Packet) -> Iterator[Difference]:
@@ -146,7 +150,7 @@ def _in_fields(packet: Packet, twin: Packet) -> Iterator[Difference]:
                     yield Difference(
                         field.name, text, int(value > right), partial(with_value, packet, index, field, None)
                     )
-            elif value != valid and (is_last or field.name.partition(".")[2] not in _NAMES_NEXT_HEADER):
+            elif value != valid and (is_last or not _names_next_header(field)):
                 text = f"{field.name} is {field.text(value)}, not {field.text(valid)}"
                 undo = partial(with_value, packet, index, field, valid)
                 yield Difference(field.name, text, value.bit_length(), undo, (index, field, value, valid))
