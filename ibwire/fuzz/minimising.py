@@ -11,7 +11,8 @@ from ibwire.fuzz.judging import Fault
 from ibwire.fuzz.plan import Plan
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import Opcode
-from ibwire.wire.generated.headers import BTH, VLAN
+from ibwire.wire.generated.headers import BTH, GRH, LRH, VLAN
+from ibwire.wire.header import Header
 from ibwire.wire.packet import Packet
 
 _MOST_TRIES = 400
@@ -29,7 +30,8 @@ class Minimiser:
         self._plan, self._attempt = plan, attempt
         self._seed = case.original
         self._kept = _kept_values(case.packet, plan.mutator.keep)
-        self._tried = {case.data}
+        self._known: dict[bytes, Fault | None] = {case.data: fault}
+        self._tries_left = _MOST_TRIES
         self._fatal_left = _MOST_FATAL.get(fault.kind, _MOST_TRIES)
 
     def differences(self) -> list[Difference]:
@@ -55,7 +57,8 @@ class Minimiser:
             self.find_cause()
 
     def shrink(self) -> None:
-        self._try(lambda: with_headers(self._packet, (h for h in self._packet.headers if not isinstance(h, VLAN))))
+        for optional in (VLAN, GRH) if LRH in self._packet else (VLAN,):
+            self._try(partial(self._without, optional))
         self._shrink_payload()
         if "truncated-packet" in self.case.rules or self._packet.trailer:
             self._least(len(self.case.data), lambda size: self._try(lambda: self.case.data[:size]))
@@ -67,6 +70,10 @@ class Minimiser:
     @property
     def _packet(self) -> Packet:
         return self.case.packet
+
+    def _without(self, kind: type[Header]) -> Packet:
+        packet = self._packet
+        return with_headers(packet, (h for h in packet.headers if type(h) is not kind)) if kind in packet else packet
 
     def _twin(self) -> Packet:
         return self._plan.twins.of(self._seed, self.case.opcode)
@@ -101,26 +108,28 @@ class Minimiser:
                     value = nearer
 
     def _try(self, make: Callable[[], Packet | bytes]) -> bool:
-        if found := self._fails(make):
-            self.case, self.fault = found
-        return found is not None
+        found = self._fails(make)
+        if found is None or found[0].data == self.case.data:
+            return False
+        self.case, self.fault = found
+        return True
 
     def _fails(self, make: Callable[[], Packet | bytes]) -> tuple[Case, Fault] | None:
-        if len(self._tried) > _MOST_TRIES or not self._fatal_left:
+        self._tries_left -= 1
+        if self._tries_left < 0 or not self._fatal_left:
             return None
         try:
             data = bytes(make())
         except (Error, MissingHeaderError):  # Not every edit can be made to every wreck of a packet.
             return None
-        if data in self._tried:
-            return None
-        self._tried.add(data)
         case = self._plan.mutator.judge(data)
         kept = _kept_values(case.packet, self._plan.mutator.keep)
         if not set(case.rules) <= set(self.case.rules) or any(kept.get(n, v) != v for n, v in self._kept.items()):
             return None
-        fault = self._attempt(case)
-        self._fatal_left -= fault is not None and fault.kind in _MOST_FATAL
+        if data not in self._known:
+            fault = self._known[data] = self._attempt(case)
+            self._fatal_left -= fault is not None and fault.kind in _MOST_FATAL
+        fault = self._known[data]
         return (case, fault) if fault is not None and is_same(fault, self.fault) else None
 
 

@@ -91,7 +91,7 @@ class Triage:
             pattern = self._pattern(minimiser, traits.opcode)
             minimiser.try_plainest_opcode()
             key = self._named_by(minimiser.fault) or (fault.kind, _group(minimiser))
-            if key not in self.findings or len(minimiser.case.data) < len(self.findings[key].data):
+            if key not in self.findings or min(len(case.data), len(minimiser.case.data)) < len(self.findings[key].data):
                 minimiser.shrink()
                 if not self._improve(key, position, minimiser):
                     again = None
@@ -106,11 +106,13 @@ class Triage:
 
     def _improve(self, key: _Key, position: int, minimiser: Minimiser) -> bool:
         """Keeps the minimal packet, if a new process with the full timeout mishandles it too."""
+        earlier = self.findings.get(key)
+        if earlier and len(earlier.data) <= len(minimiser.case.data):
+            return True
         fault = self._confirmed(minimiser.case, minimiser.fault)
         if fault is None:
             return key in self.findings
         minimiser.fault = fault
-        earlier = self.findings.get(key)
         hits, opcodes = (earlier.hits, earlier.opcodes) if earlier else (0, ())
         finding = self._finding(position, minimiser)
         self._keep(key, replace(finding, group=key[1], minimised=True, hits=hits or 1, opcodes=opcodes))

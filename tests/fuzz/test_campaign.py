@@ -65,6 +65,9 @@ def test_findings_are_minimal_sealed_and_explained(found):
     assert all(finding.minimised and finding.packet.icrc_ok and VLAN not in finding.packet for finding in found)
     crash = by_kind["crash"].packet
     assert (crash.bth.opcode, crash.payload) == (Opcode.RC_SEND_ONLY, bytes(41))
+    assert (
+        len(by_kind["good-rejected"].data) == len(by_kind["misread"].data) == len(Ethernet() / IPv4() / UDP() / BTH())
+    )
     assert by_kind["good-rejected"].packet.bth.reserved2.bit_count() == 1
     assert by_kind["misread"].happened == f"read bth.psn as 77, but it is {77 + 0x800000}"
     rule = RULES["misaligned-atomic"]
