@@ -129,9 +129,13 @@ IBW_INLINE uint32_t walk_extensions(walker *w, unsigned opcode_value)
         ibw_add_fault(w->layout, (ibw_fault){IBW_FAULT_UNDEFINED_OPCODE, IBW_BTH, IBW_BTH_OPCODE, w->layout->bth_at,
                                              opcode_value, 0});
     uint32_t payload_at = w->at + opcode->chain_size;
-    for (unsigned i = 0; i < opcode->chain_len; i++)
-        if (!take(w, opcode->chain[i]))
-            return payload_at <= w->limit ? payload_at : w->at;
+    for (unsigned i = 0; i < opcode->chain_len; i++) {
+        if (!take(w, opcode->chain[i])) {
+            /* A header that is there, but too deep, is payload like any other. */
+            bool is_cut = w->at + ibw_headers[opcode->chain[i]].size > IBW_MIN(w->extent.room, w->layout->cap_len);
+            return is_cut && payload_at <= w->limit ? payload_at : w->at;
+        }
+    }
     return payload_at;
 }
 

@@ -80,6 +80,16 @@ def test_the_nesting_limit():
     assert [problem.kind for problem in deeper.problems] == ["too-deep"]
 
 
+@pytest.mark.parametrize("tags", [26, 27])
+def test_extension_headers_that_are_too_deep_are_payload(tags):
+    roce = Ethernet() / IPv4() / UDP() / BTH() / RETH(rkey=7) / ImmDt(value=9) / b"data"
+    packet = decode(bytes(12) + b"\x81\0\0\0" * tags + bytes(roce)[12:], "ethernet")
+    unread = b"".join(map(bytes, roce.headers[31 - tags :])) + b"data"
+    assert packet.payload == unread
+    packet.bth.psn += 1
+    assert packet.payload == unread
+
+
 @pytest.mark.parametrize(
     ("headers", "payload", "opcode"),
     [
