@@ -16,12 +16,20 @@ void fail(const char *file, int line, const char *condition)
     fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
     for (size_t i = 0; i < subject_len; i++)
         fprintf(stderr, "%02x", subject[i]);
-    _Exit(1);
+    abort(); /* libFuzzer keeps the input on a signal. */
+}
+
+#define FIRST_STATE 0x9E3779B97F4A7C15u
+
+static uint64_t state = FIRST_STATE;
+
+void reseed(uint32_t seed)
+{
+    state = FIRST_STATE * (2 * (uint64_t)seed + 1);
 }
 
 uint64_t draw(void)
 {
-    static uint64_t state = 0x9E3779B97F4A7C15u;
     state ^= state << 13;
     state ^= state >> 7;
     return state ^= state << 17;

@@ -16,6 +16,7 @@ _Noreturn void fail(const char *file, int line, const char *condition);
 void now_testing(const uint8_t *bytes, size_t len);
 
 /* Seeded: every run draws the same numbers. */
+void reseed(uint32_t seed);
 uint64_t draw(void);
 uint32_t below(uint32_t limit);
 /* Often 0, 1, or next to a power of two. */

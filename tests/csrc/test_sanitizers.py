@@ -1,6 +1,5 @@
 """The C kernel, without Python, under the address and undefined-behaviour sanitizers."""
 
-import io
 import os
 import struct
 import subprocess
@@ -9,10 +8,9 @@ from pathlib import Path
 
 import pytest
 
-import ibwire
 from ibwire import BTH, GRH, LRH
 from ibwire._kernel import lib
-from ibwire.wire.decode import link_number
+from tests.csrc.samples import as_sample, small_captures
 from tests.support import ROOT, program
 from tests.wire.samples import FRAMES, FRAMINGS
 
@@ -68,10 +66,6 @@ def run(tmp_path_factory):
     return run
 
 
-def as_sample(packet):
-    return link_number(packet.link), bytes(packet)
-
-
 def test_every_crc_path_equals_a_bit_at_a_time_crc(run):
     """The program itself insists on all three paths wherever the CPU has AVX2."""
     assert run("crc_paths")[: lib.ibw_crc_current_path() + 1] == [*range(lib.ibw_crc_current_path() + 1)]
@@ -86,43 +80,8 @@ def test_cut_and_mutated_frames(run):
     assert run("mutated_frames", map(as_sample, FRAMES.values())) == [len(FRAMES)]
 
 
-def block(kind, body):
-    body += bytes(-len(body) % 4)
-    return struct.pack("<II", kind, len(body) + 12) + body + struct.pack("<I", len(body) + 12)
-
-
-def written(packets, format):
-    file = io.BytesIO()
-    ibwire.write(file, packets, format=format)
-    return file.getvalue()
-
-
 def test_mutated_captures(run):
-    ethernet = [FRAMES[name] for name in ("ipv4", "erspan3", "pfc")]
-    native = [FRAMES[name] for name in ("local", "global", "flow-control")]
-    wire = bytes(native[0])
-    lengths = struct.pack("<II", len(wire), len(wire))
-    padded = wire + bytes(-len(wire) % 4)
-    every_packet_block = b"".join(
-        [
-            block(6, bytes(12) + lengths + padded + struct.pack("<HH4sI", 1, 4, b"note", 0)),
-            block(0xBAD, b"unknown"),
-            block(3, lengths[4:] + wire),
-            block(2, bytes(12) + lengths + wire),
-        ]
-    )
-    bare_erf = b"".join(
-        bytes(8) + struct.pack(">BBHHH", kind, 4, 16 + len(extra + wire), 0, len(wire)) + extra + wire
-        for kind, extra in [(21, b""), (0x80 | 21, b"\x81" + bytes(15)), (48, b""), (2, bytes(2))]
-    )
-    samples = [
-        (lib.IBW_PCAP | lib.IBW_TYPE_ETHERNET << 8, written(ethernet, "pcap")[24:]),
-        (lib.IBW_PCAP | lib.IBW_TYPE_ERF << 8, written(native, "pcap")[24:]),
-        (lib.IBW_PCAPNG | lib.IBW_TYPE_ETHERNET << 8, written(ethernet, "pcapng")),
-        (lib.IBW_PCAPNG | lib.IBW_TYPE_ERF << 8, written(native, "pcapng")),
-        (lib.IBW_PCAPNG | lib.IBW_TYPE_INFINIBAND << 8, every_packet_block),
-        (lib.IBW_BARE_ERF, bare_erf),
-    ]
+    samples = small_captures()
     assert run("mutated_captures", samples) == [3] * len(samples)
 
 

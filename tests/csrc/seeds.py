@@ -1,0 +1,78 @@
+"""First inputs for the libFuzzer targets, laid out as targets/*.c take them apart."""
+
+import itertools
+import struct
+
+import ibwire
+from ibwire import BTH, GRE, VLAN, Ethernet, IPv4, Packet
+from ibwire._kernel import lib
+from ibwire.capture.containers import PCAP_HEADER_SIZE, parse_pcap_header
+from ibwire.query.filter import Filter
+from ibwire.spec import OPCODES
+from tests.capture import files
+from tests.csrc.samples import as_sample, small_captures
+from tests.query.test_filters import CASES
+from tests.support import SAMPLES
+from tests.wire.samples import FRAMES, FRAMINGS, WRITE
+
+IS_CUT, RESEAL = 1, 2
+CAPTURES = sorted(SAMPLES.glob("*.pcap"))
+
+
+def _packets():
+    yield from FRAMES.values()
+    for opcode, framing in zip(OPCODES, itertools.cycle(FRAMINGS.values())):
+        yield framing / BTH(opcode=opcode) / bytes(48)
+    for depth in (26, 31):  # Either side of the most headers that are walked.
+        yield ibwire.decode(bytes(12) + b"\x81\0\0\0" * depth + bytes(FRAMES["ipv4"])[12:], "ethernet")
+    yield Packet(Ethernet(), VLAN(), *[IPv4(), GRE()] * 8) / FRAMINGS["ipv6"] / WRITE
+    for path in CAPTURES:
+        yield from {packet.bth.opcode: packet for packet in ibwire.read(path, where="bth")}.values()
+
+
+def _frame(packet, flags=0):
+    link, wire = as_sample(packet)
+    return struct.pack("<BBI", link, flags, len(wire)) + (wire[: len(wire) * 2 // 3] if flags & IS_CUT else wire)
+
+
+def _frames():
+    return [_frame(packet, flags) for packet in _packets() for flags in (0, IS_CUT, RESEAL)]
+
+
+def _capture(container, link_type, records, big_endian=False):
+    return struct.pack("<BBB IIQQBq", container, big_endian, 1, link_type, 0, 1, 1, 0, 0) + records
+
+
+def _captures():
+    for tag, records in small_captures():
+        yield _capture(tag & 0xFF, tag >> 8, records)
+    for path in CAPTURES:
+        data = path.read_bytes()
+        big_endian, interface = parse_pcap_header(data[:PCAP_HEADER_SIZE])
+        yield _capture(lib.IBW_PCAP, interface.link_type, data[PCAP_HEADER_SIZE:][:2000], big_endian)
+    native = bytes(FRAMES["local"])
+    yield _capture(lib.IBW_PCAP, files.USER0, files.record(native, order=">") * 20, big_endian=True)
+    blocks = (block(native, order=">") for block in (files.enhanced, files.simple, files.obsolete))
+    yield _capture(lib.IBW_PCAPNG, files.INFINIBAND, files.section(">") + b"".join(blocks), big_endian=True)
+    for link_type, name in [(lib.IBW_TYPE_SLL, "sll"), (lib.IBW_TYPE_SLL2, "sll2"), (lib.IBW_TYPE_RAW_IP, "ip")]:
+        yield _capture(lib.IBW_PCAP, link_type, files.record(bytes(FRAMES[name])))
+
+
+def _test(test):
+    numbers = test.id, test.other_id, test.orders, test.outside, test.if_passed, test.if_failed
+    return struct.pack("<HHBBII6Q", *numbers, *test.mask, *test.lowest, *test.highest)
+
+
+def _filters():
+    for expression, packet in zip(itertools.cycle(CASES), _packets()):
+        owner = Filter(expression)
+        compiled = owner.c_filter
+        tests = b"".join(_test(compiled.tests[i]) for i in range(compiled.count))
+        yield bytes([0, compiled.count]) + tests + _frame(packet)
+
+
+SEEDS = {"walker": _frames, "captures": _captures, "filter": _filters}
+
+
+def seeds_of(target):
+    return [struct.pack("<I", number) + seed for number, seed in enumerate(SEEDS[target]())]
