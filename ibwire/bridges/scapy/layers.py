@@ -1,0 +1,87 @@
+"""A scapy layer for each InfiniBand header in the spec."""
+
+from typing import Any
+
+from scapy.layers.inet import UDP
+from scapy.layers.l2 import Ether
+from scapy.packet import Packet as ScapyPacket
+
+from ibwire.bridges.scapy import building, dissecting
+from ibwire.bridges.scapy.base import LAYER_OF_HEADER, _HeaderLayer
+from ibwire.bridges.scapy.fields import HeaderField, TrailingField
+from ibwire.spec import HEADERS, HeaderSpec
+from ibwire.spec.carriers import CARRIER_HEADERS
+from ibwire.wire.generated import headers
+from ibwire.wire.generated.constants import AckKind, NakCode
+from ibwire.wire.packet import ICRC_FIELD, VCRC_FIELD
+
+_TRAILING_FIELDS = {
+    "lrh": [TrailingField("vcrc", VCRC_FIELD)],
+    "bth": [TrailingField("pad"), TrailingField("icrc", ICRC_FIELD)],
+}
+# What summary() says of a header. Of one that is not here, it gives the name.
+_SUMMARIES = {
+    "lrh": "{slid} > {dlid}",
+    "grh": "{sgid} > {dgid}",
+    "flow_control": "vl={vl} fctbs={fctbs} fccl={fccl}",
+    "bth": "{opcode} qp={dest_qp} psn={psn}",
+    "deth": "src_qp={src_qp}",
+    "reth": "va={va} rkey={rkey}",
+    "atomic_eth": "va={va} rkey={rkey}",
+    "aeth": "{syndrome} msn={msn}",
+}
+
+
+class _Layer(_HeaderLayer):
+    def do_build(self) -> bytes:
+        return building.build(self)
+
+    def dissect(self, s: bytes) -> None:
+        if self.header_name in ("lrh", "grh", "bth"):
+            dissecting.dissect(self, s)
+        else:
+            super().dissect(s)
+
+    def extract_padding(self, s: bytes) -> tuple[bytes, bytes | None]:
+        return (b"", s) if self.header_name == "flow_control" else (s, None)
+
+    def guess_payload_class(self, payload: bytes) -> type[ScapyPacket]:
+        guess = super().guess_payload_class(payload)
+        if self.header_name == "rwh" and guess is self.default_payload_class(payload):
+            return Ether(type=self.type).guess_payload_class(payload)
+        return guess
+
+    def mysummary(self) -> Any:
+        shown = {field.name: field.i2repr(self, self.getfieldval(field.name)) for field in self.header_fields}
+        if self.header_name == "aeth" and isinstance(self.syndrome, int):
+            shown["syndrome"] = _syndrome_in_words(self.syndrome)
+        details = _SUMMARIES.get(self.header_name, "").format_map(shown).removeprefix("None ")
+        return f"{self.name} {details}".rstrip(), [UDP, *LAYERS.values()]
+
+
+def _syndrome_in_words(syndrome: int) -> str:
+    aeth = headers.AETH(syndrome=syndrome)
+    is_named_nak = aeth.kind == AckKind.NAK and isinstance(aeth.nak_code, NakCode)
+    return f"NAK {NakCode(syndrome & 31).name}" if is_named_nak else aeth.kind.name
+
+
+def _layer_for(spec: HeaderSpec) -> type[_Layer]:
+    header_class = getattr(headers, spec.class_name)
+    fields = [
+        HeaderField(field, is_derived=bits.fill == "derived")
+        for field, bits in zip(header_class._FIELDS, spec.fields.values(), strict=True)
+    ]
+    members = {
+        "__doc__": spec.doc,
+        "__module__": __package__,
+        "header_class": header_class,
+        "header_fields": fields,
+        "fields_desc": fields + _TRAILING_FIELDS.get(spec.name, []),
+    }
+    metaclass: Any = type(_Layer)
+    layer: type[_Layer] = metaclass(spec.class_name, (_Layer,), members)
+    LAYER_OF_HEADER[header_class] = layer
+    return layer
+
+
+LAYERS = {spec.class_name: _layer_for(spec) for spec in HEADERS.values() if spec not in CARRIER_HEADERS}
