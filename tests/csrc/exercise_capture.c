@@ -59,6 +59,16 @@ static void edit_batch(ibw_frame *frames, size_t count)
     CHECK(ibw_edit_frames(frames, count, &rdma_only, &edit, 1) >= edit.uses);
 }
 
+/* In a block of its own, a step past the end of a record does not land unseen in the next. */
+static void scan_alone(ibw_scanner scanner, const ibw_frame *frame)
+{
+    uint8_t *record = copy_of(frame->bytes - frame->record_before, frame->record_len);
+    ibw_frame again;
+    ibw_scan(&scanner, record, frame->record_len, &again, 1);
+    CHECK(scanner.count == 1 && again.bytes == record + frame->record_before && again.cap_len == frame->cap_len);
+    free(record);
+}
+
 static void write_out(const ibw_scanner *scanner, const uint8_t *stretch, ibw_frame *frames)
 {
     gather_batch(frames, scanner->count);
@@ -66,6 +76,7 @@ static void write_out(const ibw_scanner *scanner, const uint8_t *stretch, ibw_fr
         ibw_frame *frame = &frames[i];
         CHECK(frame->bytes >= stretch && frame->bytes + frame->cap_len <= stretch + scanner->consumed);
         CHECK(frame->cap_len <= frame->wire_len);
+        scan_alone(*scanner, frame);
         if (!below(8))
             exercise(frame->bytes, frame->cap_len, frame->wire_len, frame->link);
         frame->dropped = !below(3);

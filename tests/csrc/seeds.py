@@ -54,6 +54,8 @@ def _captures():
     yield _capture(lib.IBW_PCAP, files.USER0, files.record(native, order=">") * 20, big_endian=True)
     blocks = (block(native, order=">") for block in (files.enhanced, files.simple, files.obsolete))
     yield _capture(lib.IBW_PCAPNG, files.INFINIBAND, files.section(">") + b"".join(blocks), big_endian=True)
+    for size in range(16, 41, 4):  # Records that end among their own headers.
+        yield _capture(lib.IBW_PCAP, files.ERF, files.record(files.erf(native, kind=2, extensions=2)[:size]))
     for link_type, name in [(lib.IBW_TYPE_SLL, "sll"), (lib.IBW_TYPE_SLL2, "sll2"), (lib.IBW_TYPE_RAW_IP, "ip")]:
         yield _capture(lib.IBW_PCAP, link_type, files.record(bytes(FRAMES[name])))
 
