@@ -22,7 +22,7 @@ from ibwire.spec import HEADERS, OPCODES
 from ibwire.spec.carriers import CARRIER_HEADERS
 from tests.capture import files
 from tests.support import ROOT, outside, program
-from tests.wire.samples import FRAMES, FRAMINGS, any_frames, kinds_of
+from tests.wire.samples import FRAMES, FRAMINGS, LINKS, any_frames, kinds_of
 
 ib.unbind_roce()  # Other tests take scapy's own reading of RoCE as their reference.
 
@@ -144,6 +144,12 @@ def test_time_is_kept_to_the_nanosecond(time_ns):
     packet = FRAMES["local"].copy()
     packet.frame.time_ns = time_ns
     assert ib.from_scapy(ib.to_scapy(packet)).frame.time_ns == time_ns
+
+
+@pytest.mark.parametrize("link", LINKS)
+def test_a_frame_too_short_for_a_layer_keeps_its_link(link):
+    theirs = pickle.loads(pickle.dumps(ib.to_scapy(ibwire.decode(b"abc", link))))
+    assert ib.from_scapy(theirs) == ibwire.decode(b"abc", link)
 
 
 def test_a_shorter_payload_is_not_taken_for_a_cut():

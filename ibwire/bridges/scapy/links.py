@@ -1,6 +1,7 @@
 """Which layer a frame of each link starts with, and what scapy keeps about a frame beside its bytes."""
 
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from scapy.fields import StrField, StrFixedLenField
@@ -29,6 +30,10 @@ class Undissected(Raw):
 
     name = "Undissected"
     fields_desc = [StrFixedLenField("link", b"unknown", 0), StrField("load", b"")]  # noqa: RUF012
+
+    def __reduce__(self) -> Any:
+        """scapy pickles a packet as its bytes."""
+        return partial(Undissected, **self.fields), (), super().__reduce__()[2]
 
 
 def first_layer(link: str, frame: bytes) -> type[ScapyPacket]:
