@@ -1,5 +1,6 @@
 #include "exercise.h"
 
+#include "analysis/check.h"
 #include "capture/edit.h"
 #include "capture/index.h"
 #include "capture/sink.h"
@@ -77,6 +78,24 @@ static void describe(const ibw_frame *f)
     CHECK(ibw_summarize(f->bytes, f->cap_len, f->wire_len, f->link, chars, capacity) <= capacity);
     free(chars);
     CHECK(ibw_check_crc(f->bytes, f->cap_len, f->wire_len, f->link, (int)below(5) - 1) <= IBW_NOT_CAPTURED);
+}
+
+/* The bulk check counts, and puts into words, exactly the rules that the frame is judged to break. */
+static void judge(const ibw_frame *f, const ibw_layout *layout)
+{
+    uint32_t mtu = below(2) ? 0 : below(8) ? 256u << below(5) : awkward();
+    ibw_judgement judgement;
+    ibw_judge(f->bytes, f->cap_len, f->wire_len, f->link, mtu, &judgement);
+    CHECK(!(judgement.broken >> (IBW_RULE_COUNT - 1) >> 1) && (judgement.opcode >= 0) == !!layout->innermost[IBW_BTH]);
+    static ibw_violation violations[IBW_RULE_COUNT];
+    ibw_checker checker = {.mtu = mtu, .limit = 1, .violations = violations, .capacity = IBW_RULE_COUNT};
+    CHECK(ibw_check_frames(&checker, f, 1, &everything) == 1 && checker.packets == layout->is_rdma);
+    uint64_t listed = 0;
+    for (const ibw_violation *v = violations; v < violations + checker.listed; v++) {
+        CHECK(*v->header && *v->message && strlen(v->message) < sizeof v->message - 1);
+        listed |= (uint64_t)1 << v->rule;
+    }
+    CHECK(listed == judgement.broken || !layout->is_rdma);
 }
 
 static void stamp(const ibw_template *model)
@@ -187,6 +206,7 @@ void exercise(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int lin
     read_values(&frame);
     describe(&frame);
     reseal(&frame, &layout);
+    judge(&frame, &layout);
     select_and_index(&frame, &layout.stack);
     gather(&frame, &layout.stack);
     print(&frame, &layout.stack);

@@ -19,7 +19,8 @@ FLAGS = [*SANITIZE, "-O1", "-gline-tables-only", "-std=gnu11", f"-I{ROOT / 'csrc
 WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
 # Nothing that is fuzzed allocates.
 ASAN_OPTIONS = "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=1"
-LONGEST_INPUT = 4500
+LONGEST_INPUT = {"mutator": 8400}  # Past the longest original that it takes.
+USUAL_LONGEST_INPUT = 4500
 
 
 class Outcome(NamedTuple):
@@ -69,7 +70,7 @@ def fuzz(folder, target, *options):
     corpus.mkdir(exist_ok=True)
     for number, seed in enumerate(seeds_of(target)):
         (corpus / f"seed-{number}").write_bytes(seed)
-    limits = [f"-max_len={LONGEST_INPUT}", "-timeout=60", "-reload=0"]
+    limits = [f"-max_len={LONGEST_INPUT.get(target, USUAL_LONGEST_INPUT)}", "-timeout=60", "-reload=0"]
     result = subprocess.run(
         [folder / target, corpus, *limits, f"-artifact_prefix={folder / target}-", "-print_final_stats=1", *options],
         stderr=subprocess.PIPE,

@@ -73,7 +73,14 @@ def _filters():
         yield bytes([0, compiled.count]) + tests + _frame(packet)
 
 
-SEEDS = {"walker": _frames, "captures": _captures, "filter": _filters}
+def _originals():
+    longest = FRAMINGS["local"] / BTH() / bytes(lib.IBW_LONGEST_ORIGINAL - 28)
+    psn = next(field for field in BTH._FIELDS if field.name == "bth.psn")
+    for packet in [*_packets(), longest]:
+        yield struct.pack("<HHBH", 0xFFFF, 0, 1, psn.number) + _frame(packet)
+
+
+SEEDS = {"walker": _frames, "captures": _captures, "filter": _filters, "mutator": _originals}
 
 
 def seeds_of(target):
