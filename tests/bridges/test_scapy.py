@@ -37,6 +37,7 @@ THEIR_FRAMINGS = {
     "ipv4": ETHER / IP4 / UDP(),
     "ipv6": ETHER / IP6 / UDP(),
 }
+SEND = ibwire.BTH() / bytes(16)
 WRITE = ib.BTH(dest_qp=0x11, psn=1) / ib.RETH(va=0x1000, rkey=0x1234) / b"hello"
 
 
@@ -144,6 +145,12 @@ def test_time_is_kept_to_the_nanosecond(time_ns):
     packet = FRAMES["local"].copy()
     packet.frame.time_ns = time_ns
     assert ib.from_scapy(ib.to_scapy(packet)).frame.time_ns == time_ns
+
+
+def test_a_wrong_ip_version_does_not_move_the_icrc():
+    ours = ibwire.decode(bytes(ibwire.Ethernet() / ibwire.IPv6(version=4) / ibwire.UDP() / SEND)[:-6], "ethernet")
+    assert ours.icrc is None
+    assert_same_reading(ib.to_scapy(ours), ours)
 
 
 @pytest.mark.parametrize("link", LINKS)

@@ -83,7 +83,7 @@ def main():
     parser = argparse.ArgumentParser(description="Fuzzes the C kernel on one core. A second run carries on.")
     parser.add_argument("seconds", type=int, help="in all, shared among the targets")
     parser.add_argument("targets", nargs="*", default=TARGETS, help=f"of {', '.join(TARGETS)}")
-    parser.add_argument("--folder", type=Path, default=ROOT / "build" / "fuzz", help="for corpora, logs and findings")
+    parser.add_argument("--folder", type=Path, default=ROOT / ".fuzz", help="for corpora, logs and findings")
     arguments = parser.parse_args()
     if unknown := set(arguments.targets) - set(TARGETS):
         parser.error(f"there is no target {min(unknown)}")

@@ -1,16 +1,17 @@
 """Bytes to layers. ibwire's walker says which headers there are, and where the pad and the CRCs lie."""
 
 from scapy.config import conf
+from scapy.layers.inet import IP
 from scapy.packet import Packet as ScapyPacket
 from scapy.packet import Padding, Raw
 
 from ibwire._errors import Error
 from ibwire.bridges.scapy.base import LAYER_OF_HEADER, _HeaderLayer, rocev2_carriers
 from ibwire.wire.decode import decode
-from ibwire.wire.generated.headers import BTH, GRH, Ethernet
+from ibwire.wire.generated.headers import BTH, GRH, Ethernet, IPv4, IPv6
 from ibwire.wire.packet import Packet
 
-_ROCEV1_START = bytes(Ethernet() / GRH())[: Ethernet._SIZE]
+_ETHERNET_BEFORE = {header: bytes((Ethernet() / header()).eth) for header in (GRH, IPv4, IPv6)}
 _VCRC_SIZE = 2
 
 
@@ -54,13 +55,14 @@ def _walk(first: _HeaderLayer, data: bytes) -> tuple[Packet, int]:
     if first.header_name == "lrh":
         return decode(data), 0
     if first.header_name == "grh":
-        return decode(_ROCEV1_START + data, "ethernet"), len(_ROCEV1_START)
+        return decode(_ETHERNET_BEFORE[GRH] + data, "ethernet"), Ethernet._SIZE
     if carriers := rocev2_carriers(first):
-        packet = decode(carriers[-1].original, "ip")
+        ip = carriers[-1]
+        packet = decode(_ETHERNET_BEFORE[IPv4 if isinstance(ip, IP) else IPv6] + ip.original, "ethernet")
         if BTH in packet and bytes(packet).startswith(data, packet.bth._at):
             return packet, packet.bth._at
     # With no length field to go by, the ICRC is the last four bytes.
-    before = _ROCEV1_START + bytes(GRH(pay_len=len(data)))
+    before = _ETHERNET_BEFORE[GRH] + bytes(GRH(pay_len=len(data)))
     return decode(before + data, "ethernet"), len(before)
 
 
