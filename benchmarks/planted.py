@@ -18,9 +18,9 @@ from typing import Any
 import ibwire
 from benchmarks.measure import ROOT, installed, require
 from ibwire.fuzz import Campaign, Command, Mutator, Result
-from ibwire.fuzz.judging import Judge
-from ibwire.fuzz.plan import Plan
-from ibwire.fuzz.targets import Runner
+from ibwire.fuzz.campaign.judging import Judge
+from ibwire.fuzz.campaign.plan import Plan
+from ibwire.fuzz.campaign.targets import Runner
 
 _PARSER = ROOT / "examples" / "parser"
 _SEEDS = [bytes(packet) for packet in ibwire.read(_PARSER / "seeds.hex")]

@@ -115,11 +115,11 @@ def replay(finding: str, timeout: float | None, call: str | None, persistent: bo
     The exit status is 1 if the target still mishandles it. A finding does not record its target.
     """
     from ibwire.cli.fuzz_target import named_target
-    from ibwire.fuzz import campaign, findings
-    from ibwire.fuzz.verdicts import printable
+    from ibwire.fuzz.campaign import findings, running
+    from ibwire.fuzz.campaign.verdicts import printable
 
     saved = findings.load(finding)
-    again = campaign.replay(saved, named_target(call, command, persistent)[0], timeout=timeout)
+    again = running.replay(saved, named_target(call, command, persistent)[0], timeout=timeout)
     if again is None:
         _print("The target does not mishandle this packet.")
         return
@@ -146,7 +146,7 @@ def export(target: str, cases: int, format: str | None, width: int | None, **cas
     """
     from ibwire.capture.target import format_suffix
     from ibwire.fuzz import write_cases, write_corpus, write_vectors
-    from ibwire.fuzz.plan import ordered_sweep
+    from ibwire.fuzz.campaign.plan import ordered_sweep
 
     suffix = format_suffix(target)
     by_name = {"pcapng": "capture", "pcap": "capture", "hex": "vectors", "mem": "vectors", "": "corpus"}.get(suffix)

@@ -11,9 +11,9 @@ from typing import Any
 from ibwire.analysis import RULES
 from ibwire.cli.options import is_terminal
 from ibwire.cli.progress import _late_bar, _run_bar
-from ibwire.fuzz import findings
-from ibwire.fuzz.campaign import DEFAULT_SECONDS, Coverage, Result
-from ibwire.fuzz.verdicts import printable
+from ibwire.fuzz.campaign import findings
+from ibwire.fuzz.campaign.running import DEFAULT_SECONDS, Coverage, Result
+from ibwire.fuzz.campaign.verdicts import printable
 from ibwire.query.fields import FIELDS
 from ibwire.wire.generated.constants import Opcode
 

@@ -9,8 +9,8 @@ from functools import reduce
 from types import ModuleType
 
 from ibwire._errors import Error
-from ibwire.fuzz.targets import Command, Target
-from ibwire.fuzz.verdicts import printable
+from ibwire.fuzz.campaign.targets import Command, Target
+from ibwire.fuzz.campaign.verdicts import printable
 from ibwire.wire.notation import quoted
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import ibwire
 from ibwire.fuzz import Mutator
-from ibwire.fuzz.plan import ordered_sweep
+from ibwire.fuzz.campaign.plan import ordered_sweep
 from tests.cli.running import PATIENCE_S, available, invoke, output_of, refusal, started, terminal
 from tests.fuzz.test_targets import has_ended
 

@@ -11,7 +11,7 @@ import ibwire
 from ibwire import BTH, LRH, RETH, UDP, VLAN, Ethernet, IPv4, Opcode
 from ibwire.analysis import RULES
 from ibwire.fuzz import Campaign, Mutator, replay
-from ibwire.fuzz.plan import ordered_sweep
+from ibwire.fuzz.campaign.plan import ordered_sweep
 
 SEED = Ethernet() / VLAN(id=5) / IPv4() / UDP() / BTH(dest_qp=0x11, psn=77) / RETH(va=64, rkey=9) / bytes(range(200))
 MUTATOR = Mutator([SEED])

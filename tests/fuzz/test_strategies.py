@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 import ibwire
 from ibwire import AETH, BTH, DETH, LRH, RETH, UDP, VLAN, Ethernet, IPv4, IPv6, Opcode, Packet
 from ibwire.analysis import RULES, violations
-from ibwire.fuzz.domains import Domain
-from ibwire.fuzz.drawing import simplest_packet
-from ibwire.fuzz.plans import CARRIERS, FLOW_CONTROL, plans_for, value_of
 from ibwire.fuzz.strategies import broken_packets, headers, messages, packets
+from ibwire.fuzz.strategies.domains import Domain
+from ibwire.fuzz.strategies.drawing import simplest_packet
+from ibwire.fuzz.strategies.plans import CARRIERS, FLOW_CONTROL, plans_for, value_of
 from ibwire.query.fields import FIELDS
 from ibwire.wire.generated.headers import HEADER_CLASSES
 from tests.support import ROOT

@@ -11,8 +11,8 @@ import pytest
 
 import ibwire
 from ibwire.fuzz import Command
-from ibwire.fuzz.targets import Runner
-from ibwire.fuzz.verdicts import Outcome, crash_of, verdict_line
+from ibwire.fuzz.campaign.targets import Runner
+from ibwire.fuzz.campaign.verdicts import Outcome, crash_of, verdict_line
 
 PATIENCE_S = 30
 

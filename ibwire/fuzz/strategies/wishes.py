@@ -6,7 +6,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from ibwire._errors import Error, FieldError
-from ibwire.fuzz.plans import CARRIERS, FLOW_CONTROL, PAYLOAD_LEN, Pins, Plan, plans_for
+from ibwire.fuzz.strategies.plans import CARRIERS, FLOW_CONTROL, PAYLOAD_LEN, Pins, Plan, plans_for
 from ibwire.query.fields import FIELDS, find
 from ibwire.wire.field import Field
 from ibwire.wire.header import as_bytes

@@ -10,9 +10,9 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from ibwire.fuzz.domains import Domain
-from ibwire.fuzz.limits import Domains
-from ibwire.fuzz.plans import PAYLOAD_LEN, Plan, filled
+from ibwire.fuzz.strategies.domains import Domain
+from ibwire.fuzz.strategies.limits import Domains
+from ibwire.fuzz.strategies.plans import PAYLOAD_LEN, Plan, filled
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import HEADER_CLASSES, VLAN

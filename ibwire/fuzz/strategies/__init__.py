@@ -19,10 +19,10 @@ except ImportError:
     raise Error("strategies need the `hypothesis` extra: run `pip install hypothesis`") from None
 
 from ibwire.analysis import RULES, Rule, violations
-from ibwire.fuzz.drawing import by_operation, draw_packet, draw_plan, draw_value, simplest_packet
-from ibwire.fuzz.limits import Domains, every_value
-from ibwire.fuzz.plans import LENGTH_UNITS, PAYLOAD_LEN, Pins, Plan, holder_of, value_of
-from ibwire.fuzz.wishes import OPCODE, Wishes
+from ibwire.fuzz.strategies.drawing import by_operation, draw_packet, draw_plan, draw_value, simplest_packet
+from ibwire.fuzz.strategies.limits import Domains, every_value
+from ibwire.fuzz.strategies.plans import LENGTH_UNITS, PAYLOAD_LEN, Pins, Plan, holder_of, value_of
+from ibwire.fuzz.strategies.wishes import OPCODE, Wishes
 from ibwire.query.fields import FIELDS
 from ibwire.wire.header import Bytes, Header
 from ibwire.wire.notation import quoted, suggestion

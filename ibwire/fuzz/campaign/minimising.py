@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 
 from ibwire._errors import Error, MissingHeaderError
+from ibwire.fuzz.campaign.differences import Difference, resized, with_headers, with_opcode, with_payload, with_value
+from ibwire.fuzz.campaign.judging import Fault
+from ibwire.fuzz.campaign.plan import Plan
 from ibwire.fuzz.case import Case
-from ibwire.fuzz.differences import Difference, resized, with_headers, with_opcode, with_payload, with_value
-from ibwire.fuzz.judging import Fault
-from ibwire.fuzz.plan import Plan
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import BTH, GRH, LRH, VLAN

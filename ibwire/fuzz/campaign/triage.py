@@ -10,12 +10,12 @@ from dataclasses import replace
 from functools import partial
 
 from ibwire.analysis import RULES
+from ibwire.fuzz.campaign.findings import Finding, Folder
+from ibwire.fuzz.campaign.judging import Fault, broken_rules
+from ibwire.fuzz.campaign.minimising import Minimiser, is_same
+from ibwire.fuzz.campaign.plan import Plan, Traits
+from ibwire.fuzz.campaign.targets import Runner
 from ibwire.fuzz.case import Case
-from ibwire.fuzz.findings import Finding, Folder
-from ibwire.fuzz.judging import Fault, broken_rules
-from ibwire.fuzz.minimising import Minimiser, is_same
-from ibwire.fuzz.plan import Plan, Traits
-from ibwire.fuzz.targets import Runner
 from ibwire.query.fields import FIELDS
 
 _Key = tuple[str, str]  # A finding's kind and group.

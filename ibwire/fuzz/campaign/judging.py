@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 from ibwire._errors import Error, FieldError
 from ibwire._kernel import ffi, lib
 from ibwire.analysis import RULES
+from ibwire.fuzz.campaign.verdicts import Outcome, printable
 from ibwire.fuzz.case import Case
-from ibwire.fuzz.verdicts import Outcome, printable
 from ibwire.query import fields
 from ibwire.query.filter import Filter
 from ibwire.wire.decode import link_number

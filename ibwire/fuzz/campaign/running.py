@@ -10,15 +10,15 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 
 from ibwire._errors import Error
-from ibwire.fuzz.findings import Finding, Folder, load
-from ibwire.fuzz.judging import Judge
+from ibwire.fuzz.campaign.findings import Finding, Folder, load
+from ibwire.fuzz.campaign.judging import Judge
+from ibwire.fuzz.campaign.plan import Chunk, ChunkResult, Plan
+from ibwire.fuzz.campaign.process import Stopped
+from ibwire.fuzz.campaign.targets import Command, Runner, Target, checked
+from ibwire.fuzz.campaign.triage import Triage
+from ibwire.fuzz.campaign.verdicts import Outcome, printable
+from ibwire.fuzz.campaign.workers import Borrowed, Forked, Workers
 from ibwire.fuzz.mutator import Mutator
-from ibwire.fuzz.plan import Chunk, ChunkResult, Plan
-from ibwire.fuzz.process import Stopped
-from ibwire.fuzz.targets import Command, Runner, Target, checked
-from ibwire.fuzz.triage import Triage
-from ibwire.fuzz.verdicts import Outcome, printable
-from ibwire.fuzz.workers import Borrowed, Forked, Workers
 from ibwire.wire.decode import decode
 from ibwire.wire.notation import quoted
 

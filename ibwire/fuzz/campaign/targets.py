@@ -13,8 +13,8 @@ from functools import partial
 from typing import Self, TypeAlias
 
 from ibwire._errors import Error
-from ibwire.fuzz.process import Process
-from ibwire.fuzz.verdicts import Outcome, crash_of, verdict_line
+from ibwire.fuzz.campaign.process import Process
+from ibwire.fuzz.campaign.verdicts import Outcome, crash_of, verdict_line
 
 _FILE = "@@"
 _RAISED = "done raised"  # An exception is a crash that needs no restart.

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from ibwire.fuzz.campaign.differences import Difference, Twins, differences
+from ibwire.fuzz.campaign.judging import Fault, Judge, broken_rules
+from ibwire.fuzz.campaign.targets import Runner, Target
 from ibwire.fuzz.case import Case
-from ibwire.fuzz.differences import Difference, Twins, differences
-from ibwire.fuzz.judging import Fault, Judge, broken_rules
 from ibwire.fuzz.mutator import Mutator
-from ibwire.fuzz.targets import Runner, Target
 from ibwire.wire.packet import Packet
 
 _LONGEST_CHUNK_S, _COSTLY_S = 1.0, 0.02

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from ibwire.fuzz.domains import Domain
 from ibwire.fuzz.framings import FRAMINGS
-from ibwire.fuzz.limits import (
+from ibwire.fuzz.strategies.domains import Domain
+from ibwire.fuzz.strategies.limits import (
     ACKS,
     HABITS,
     HABITS_BY_AUDIENCE,

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from ibwire._errors import Error
 from ibwire.capture.claims import shown
-from ibwire.fuzz.verdicts import Outcome, find_verdict
+from ibwire.fuzz.campaign.verdicts import Outcome, find_verdict
 
 _MOST_OUTPUT = 1 << 16
 _TICK_S = 0.05

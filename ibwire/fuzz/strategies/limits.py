@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Literal
 
-from ibwire.fuzz.domains import Domain
+from ibwire.fuzz.strategies.domains import Domain
 from ibwire.query.fields import FIELDS
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import AckKind, NakCode

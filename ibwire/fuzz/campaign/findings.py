@@ -13,8 +13,8 @@ from ibwire._errors import Error
 from ibwire.capture.claims import naming_errors, shown
 from ibwire.capture.packets import write
 from ibwire.capture.target import open_output
-from ibwire.fuzz.judging import Kind
-from ibwire.fuzz.verdicts import printable
+from ibwire.fuzz.campaign.judging import Kind
+from ibwire.fuzz.campaign.verdicts import printable
 from ibwire.wire.decode import decode
 from ibwire.wire.packet import Packet
 

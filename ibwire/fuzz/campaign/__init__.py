@@ -1,0 +1,1 @@
+"""Campaigns: giving cases to a target, judging what it does, and reducing its faults to findings."""
