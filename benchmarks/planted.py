@@ -120,7 +120,7 @@ def _set_up(seed: int) -> list[float]:
         work()
         return time.perf_counter() - began
 
-    ours = seconds(lambda: Plan(print, _mutator(seed), None, _TIMEOUT_S).sweep)  # It is remembered.
+    ours = seconds(lambda: Plan(print, _mutator(seed), None, _TIMEOUT_S).order)  # It is remembered.
     return [ours, *(seconds(peer(seed).__next__) for peer in _PEERS.values())]
 
 

@@ -43,6 +43,7 @@ class Recipe:
         self.is_native = LRH in packet
         self.prefix = b"" if isinstance(self._covered[0], LRH) else ONES
         self.head, self.head_size = int.from_bytes(wire[start : self._end]), self._end - start
+        self.bth_at = headers[bth]._at - start
         self.mask = self.mask_of(*VARIANT_FIELDS)
         self.body, self.pad_len = wire[self._end : regions.icrc_at], regions.pad_len
 

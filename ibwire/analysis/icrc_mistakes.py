@@ -6,13 +6,14 @@ values out of 2^32, so a match is hardly ever chance. Solving for a 16-bit field
 
 import zlib
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
 from ibwire.analysis.icrc_input import ONES, VARIANT_FIELDS, Recipe
 
 _ALL_ONES = 0xFFFFFFFF
-_POLYNOMIAL = 0xEDB88320
+_POLYNOMIAL, _CASTAGNOLI = 0xEDB88320, 0x82F63B78
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 # What is left unmasked, by the names that people know it by.
@@ -54,6 +55,20 @@ _ENDINGS: dict[str, Callable[[int], int]] = {
 }
 
 
+@cache
+def _crc32c_of_byte(register: int) -> int:
+    for _ in range(8):
+        register = register >> 1 ^ _CASTAGNOLI * (register & 1)
+    return register
+
+
+def _crc32c(data: bytes, value: int) -> int:
+    register = value ^ _ALL_ONES
+    for byte in data:
+        register = register >> 8 ^ _crc32c_of_byte(register & 0xFF ^ byte)
+    return register ^ _ALL_ONES
+
+
 class _Sum(NamedTuple):
     """One way of computing the CRC."""
 
@@ -65,15 +80,18 @@ class _Sum(NamedTuple):
     start: int = _ALL_ONES
     word_bytes: int = 1  # The input is taken in words of this size, last byte first.
     reflects_input: bool = True
+    skipped: int = 0  # Bytes left off the start of the headers.
+    crc: Callable[[bytes, int], int] = zlib.crc32
 
     def of(self, recipe: Recipe, flipped: int = 0) -> int:
         head = ((recipe.head | self.mask) & ~self.cleared ^ flipped).to_bytes(recipe.head_size)
-        data = self.prefix + head + recipe.body[: len(recipe.body) - self.dropped] + self.suffix
+        data = self.prefix + head[self.skipped :] + recipe.body
+        data = data[: max(len(data) - self.dropped, 0)] + self.suffix
         if self.word_bytes > 1:
             data = b"".join(data[at : at + self.word_bytes][::-1] for at in range(0, len(data), self.word_bytes))
         if not self.reflects_input:
             data = data.translate(_REVERSED_BITS)
-        return int.from_bytes(zlib.crc32(data, self.start ^ _ALL_ONES).to_bytes(4, "little"))
+        return int.from_bytes(self.crc(data, self.start ^ _ALL_ONES).to_bytes(4, "little"))
 
 
 def _mistakes(recipe: Recipe) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -111,6 +129,23 @@ def _mistakes(recipe: Recipe) -> Iterator[tuple[str, dict[str, Any]]]:
         yield f"the bytes of each {8 * size}-bit word were summed in reverse order", {"word_bytes": size}
 
 
+def _lone_mistakes(recipe: Recipe) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Rarer ones. Pairing these too would make a match by chance more likely."""
+    size = len(recipe.prefix) + recipe.head_size + len(recipe.body)
+    yield "the polynomial was that of CRC-32C, not Ethernet's", {"crc": _crc32c}
+    yield "the ICRC's own four bytes were summed, as ones", {"suffix": ONES[:4]}
+    yield "the sum began at the BTH", {"prefix": b"", "skipped": recipe.bth_at}
+    yield "the headers before the BTH were left out", {"skipped": recipe.bth_at}
+    if recipe.body:
+        yield "the payload was left out", {"dropped": len(recipe.body)}
+    yield "the last four bytes before the ICRC were left out", {"dropped": 4}
+    for beat in (8, 16, 32, 64, 128):
+        # A bench may count its beats from the start of the frame, or from the first byte summed.
+        for rest in {size % beat, (size - len(recipe.prefix) + len(recipe.outside)) % beat} - {0}:
+            yield f"the last beat of a {8 * beat}-bit bus was summed whole, with zeros", {"suffix": bytes(beat - rest)}
+            yield f"the last beat of a {8 * beat}-bit bus, which is not full, was left out", {"dropped": rest}
+
+
 def _wrong_sums(recipe: Recipe) -> Iterator[tuple[tuple[str, ...], _Sum]]:
     """The simplest first."""
     mistakes = list(_mistakes(recipe))
@@ -120,6 +155,8 @@ def _wrong_sums(recipe: Recipe) -> Iterator[tuple[tuple[str, ...], _Sum]]:
             for _, change in chosen:
                 way = way._replace(**{**change, "mask": way.mask ^ change.get("mask", 0)})
             yield tuple(name for name, _ in chosen), way
+    for name, change in _lone_mistakes(recipe):
+        yield (name,), _Sum(recipe.prefix, recipe.mask)._replace(**change)
 
 
 def _before_endings(found: int) -> dict[int, tuple[str, ...]]:

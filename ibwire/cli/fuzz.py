@@ -5,7 +5,6 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -146,7 +145,7 @@ def export(target: str, cases: int, format: str | None, width: int | None, **cas
     """
     from ibwire.capture.target import format_suffix
     from ibwire.fuzz import write_cases, write_corpus, write_vectors
-    from ibwire.fuzz.campaign.plan import ordered_sweep
+    from ibwire.fuzz.campaign.order import Order
 
     suffix = format_suffix(target)
     by_name = {"pcapng": "capture", "pcap": "capture", "hex": "vectors", "mem": "vectors", "": "corpus"}.get(suffix)
@@ -162,8 +161,7 @@ def export(target: str, cases: int, format: str | None, width: int | None, **cas
     seeds = case_options["seeds"]
     if seeds and os.path.exists(seeds) and os.path.exists(target) and os.path.samefile(seeds, target):
         raise Error("OUT is the file of the seeds, which would be lost")
-    mutator = _mutator(**case_options)
-    chosen = islice(chain(ordered_sweep(mutator), mutator.cases()), cases)
+    chosen = map(Order(_mutator(**case_options)).case, range(cases))
     if format == "vectors":
         write_vectors(target, chosen, width=64 if width is None else width)
     else:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ibwire.analysis import RULES
+from ibwire.cli.fuzz_hints import options_against
 from ibwire.cli.options import is_terminal
 from ibwire.cli.progress import _late_bar, _run_bar
 from ibwire.fuzz.campaign import findings
@@ -61,11 +62,14 @@ def as_json(result: Result, target: list[str]) -> str:
     return json.dumps(report, indent=2)
 
 
+def _finding_text(finding: findings.Finding, target: list[str]) -> str:
+    options = " and ".join(options_against(finding))
+    hint = f"  hint       if the target is right to refuse this, give {options}\n" * bool(options)
+    return f"{finding}\n{hint}  replay     {printable(_replay_command(finding, target), 10_000)}\n"
+
+
 def as_text(result: Result, target: list[str]) -> str:
-    parts = [
-        f"{number}. {finding}\n  replay     {printable(_replay_command(finding, target), 10_000)}\n"
-        for number, finding in enumerate(result.findings, 1)
-    ]
+    parts = [f"{number}. {_finding_text(finding, target)}" for number, finding in enumerate(result.findings, 1)]
     outcomes = ", ".join(
         f"{result.outcomes[word]:,} {text}" for word, text in _OUTCOMES.items() if result.outcomes[word]
     )
@@ -88,7 +92,10 @@ def _coverage(result: Result) -> Iterator[tuple[str, str]]:
     if result.outcomes["accept"]:
         accepted = [opcode for opcode in sent if result.opcodes[opcode].accepted]
         opcodes += f"; {len(accepted)} accepted" + _listed("; never accepted", _unaccepted(sent, accepted))
-        rules += _listed("; accepted although broken", [name for name, seen in result.rules.items() if seen.accepted])
+        passed = [name for name, seen in result.rules.items() if seen.accepted]
+        allowed = [name for name in passed if RULES[name].reaction.action == "either"]
+        rules += _listed("; wrongly accepted", [name for name in passed if name not in allowed])
+        rules += _listed("; accepted, as is allowed", allowed)
     yield "opcodes", opcodes
     yield "rules", rules + _listed("; never broken", [name for name in RULES if name not in result.rules])
 
@@ -112,7 +119,8 @@ def _notes(result: Result) -> Iterator[str]:
     if any(finding.kind == "good-rejected" for finding in result.findings):
         yield (
             "A good packet is one that breaks no rule by itself. If the target is right to refuse one (another QP, PSN "
-            "or key, or an opcode that it lacks), have it answer `ignore`, or use --keep or --supported."
+            "or key, another MTU, or an opcode that it lacks), have it answer `ignore`, or use --keep, --mtu or "
+            "--supported."
         )
     if result.unrepeatable:
         yield f"Wrong verdicts and hangs that did not repeat, as a target with state gives: {result.unrepeatable:,}."

@@ -1,11 +1,11 @@
 """One packet to try, with how it was made and what should become of it."""
 
 import struct
-from collections.abc import Sequence
 from typing import Literal
 
 from ibwire._kernel import ffi, lib
 from ibwire.analysis.rules import RULES, mask_of, names_in
+from ibwire.fuzz.differences import changes_in_words
 from ibwire.wire.decode import decode
 from ibwire.wire.field import named_opcode
 from ibwire.wire.generated.headers import BTH, HEADER_CLASSES
@@ -29,7 +29,7 @@ class Case:
     data: bytes
     link: str
     _original: bytes
-    _changes: bytes | Sequence[str]  # The kernel's records, or words.
+    _changes: "bytes | Case"  # The kernel's records, or the valid case in which a rule was broken.
     _broken: int
     _opcode: int
     _is_whole: bool
@@ -52,8 +52,8 @@ class Case:
 
     @property
     def changes(self) -> tuple[str, ...]:
-        if not isinstance(self._changes, bytes):
-            return tuple(self._changes)
+        if isinstance(valid := self._changes, Case):
+            return (*valid.changes, *changes_in_words(self.packet, valid.packet))
         records = CHANGE.iter_unpack(self._changes)
         return tuple(_describe(what, subject, a << 64 | b, c << 64 | d) for what, subject, a, b, c, d in records)
 

@@ -65,6 +65,7 @@ class Mutator:
         self.mtu = None if mtu is None else checked_mtu(mtu)
         self._kept = _kept_fields(_names(keep))
         self.keep = tuple(field.name for field in self._kept)
+        self._kept_headers = {name.partition(".")[0] for name in self.keep}
         self.mutations = tuple(MUTATIONS if mutations is None else map(_mutation, _names(mutations)))
         if not self.mutations:
             raise Error(f"name at least one mutation: {', '.join(MUTATIONS)}")
@@ -116,7 +117,7 @@ class Mutator:
         case, judgement = Case(), ffi.new("ibw_judgement *")
         case.data = case._original = wire = bytes(data) if isinstance(data, Packet) else as_bytes(data)
         lib.ibw_judge(wire, len(wire), len(wire), self._c.link, self._c.mtu, judgement)
-        case.number, case.link, case._changes = None, self.link, ()
+        case.number, case.link, case._changes = None, self.link, b""
         case._broken, case._opcode, case._is_whole = judgement.broken, judgement.opcode, judgement.is_whole
         return case
 
@@ -125,11 +126,12 @@ class Mutator:
         for valid in self._every_opcode():
             yield valid
             packet = valid.packet
+            kept = self._kept_in(packet)
             for rule in RULES.values() if valid.expected == "accept" else ():
                 for broken in rule.breakings(packet):
-                    if self._keeps(packet, broken):
+                    if not kept or kept.items() <= self._kept_in(broken).items():
                         case = self.judge(broken)
-                        case._original, case._changes = valid._original, (*valid.changes, *differences(packet, broken))
+                        case._original, case._changes = valid._original, valid
                         yield case
 
     def _every_opcode(self) -> Iterator[Case]:
@@ -145,9 +147,9 @@ class Mutator:
                 ):
                     yield self._case_from(made, None)
 
-    def _keeps(self, before: Packet, after: Packet) -> bool:
-        old, new = _field_values(before), _field_values(after)
-        return all(new.get(field) == old[field] for field in self._kept if field in old)
+    def _kept_in(self, packet: Packet) -> dict[Field, int]:
+        headers = (header for header in packet.headers if header._NAME in self._kept_headers)
+        return {field: value for header in headers for field, value in header._values() if field.name in self.keep}
 
     def mutate(self, data: Bytes, max_size: int, seed: int) -> bytes:
         """A custom mutator for Atheris: `atheris.Setup(argv, test_one, custom_mutator=mutator.mutate)`.
@@ -161,28 +163,6 @@ class Mutator:
             if (is_made or lib.ibw_make_case(self._c, self.seed, state, made)) and made.len <= max_size:
                 break
         return bytes(ffi.buffer(made.bytes, max(min(made.len, max_size), 0)))
-
-
-def _field_values(packet: Packet) -> dict[Field, int]:
-    return {field: value for header in packet.headers for field, value in header._values()}
-
-
-def differences(before: Packet, after: Packet) -> list[str]:
-    """How one packet differs from another, in words, without what merely follows from a change of size."""
-    old, new = _field_values(before), _field_values(after)
-    kinds = [dict.fromkeys(type(header).__name__ for header in packet.headers) for packet in (before, after)]
-    words = [f"{name} removed" for name in kinds[0] if name not in kinds[1]]
-    words += [f"{name} added" for name in kinds[1] if name not in kinds[0]]
-    pinned = {f for h in after.headers for f in h._FIELDS if not f.pin or h._own_pins() & f.pin}
-    for field, value in new.items():
-        if old.get(field, value) != value and field in pinned:
-            words.append(f"{field.name} {field.text(old[field])} -> {field.text(value)}")
-    for name in ("icrc", "vcrc"):
-        if getattr(after, f"{name}_ok") is False and getattr(before, f"{name}_ok"):
-            words.append(f"{name.upper()} made wrong")
-    if len(after.payload) != len(before.payload):
-        words.append(f"payload {len(before.payload)} -> {len(after.payload)} bytes")
-    return words or ([f"frame {len(before)} -> {len(after)} bytes"] if len(before) != len(after) else [])
 
 
 def _number(name: str, value: int) -> int:

@@ -23,16 +23,23 @@ FORMS = {
 }  # fmt: skip
 
 
-def with_icrc(form, prefix=None, masks=None, summed=None, drop=0, start=0, invert=0, order="little"):
+def castagnoli(data, _):
+    register = 0xFFFFFFFF
+    for bit in (byte >> place & 1 for byte in data for place in range(8)):
+        register = register >> 1 ^ (0x82F63B78 if (register ^ bit) & 1 else 0)
+    return register ^ 0xFFFFFFFF
+
+
+def with_icrc(form, prefix=None, masks=None, summed=None, drop=0, start=0, invert=0, order="little", crc=zlib.crc32):
     packet, at, right_prefix, right_masks = FORMS[form]
     data = bytearray(bytes(packet)[at : -6 if LRH in packet else -4])
     for offset, mask in (right_masks | (masks or {})).items():
         data[offset] |= mask
     for offset, value in (summed or {}).items():
         data[offset] = value
-    crc = zlib.crc32((right_prefix if prefix is None else prefix) + data[: len(data) - drop], start) ^ invert
+    value = crc((right_prefix if prefix is None else prefix) + data[: len(data) - drop], start) ^ invert
     packet = packet.copy()
-    packet.icrc = int.from_bytes(crc.to_bytes(4, order))
+    packet.icrc = int.from_bytes(value.to_bytes(4, order))
     return packet
 
 
@@ -70,6 +77,14 @@ def test_a_right_icrc(form):
         ("ipv4", {"summed": {39: 76}}, ["bit 0 of byte 57, in bth.psn, was flipped"]),
         ("ipv4", {"summed": {56: ord("H")}}, ["bit 5 of byte 74, in the payload, was flipped"]),
         ("ipv4", {"prefix": b"", "masks": {8: 0}, "order": "big"}, ["left out", "TTL", "swapped"]),
+        ("ipv4", {"crc": castagnoli, "order": "big"}, ["CRC-32C", "swapped"]),
+        ("ipv4", {"drop": 8}, ["payload was left out"]),
+        ("ipv4", {"drop": 4}, ["last four bytes"]),
+        ("ipv4", {"crc": lambda data, _: zlib.crc32(data[36:])}, ["began at the BTH"]),
+        ("ipv6", {"crc": lambda data, _: zlib.crc32(ONES + data[56:])}, ["headers before the BTH"]),
+        ("ipv4", {"crc": lambda data, _: zlib.crc32(data + ONES[:4])}, ["as ones"]),
+        ("ipv4", {"crc": lambda data, _: zlib.crc32(data.ljust(128, b"\0"))}, ["512-bit bus was summed whole"]),
+        ("ipv4", {"drop": 18}, ["bus, which is not full"]),
         ("global", {"prefix": b""}, ["LRH was left out"]),
         ("global", {"prefix": b"\xf0" + bytes(FORMS["global"][0])[1:8]}, ["only the virtual lane"]),
         ("local", {"masks": {0: 0}}, ["virtual lane was not masked"]),

@@ -10,13 +10,13 @@ import pytest
 
 import ibwire
 from ibwire.fuzz import Mutator
-from ibwire.fuzz.campaign.plan import ordered_sweep
+from ibwire.fuzz.campaign.order import Order
 from tests.cli.running import PATIENCE_S, available, invoke, output_of, refusal, started, terminal
 from tests.fuzz.test_targets import has_ended
 
 TARGETS = """
-import os, time
-print("loading")
+import os, time; from ibwire.fuzz import Mutator
+print("loading"); judge = Mutator(mtu=1024).judge
 
 def sound(data):
     pass
@@ -24,6 +24,10 @@ def sound(data):
 def fragile(data):
     if len(data) > 1000:
         raise ValueError("too \\x1b[2J long")
+
+def connected(data):
+    case = judge(data)
+    return case.expected == "accept" and case.packet.bth.dest_qp == 2 and case.opcode < 0x20
 
 def stuck(data):
     if len(data) > 1000 and os.path.exists("findings") and os.listdir("findings"):
@@ -59,6 +63,13 @@ def test_the_report_gives_a_command_that_replays():
     assert invoke(*words[:-1], "mine:sound").exit_code == 0
     assert "name one target" in refusal(*words[:3])
     assert "cannot start" in refusal(*words[:3], "--", "./absent")
+
+
+def test_a_likely_false_alarm_names_the_option_that_removes_it():
+    run = ("fuzz", "run", "--call", "mine:connected", "--cases", 1500, "-j", 1)
+    hints = {line.partition(", give ")[2] for line in invoke(*run).stdout.splitlines() if line.startswith("  hint")}
+    assert {"--keep bth.dest_qp", "--mtu 1024", "--mtu and --supported"} <= hints
+    assert invoke(*run, "--keep", "bth.dest_qp", "--mtu", 1024, "--supported", "bth.opcode < 0x20").exit_code == 0
 
 
 def test_json_report_of_a_command():
@@ -125,12 +136,11 @@ def test_progress_on_a_terminal():
 
 
 def test_export_gives_the_cases_of_a_run(folder):
-    mutator = Mutator(seed=3)
-    sweep = [case.data for case in ordered_sweep(mutator)]
-    wanted = [*sweep, mutator.case(0).data]
+    order = Order(Mutator(seed=3))
+    wanted = [order.case(position).data for position in range(300)]
     for name in ("out.pcapng", "corpus", "out.hex"):
         output_of("fuzz", "export", name, "--seed", 3, "--cases", len(wanted))
     assert list(map(bytes, ibwire.read("out.pcapng"))) == wanted
     assert [path.read_bytes() for path in sorted((folder / "corpus").iterdir())] == wanted
-    assert (folder / "out.hex").read_text().count("// case ") == len(wanted)
+    assert (folder / "out.hex").read_text().count("// #") == len(wanted)
     assert "would be lost" in refusal("fuzz", "export", "out.pcapng", "--seeds", "out.pcapng")

@@ -8,10 +8,11 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import ibwire
-from ibwire import BTH, LRH, RETH, UDP, VLAN, Ethernet, IPv4, Opcode
+from ibwire import AETH, BTH, LRH, RETH, UDP, VLAN, Ethernet, IPv4, Opcode
 from ibwire.analysis import RULES
 from ibwire.fuzz import Campaign, Mutator, replay
-from ibwire.fuzz.campaign.plan import ordered_sweep
+from ibwire.fuzz.campaign.order import order_of
+from ibwire.fuzz.campaign.plan import Plan
 
 SEED = Ethernet() / VLAN(id=5) / IPv4() / UDP() / BTH(dest_qp=0x11, psn=77) / RETH(va=64, rkey=9) / bytes(range(200))
 MUTATOR = Mutator([SEED])
@@ -42,6 +43,15 @@ def essence(findings):
 @pytest.fixture(scope="module")
 def found(tmp_path_factory):
     return findings_of(faulty, 4000, folder=tmp_path_factory.mktemp("findings"))
+
+
+def test_every_kind_of_case_comes_early_and_none_is_lost():
+    order = order_of(MUTATOR)
+    cases = [order.case(position) for position in range(2 * len(order.sweep) + 10)]
+    assert [case for case in cases if case.number is None] == order.sweep
+    assert [case.number for case in cases if case.number is not None] == [*range(len(order.sweep) + 10)]
+    assert {case.rules for case in cases[:200]} >= {case.rules for case in order.sweep}
+    assert sum(case.number is not None for case in cases[:200]) > 30
 
 
 def test_a_perfect_target_has_no_finding_and_full_coverage():
@@ -76,13 +86,12 @@ def test_findings_are_minimal_sealed_and_explained(found):
 
 def test_saved_findings_replay_and_name_their_case(found):
     assert len(os.listdir(os.path.dirname(found[0].path))) == 2 * len(found)
-    sweep = ordered_sweep(MUTATOR)
     for finding in found:
         assert replay(finding.path, faulty).happened == finding.happened
         assert replay(finding.path, perfect) is None
         with open(finding.path) as file:
             saved = json.load(file)
-        case = sweep[saved["case"]] if saved["in_sweep"] else MUTATOR.case(saved["case"])
+        case = order_of(MUTATOR).case(saved["case"]) if saved["in_sweep"] else MUTATOR.case(saved["case"])
         assert (saved["version"], saved["seed"], saved["original"]) == (1, 0, case.data.hex())
         assert list(map(bytes, ibwire.read(finding.path.replace(".json", ".pcapng")))) == [finding.data, case.data]
 
@@ -158,6 +167,16 @@ def test_an_exception_in_the_middle_keeps_the_findings(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         campaign.run(seconds=60, progress=progress)
     assert campaign.result.interrupted and replay(campaign.result.findings[0].path, faulty)
+
+
+def test_what_follows_from_a_difference_is_no_difference():
+    plan = Plan(perfect, MUTATOR, None, 1)
+    padded = Ethernet() / VLAN(id=5) / IPv4() / UDP() / BTH(opcode=Opcode.RC_ACKNOWLEDGE, dest_qp=0x11, psn=77) / AETH()
+    padded.pad = b"\0"
+    long = plan.twins.of(SEED, SEED.bth.opcode).copy()
+    long.ipv4.total_len += 4
+    for packet, names in ((padded, {"pad"}), (long, {"ipv4.total_len"})):
+        assert {one.name for one in plan.differences(MUTATOR.judge(packet), SEED)} == names
 
 
 def test_native_packets():

@@ -109,6 +109,17 @@ def test_the_sweep_has_every_opcode_and_every_rule():
     assert {case.rules for case in cases} == {(), *((name,) for name in RULES)}
 
 
+@pytest.mark.parametrize("framing", ["ipv4", "global"])
+def test_a_swept_case_says_what_was_broken_and_not_what_follows(framing):
+    said = {}
+    for case in Mutator([FRAMINGS[framing]() / BTH() / RETH() / b"hello"], keep="bth.opcode").sweep():
+        said.setdefault(case.rules, case.changes)
+    assert said.pop(()) == () and all(said.values())
+    assert said["bad-transport-version",] == ("bth.tver is 1, not 0",)
+    assert said["truncated-header",] == ("it has no whole RETH",)
+    assert len(said["wrong-length",]) == len(said["truncated-packet",]) == 1
+
+
 def test_an_added_header_has_the_capture_s_own_values():
     seeds = [LRH() / BTH() / b"send", LRH() / BTH() / RETH(va=0x7000, rkey=0xABC) / b"write"]
     writes = [case.packet for case in Mutator(seeds, mutations=["opcode"]).cases(300) if "with its" in str(case)]

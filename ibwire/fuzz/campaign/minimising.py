@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 
 from ibwire._errors import Error, MissingHeaderError
-from ibwire.fuzz.campaign.differences import Difference, resized, with_headers, with_opcode, with_payload, with_value
 from ibwire.fuzz.campaign.judging import Fault
 from ibwire.fuzz.campaign.plan import Plan
 from ibwire.fuzz.case import Case
+from ibwire.fuzz.differences import Difference, resized, with_headers, with_opcode, with_payload, with_value
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import BTH, GRH, LRH, VLAN
@@ -29,7 +29,7 @@ class Minimiser:
         self.cause: set[str] | None = None
         self._plan, self._attempt = plan, attempt
         self._seed = case.original
-        self._kept = _kept_values(case.packet, plan.mutator.keep)
+        self._kept = plan.mutator._kept_in(case.packet)
         self._known: dict[bytes, Fault | None] = {case.data: fault}
         self._tries_left = _MOST_TRIES
         self._fatal_left = _MOST_FATAL.get(fault.kind, _MOST_TRIES)
@@ -123,7 +123,7 @@ class Minimiser:
         except (Error, MissingHeaderError):  # Not every edit can be made to every wreck of a packet.
             return None
         case = self._plan.mutator.judge(data)
-        kept = _kept_values(case.packet, self._plan.mutator.keep)
+        kept = self._plan.mutator._kept_in(case.packet)
         if not set(case.rules) <= set(self.case.rules) or any(kept.get(n, v) != v for n, v in self._kept.items()):
             return None
         if data not in self._known:
@@ -142,8 +142,3 @@ def is_same(fault: Fault, known: Fault) -> bool:
     if fault.kind == "misread":
         return known.subjects[0] == fault.subjects[0]
     return fault.kind == "bad-accepted" or fault.subjects == known.subjects
-
-
-def _kept_values(packet: Packet, keep: tuple[str, ...]) -> dict[str, int]:
-    values = (pair for header in packet.headers for pair in header._values()) if keep else ()
-    return {field.name: value for field, value in values if field.name in keep}

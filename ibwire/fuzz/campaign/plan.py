@@ -1,17 +1,18 @@
 """What every process of a campaign must know, and the running of one chunk of its cases."""
 
-import pickle
 import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from ibwire.fuzz.campaign.differences import Difference, Twins, differences
 from ibwire.fuzz.campaign.judging import Fault, Judge, broken_rules
+from ibwire.fuzz.campaign.order import Order, order_of
 from ibwire.fuzz.campaign.targets import Runner, Target
+from ibwire.fuzz.campaign.twins import Twins
 from ibwire.fuzz.case import Case
+from ibwire.fuzz.differences import Difference, differences
 from ibwire.fuzz.mutator import Mutator
 from ibwire.wire.packet import Packet
 
@@ -47,16 +48,15 @@ class Plan:
         return Judge(self.supported)
 
     @cached_property
-    def sweep(self) -> list[Case]:
-        return _sweep_of(pickle.dumps(self.mutator))
+    def order(self) -> Order:
+        return order_of(self.mutator)
 
     @cached_property
     def twins(self) -> Twins:
-        return Twins(self.mutator, self.sweep)
+        return Twins(self.mutator, self.order.sweep)
 
     def case(self, position: int) -> Case:
-        """The sweep comes first, and then the mutations."""
-        return self.sweep[position] if position < len(self.sweep) else self.mutator.case(position - len(self.sweep))
+        return self.order.case(position)
 
     def differences(self, case: Case, seed: Packet) -> list[Difference]:
         return differences(case.packet, self.twins.of(seed, case.opcode), seed)
@@ -74,24 +74,6 @@ class Plan:
                 if position % _STILL_RUN[kind] and pattern.covers(traits):
                     return True
         return False
-
-
-@lru_cache(maxsize=2)
-def _sweep_of(mutator: bytes) -> list[Case]:
-    """An executor's process gets a new copy of the plan with every chunk, and a sweep is slow to make."""
-    return ordered_sweep(pickle.loads(mutator))
-
-
-def ordered_sweep(mutator: Mutator) -> list[Case]:
-    """Every valid opcode, and then the rules in turns, so that even a slow target soon meets each of them."""
-    turns: Counter[tuple[str, ...]] = Counter()
-
-    def turn(case: Case) -> int:
-        turns[case.rules] += bool(case.rules)
-        return turns[case.rules]
-
-    # RC is what most targets have, and a small packet needs the least minimising.
-    return sorted(sorted(mutator.sweep(), key=lambda case: ((case.opcode or 0) >> 5, len(case.data))), key=turn)
 
 
 class Chunk(NamedTuple):

@@ -20,6 +20,7 @@ from ibwire.query.fields import FIELDS
 
 _Key = tuple[str, str]  # A finding's kind and group.
 
+OPCODE_ALONE = "the opcode alone"  # The group of faults that need no difference from a plain packet.
 _MOST_FINDINGS = 200
 _FIRST_BUDGET = 3000  # Tries, to which every second case adds one.
 _COSTS = {"crash": 10, "hang": 100}
@@ -178,7 +179,6 @@ class Triage:
 
     def _finding(self, position: int, minimiser: Minimiser) -> Finding:
         plan, first, case, fault = self._plan, self._plan.case(position), minimiser.case, minimiser.fault
-        in_sweep = position < len(plan.sweep)
         return Finding(
             kind=fault.kind,
             group=_group(minimiser),
@@ -191,8 +191,8 @@ class Triage:
             original=first.data,
             seed_packet=bytes(first.original),
             seed=plan.mutator.seed,
-            case=position if in_sweep else position - len(plan.sweep),
-            in_sweep=in_sweep,
+            case=position if first.number is None else first.number,
+            in_sweep=first.number is None,
             changes=tuple(first.changes),
             mtu=plan.mutator.mtu,
             supported=plan.supported,
@@ -211,7 +211,7 @@ def _group(minimiser: Minimiser) -> str:
     if _speaks_for_itself(fault):
         return (" at " if fault.kind == "crash" else ", ").join(fault.subjects)
     names = {re.sub(r"^ipv[46]\.", "ip.", difference.name) for difference in minimiser.differences()}
-    cause = ", ".join(broken_rules(minimiser.case) or sorted(names)) or "the opcode alone"
+    cause = ", ".join(broken_rules(minimiser.case) or sorted(names)) or OPCODE_ALONE
     return f"{fault.subjects[0]} with {cause}" if fault.subjects else cause
 
 

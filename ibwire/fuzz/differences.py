@@ -1,20 +1,16 @@
-"""How a packet differs from a plain valid one of its opcode, and how to undo each difference."""
+"""How a packet differs from a valid one, its twin, and how to undo each difference."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from ibwire._kernel import lib
-from ibwire.fuzz.case import Case
-from ibwire.fuzz.mutator import Mutator
-from ibwire.wire.decode import decode
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import BTH, VLAN
 from ibwire.wire.header import _NAMES_NEXT_HEADER, Header
 from ibwire.wire.packet import Packet
 
-_PLAIN_PAYLOAD = 8
 _CARRY_THEIR_LENGTH = {opcode for opcode in Opcode if "WRITE_ONLY" in opcode.name or "ATOMIC_WRITE" in opcode.name}
 
 
@@ -24,36 +20,6 @@ class Difference(NamedTuple):
     scale: int  # The same for values that are much alike.
     undo: Callable[[], Packet]
     values: tuple[int, Field, int, int] | None = None  # For a plain field: header index, field, value, valid value.
-
-
-class Twins:
-    """Makes a case's twin: a valid packet of the same opcode, with its seed's addresses and keys."""
-
-    def __init__(self, mutator: Mutator, sweep: Iterable[Case]) -> None:
-        self._mutator = mutator
-        self._models: dict[int | None, Packet] = {}
-        for case in sweep:
-            if case.expected == "accept" and case.opcode is not None:
-                self._models.setdefault(case.opcode, case.packet)
-        self._made = lru_cache(maxsize=4096)(self._make)
-
-    def of(self, seed: Packet, opcode: int | None) -> Packet:
-        return self._made(bytes(seed), opcode)
-
-    def _make(self, seed_data: bytes, opcode: int | None) -> Packet:
-        seed = decode(seed_data, self._mutator.link)
-        if BTH not in seed:
-            return seed
-        model = twin = self._models.get(opcode, seed) if opcode != seed.bth.opcode else seed
-        if model is not seed:
-            twin = self._valid(with_opcode(seed, model) / bytes(len(model.payload))) or model
-        if len(twin.payload) not in (0, _PLAIN_PAYLOAD):
-            twin = self._valid(with_payload(twin, twin.payload[:_PLAIN_PAYLOAD].ljust(_PLAIN_PAYLOAD, b"\0"))) or twin
-        return twin
-
-    def _valid(self, packet: Packet) -> Packet | None:
-        case = self._mutator.judge(bytes(packet))
-        return case.packet if case.expected == "accept" else None
 
 
 def with_opcode(packet: Packet, model: Packet) -> Packet:
@@ -99,6 +65,15 @@ def differences(packet: Packet, twin: Packet, seed: Packet) -> list[Difference]:
     return [*_in_structure(packet, twin), *_in_fields(packet, twin), *_after_headers(packet, twin, seed)]
 
 
+def changes_in_words(packet: Packet, valid: Packet) -> list[str]:
+    """For one edit of a valid packet. Bytes that are merely read anew, as payload, are left out."""
+    found = {difference.name: difference.text for difference in differences(packet, valid, valid)}
+    for name in ("frame.len", "bth.opcode", *(name for name in found if name.startswith("no "))):
+        if name in found:
+            return [found[name]]
+    return [text for name, text in found.items() if name != "payload" or "payload.len" not in found]
+
+
 def _in_structure(packet: Packet, twin: Packet) -> Iterator[Difference]:
     headers = packet.headers
     for index, header in enumerate(headers):
@@ -135,8 +110,16 @@ def _is_computed(field: Field, packet: Packet) -> bool:
     return bool(field.pin & ~lib.IBW_PINS_INFERRED) and not _names_next_header(field)
 
 
+def _resealed(packet: Packet) -> Packet:
+    """An odd pad stays. It is a difference of its own, and the lengths that count it are right."""
+    made = packet.copy().recompute()
+    if BTH in packet and packet.icrc is not None and len(packet.pad) != len(made.pad):
+        made.pad = packet.pad
+    return made
+
+
 def _in_fields(packet: Packet, twin: Packet) -> Iterator[Difference]:
-    headers, sealed = packet.headers, packet.copy().recompute().headers
+    headers, sealed = packet.headers, _resealed(packet).headers
     for index, header in enumerate(headers):
         model, own = _counterpart(headers, index, twin), bytes(header)
         if own == bytes(sealed[index]) and (model is None or own == bytes(model)):
@@ -145,7 +128,8 @@ def _in_fields(packet: Packet, twin: Packet) -> Iterator[Difference]:
         columns = zip(header._values(), sealed[index]._values(), (model or header)._values(), strict=True)
         for (field, value), (_, right), (_, valid) in columns:
             if _is_computed(field, packet) and (field.name != "udp.checksum" or bool(value) == bool(valid)):
-                if value != right:
+                # A checksum over a wrong length is still right.
+                if value != right and (not field.name.endswith("checksum") or header._own_pins() & field.pin):
                     text = f"{field.name} is {field.text(value)}, where the packet needs {field.text(right)}"
                     yield Difference(
                         field.name, text, int(value > right), partial(with_value, packet, index, field, None)
@@ -178,7 +162,7 @@ def _after_headers(packet: Packet, twin: Packet, seed: Packet) -> Iterator[Diffe
     if any(packet.pad) or (BTH in packet and len(packet.pad) != -size % 4):
         yield Difference("pad", f"its pad is {packet.pad.hex() or 'missing'}", 0, partial(assigned, "pad", None))
     if packet.trailer and len(packet.trailer) != len(twin.trailer):
-        text = f"{len(packet.trailer)} bytes follow the packet"
+        text = f"it has a {len(packet.trailer)}-byte trailer"
         yield Difference("trailer", text, 0, partial(assigned, "trailer", b""))
     for name, is_right in (("icrc", packet.icrc_ok), ("vcrc", packet.vcrc_ok)):
         if is_right is False:
