@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import ibwire
-from ibwire.fuzz import Command
+from ibwire.fuzz import Command, Mutator
+from ibwire.fuzz.campaign.judging import Judge
 from ibwire.fuzz.campaign.targets import Runner
 from ibwire.fuzz.campaign.verdicts import Outcome, crash_of, verdict_line
 
@@ -24,6 +25,26 @@ def outcomes(target, *packets, timeout=PATIENCE_S):
 
 def shell(script, *arguments, persistent=False):
     return Command(["sh", "-c", script, "sh", *arguments], persistent)
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        ("accept bth.psn=16, bth.dest_qp=2;bth.pkey=0xFFFF\r", None),
+        ("ACCEPT: bth.psn =       16 bth.dest_qp= 2", None),
+        ("accept bth.psn=24'h000010 bth.dest_qp='b10 bth.tver=4'D0", None),
+        ("accept " + "x" * 60_000, None),
+        ("accept bth.psn=000010", "read bth.psn as 10, but it is 16 (hex needs 0x before it)"),
+        ("accept bth.psn= bth.dest_qp=2", "read bth.psn as nothing, but it is 16"),
+        ("accept bth.psn=24'hxxxxxx", "read bth.psn as 24'hxxxxxx, but it is 16"),
+        ("Accepted a connection\nreject: no\x1b[2J", r"rejected: no\x1b[2J"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_verdicts_as_people_and_simulators_print_them(line, fault):
+    case = Mutator(framing="local").judge(ibwire.LRH() / ibwire.BTH(psn=16))
+    [outcome] = outcomes(shell('printf "%s\\n" "$1"', line), case.data)
+    assert outcome.word != "done" and getattr(Judge(None).fault(case, outcome), "message", None) == fault
 
 
 def has_ended(pid):

@@ -1,5 +1,6 @@
 """Whether what a target did with a packet is a fault."""
 
+import re
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
@@ -16,6 +17,10 @@ from ibwire.wire.field import Field
 Kind = Literal["crash", "hang", "bad-accepted", "good-rejected", "misread"]
 
 _NO_FILTER = Filter(None)
+# Verilog's %d pads with spaces. A value is empty if the next word is itself a name and "=".
+_CLAIM = re.compile(r"(?<![^\s,;=])([^\s,;=]++)\s*+=(?:\s*+([^\s,;=]++)(?!\s*+=))?")
+_VERILOG_BASE = re.compile(r"^\d*'([hdb])", re.IGNORECASE)
+_PREFIXES = {"h": "0x", "d": "", "b": "0b"}
 
 
 class Fault(NamedTuple):
@@ -54,28 +59,33 @@ class Judge:
 
 
 def _misread(case: Case, claims: str) -> dict[str, str]:
-    claimed = [_claim(word) for word in claims.split() if "=" in word]
+    claimed = [_claim(name, text) for name, text in _CLAIM.findall(claims)]
     values = _values(case, tuple(field for field, _, _ in claimed), _NO_FILTER) or []
     # A field that the packet lacks is passed over: an RTL port has some value whatever the packet.
     return {
-        field.name: f"read {field.name} as {text}, but it is {field.text(value)}"
+        field.name: _misreading(field, claim, text, value)
         for (field, claim, text), value in zip(claimed, values, strict=True)
         if value is not None and claim != value
     }
 
 
+def _misreading(field: Field, claim: int | None, text: str, value: int) -> str:
+    shown = printable(text, 40) if claim is None else field.text(claim) if 0 <= claim <= field.max else f"{claim:#x}"
+    advice = " (hex needs 0x before it)" * (text.lower().lstrip("0") == f"{value:x}")
+    return f"read {field.name} as {shown or 'nothing'}, but it is {field.text(value)}{advice}"
+
+
 @lru_cache(maxsize=4096)
-def _claim(word: str) -> tuple[Field, int | None, str]:
-    name, _, text = word.partition("=")
-    field = _field(name)
+def _claim(name: str, text: str) -> tuple[Field, int | None, str]:
+    field, number = _field(name), _VERILOG_BASE.sub(lambda base: _PREFIXES[base[1].lower()], text)
     try:
-        value = int(text, 0 if text[:2].lower() in ("0x", "0b") else 10) if len(text) < 200 else field.parse(text)
+        value = int(number, 0 if number[:2].lower() in ("0x", "0b") else 10) if len(text) < 200 else field.parse(text)
     except ValueError:
         try:
             value = field.parse(text)
         except FieldError:  # Such as a simulator's x.
-            return field, None, printable(text, 40)
-    return field, value, field.text(value) if 0 <= value <= field.max else f"{value:#x}"
+            return field, None, text
+    return field, value, text
 
 
 @lru_cache(maxsize=1024)

@@ -10,7 +10,8 @@ from typing import Any, Literal, NamedTuple
 Word = Literal["accept", "reject", "ignore", "done", "failed", "crash", "hang"]
 
 LONGEST_TEXT = 200
-_VERDICT = re.compile(rb"^[ \t]*(accept|reject|ignore|done)(?:[ \t]+(.*?))?\r?\n", re.MULTILINE)
+# Not "Done" or "accepted": a log line may start so.
+_VERDICT = re.compile(rb"^[ \t]*(accept|reject|ignore|done|ACCEPT|REJECT|IGNORE)(?:[ \t:]+(.*?))?\r?\n", re.MULTILINE)
 _SANITIZER = re.compile(r"(?:ERROR|WARNING): (\w+Sanitizer): ([\w-]+)")
 _UNDEFINED = re.compile(r"^(\S+?:\d+)(?::\d+)?: runtime error: (.*)", re.MULTILINE)
 _FRAME = re.compile(r"^ *#\d+ 0x[0-9a-f]+ +(.*)", re.MULTILINE)
@@ -42,7 +43,7 @@ def find_verdict(lines: bytes | bytearray) -> tuple[Outcome, int] | None:
     """The first whole line that is a verdict, and where it ends. Other lines are the target's own business."""
     if (match := _VERDICT.search(lines)) is None:
         return None
-    word: Any = match[1].decode()
+    word: Any = match[1].decode().lower()
     return Outcome(word, (match[2] or b"").decode(errors="replace")), match.end()
 
 
