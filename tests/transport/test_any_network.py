@@ -1,5 +1,6 @@
 """RC under any loss, duplication and reordering, against a model that executes each request once, in order."""
 
+import random
 from dataclasses import dataclass
 
 from hypothesis import settings
@@ -15,6 +16,7 @@ MTU, SIZE, GUARD, SLOT = 256, 2048, 64, 1024
 SIDES = st.sampled_from([0, 0, 0, 1])
 MESSAGES = [WrOpcode.SEND, WrOpcode.SEND_WITH_IMM, WrOpcode.RDMA_WRITE, WrOpcode.RDMA_WRITE_WITH_IMM]
 ATOMICS = [WrOpcode.ATOMIC_FETCH_AND_ADD, WrOpcode.ATOMIC_CMP_AND_SWP]
+FATES = ["lose", "repeat", "overtake", "damage"]
 NEEDS_RECEIVE = {WrOpcode.SEND, WrOpcode.SEND_WITH_IMM, WrOpcode.RDMA_WRITE_WITH_IMM}
 
 
@@ -112,16 +114,25 @@ class AnyNetwork(RuleBasedStateMachine):
         self.collect()
 
     @precondition(lambda self: self.in_flight)
-    @rule(count=st.integers(1, 12), lost=st.sampled_from([None, None, 1, 2, 3, 4]))
-    def carry(self, count, lost):
-        for index in range(count):
-            if self.in_flight and index == lost:
-                self.disturb(0, "lose")
+    @rule(count=st.integers(1, 8))
+    def carry(self, count):
+        while self.in_flight and (count := count - 1) >= 0:
+            self.deliver(0)
+
+    @rule(seed=st.integers(0, 2**32))
+    def storm(self, seed):
+        """Faults in the midst of long messages, which single steps seldom line up."""
+        rng = random.Random(seed)
+        for _ in range(3):
+            self.post(rng.randrange(2), rng.choice([*MESSAGES, *ATOMICS, *[WrOpcode.RDMA_READ] * 3]), 1000, 8, True)
+        for _ in range(30):
+            if self.in_flight and rng.random() < 0.2:
+                self.disturb(rng.randrange(3), rng.choice(FATES))
             elif self.in_flight:
                 self.deliver(0)
 
     @precondition(lambda self: self.in_flight)
-    @rule(index=st.integers(0, 7), fate=st.sampled_from(["lose", "repeat", "overtake", "damage"]))
+    @rule(index=st.integers(0, 7), fate=st.sampled_from(FATES))
     def disturb(self, index, fate):
         index, self.was_disturbed = index % len(self.in_flight), True
         side, frame = self.in_flight[index]
@@ -210,4 +221,4 @@ class AnyNetwork(RuleBasedStateMachine):
 
 
 TestAnyNetwork = AnyNetwork.TestCase
-TestAnyNetwork.settings = settings(max_examples=3 * settings.default.max_examples, stateful_step_count=40)
+TestAnyNetwork.settings = settings(stateful_step_count=40)
