@@ -27,6 +27,7 @@ EXPORTING_HEADERS = [
     "columns/rows.h",
     "columns/stamp.h",
     "analysis/rules.h",
+    "connections/analyzer.h",
     "analysis/check.h",
     "fuzz/mutator.h",
     "transport/packets.h",

@@ -17,6 +17,8 @@ static void put_into_words(ibw_violation *violation, unsigned rule, const ibw_ev
 size_t ibw_check_frames(ibw_checker *checker, const ibw_frame *frames, size_t count, const ibw_filter *filter)
 {
     size_t done = 0;
+    if (checker->analysis)
+        checker->analysis->wants_caller = false;
     for (checker->listed = 0; done < count && checker->listed + IBW_RULE_COUNT <= checker->capacity; done++) {
         ibw_view view;
         ibw_evidence evidence;
@@ -34,6 +36,11 @@ size_t ibw_check_frames(ibw_checker *checker, const ibw_frame *frames, size_t co
             ibw_violation *violation = &checker->violations[checker->listed++];
             violation->index = (uint32_t)done;
             put_into_words(violation, rule, &evidence);
+        }
+        if (checker->analysis) {
+            ibw_analyze_view(checker->analysis, &view);
+            if (checker->analysis->wants_caller)
+                return done + 1;
         }
     }
     return done;

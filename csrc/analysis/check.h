@@ -3,7 +3,7 @@
 #define IBW_CHECK_H
 
 #include "analysis/rules.h"
-#include "query/filter.h"
+#include "connections/analyzer.h"
 
 /* cffi begin */
 typedef struct {
@@ -22,9 +22,11 @@ typedef struct {
     uint64_t counts[IBW_RULE_COUNT];
     ibw_violation *violations;
     size_t capacity, listed;
+    ibw_analysis *analysis; /* For the rules that span packets, or NULL. */
 } ibw_checker;
 
-/* Lists violations afresh, until the next frame's might not fit. Returns the number of frames that it got through. */
+/* Lists violations afresh, until the next frame's might not fit or the analysis wants the caller.
+   Returns the number of frames that it got through. */
 size_t ibw_check_frames(ibw_checker *checker, const ibw_frame *frames, size_t count, const ibw_filter *filter);
 /* cffi end */
 

@@ -1,28 +1,11 @@
 #include "transport/packets.h"
 
 #include "analysis/rules.h"
+#include "wire/address.h"
 #include "wire/seal.h"
 
-#define IPV4_MAPPED ((ibw_u128)0xFFFF << 32)
-
-IBW_INLINE ibw_u128 read_if_present(const ibw_view *view, enum ibw_field_id id)
-{
-    const uint8_t *header = ibw_header_of(view, ibw_fields[id].kind);
-    return header ? ibw_field_read(header, &ibw_fields[id]) : 0;
-}
-
-#define READ32(id) ((uint32_t)read_if_present(&view, id))
-#define READ64(id) ((uint64_t)read_if_present(&view, id))
-
-IBW_INLINE ibw_u128 address_of(const ibw_view *view, enum ibw_field_id lid, enum ibw_field_id gid, enum ibw_field_id ipv4,
-                               enum ibw_field_id ipv6)
-{
-    unsigned form = view->layout.icrc_form;
-    return form == IBW_ICRC_LOCAL  ? read_if_present(view, lid)
-           : form == IBW_ICRC_GRH  ? read_if_present(view, gid)
-           : form == IBW_ICRC_IPV4 ? read_if_present(view, ipv4) | IPV4_MAPPED
-                                   : read_if_present(view, ipv6);
-}
+#define READ32(id) ((uint32_t)ibw_read_if_present(&view, id))
+#define READ64(id) ((uint64_t)ibw_read_if_present(&view, id))
 
 static bool is_in_tunnel(const ibw_layout *layout)
 {
@@ -68,8 +51,8 @@ bool ibw_read_arrival(const uint8_t *bytes, size_t len, int link, ibw_arrival *a
         .solicited = READ32(IBW_BTH_SOLICITED),
         .syndrome = (uint8_t)READ32(IBW_AETH_SYNDROME),
     };
-    ibw_store128(arrival->source, address_of(&view, IBW_LRH_SLID, IBW_GRH_SGID, IBW_IPV4_SRC, IBW_IPV6_SRC));
-    ibw_store128(arrival->destination, address_of(&view, IBW_LRH_DLID, IBW_GRH_DGID, IBW_IPV4_DST, IBW_IPV6_DST));
+    ibw_store128(arrival->source, ibw_source_of(&view));
+    ibw_store128(arrival->destination, ibw_destination_of(&view));
     return true;
 }
 

@@ -1,0 +1,211 @@
+/* From a frame to its flow: damage, marks, and copies. */
+#include <stdlib.h>
+
+#include "connections/flow.h"
+#include "wire/address.h"
+
+#define CM_CLASS 7
+#define CONGESTION_EXPERIENCED 3
+#define LATEST_NS (INT64_MAX / 2) /* So that the sum of two times does not overflow. */
+
+ibw_analysis *ibw_analysis_new(void)
+{
+    ibw_analyzer *analyzer = calloc(1, sizeof *analyzer);
+    if (analyzer)
+        analyzer->shared.first_ns = IBW_NO_TIME;
+    return (ibw_analysis *)analyzer;
+}
+
+static uint8_t operation_of(unsigned opcode)
+{
+    if (opcode <= IBW_OP_RC_SEND_ONLY_WITH_IMMEDIATE || opcode == IBW_OP_RC_SEND_LAST_WITH_INVALIDATE ||
+        opcode == IBW_OP_RC_SEND_ONLY_WITH_INVALIDATE)
+        return IBW_DO_SEND;
+    if (opcode <= IBW_OP_RC_RDMA_WRITE_ONLY_WITH_IMMEDIATE)
+        return IBW_DO_WRITE;
+    if (opcode <= IBW_OP_RC_RDMA_READ_RESPONSE_ONLY)
+        return IBW_DO_READ;
+    return opcode >= IBW_OP_RC_ATOMIC_ACKNOWLEDGE && opcode <= IBW_OP_RC_FETCH_ADD ? IBW_DO_ATOMIC : IBW_DO_OTHER;
+}
+
+static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_moment at)
+{
+    unsigned opcode = ibw_get(bth, IBW_BTH_OPCODE), as_rc = ibw_as_rc(opcode);
+    const ibw_opcode *traits = &ibw_opcodes[opcode];
+    const uint8_t *reth = ibw_header_of(view, IBW_RETH), *aeth = ibw_header_of(view, IBW_AETH);
+    return (ibw_sighting){
+        .at = at,
+        .traits = traits,
+        .value = (uint64_t)(ibw_read_if_present(view, IBW_RETH_VA) | ibw_read_if_present(view, IBW_ATOMIC_ACK_ETH_ORIGINAL)),
+        .psn = ibw_get(bth, IBW_BTH_PSN),
+        .size = IBW_MIN(view->layout.payload_len, UINT16_MAX),
+        .dma_len = reth ? ibw_get(reth, IBW_RETH_DMA_LEN) : 0,
+        .msn = aeth ? ibw_get(aeth, IBW_AETH_MSN) : 0,
+        .opcode = (uint8_t)as_rc,
+        .operation = operation_of(as_rc),
+        .syndrome = aeth ? ibw_get(aeth, IBW_AETH_SYNDROME) & 0x7F : 0,
+        .ack_req = ibw_get(bth, IBW_BTH_ACK_REQ),
+        .starts = traits->is_whole_message || as_rc == IBW_OP_RC_SEND_FIRST || as_rc == IBW_OP_RC_RDMA_WRITE_FIRST ||
+                  as_rc == IBW_OP_RC_RDMA_READ_RESPONSE_FIRST,
+        .ends = traits->ends_message,
+        .has_reth = reth,
+        .has_aeth = aeth,
+    };
+}
+
+static bool is_marked(const ibw_view *view, const uint8_t *bth)
+{
+    unsigned form = view->layout.icrc_form;
+    const uint8_t *network = view->bytes + view->layout.icrc_from;
+    unsigned ecn = form == IBW_ICRC_IPV4                                       ? ibw_get(network, IBW_IPV4_ECN)
+                   : form == IBW_ICRC_IPV6                                     ? ibw_get(network, IBW_IPV6_ECN)
+                   : form == IBW_ICRC_GRH && !view->layout.innermost[IBW_LRH] ? ibw_get(network, IBW_GRH_TCLASS) & 3
+                                                                               : 0;
+    return ecn == CONGESTION_EXPERIENCED || ibw_get(bth, IBW_BTH_FECN);
+}
+
+/* Whether the packet is one that has just passed, and not a sender's repeat of it. Returns the original's frame. */
+static uint64_t original_of(const ibw_analysis *analysis, ibw_flow *flow, const ibw_view *view, const ibw_sighting *packet)
+{
+    uint16_t id = view->layout.icrc_form == IBW_ICRC_IPV4 ? (uint16_t)ibw_get(view->bytes + view->layout.icrc_from, IBW_IPV4_ID) : 0;
+    uint64_t signature = (uint64_t)(ibw_crc_at(&view->layout, IBW_ICRC) ? ibw_crc_found(view, IBW_ICRC) : packet->size << 16 | id) << 32;
+    signature |= (uint32_t)packet->opcode << 24 | packet->psn;
+    /* A sender that numbers its IP packets never repeats one exactly. */
+    uint32_t reach = analysis->copy_window_ns ? analysis->copy_reach : flow->do_ids_vary ? IBW_RECENT : 1;
+    bool is_new_request = !packet->traits->is_response && flow->requests.has_begun && packet->psn == flow->requests.high;
+    for (uint32_t back = 1; !is_new_request && back <= IBW_MIN(reach, IBW_MIN(flow->recent_count, IBW_RECENT)); back++) {
+        __auto_type recent = &flow->recent[(flow->recent_count - back) % IBW_RECENT];
+        if (recent->signature != signature)
+            continue;
+        int64_t gap_ns = packet->at.ns - recent->at.ns;
+        bool no_timer_did_it = gap_ns < IBW_SHORTEST_TIMEOUT_NS || (!packet->ends && !packet->ack_req && gap_ns < IBW_MS);
+        if (flow->do_ids_vary || (back == 1 && no_timer_did_it) || (!recent->is_copied && gap_ns < analysis->copy_window_ns)) {
+            recent->is_copied = true;
+            return recent->at.frame;
+        }
+    }
+    flow->do_ids_vary = id && (!flow->recent_count || id != flow->last_id) && (flow->recent_count || flow->do_ids_vary);
+    flow->last_id = id;
+    __auto_type slot = &flow->recent[flow->recent_count % IBW_RECENT];
+    slot->signature = signature;
+    slot->at = packet->at;
+    slot->is_copied = false;
+    flow->recent_count = flow->recent_count == UINT32_MAX ? IBW_RECENT : flow->recent_count + 1;
+    return 0;
+}
+
+static void count_copy(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *packet, uint64_t original)
+{
+    flow->report.copies++;
+    flow->report.copied_requests += !packet->traits->is_response && flow->report.transport != IBW_TRANSPORT_UD;
+    flow->report.copied_naks += packet->syndrome >> 5 & 1;
+    /* Each duplicate request draws the same ACK, so two alike say nothing about the network. */
+    if (packet->opcode != IBW_OP_RC_ACKNOWLEDGE)
+        IBW_REPORT(analyzer, flow, IBW_COPIED, packet->psn, packet->at.ns, 0, original, packet->at.frame);
+}
+
+static void enter(ibw_flow *flow, const ibw_view *view, const uint8_t *bth, ibw_moment at)
+{
+    ibw_flow_report *report = &flow->report;
+    if (!report->packets++) {
+        report->first_frame = at.frame;
+        report->first_ns = at.ns;
+        report->icrc_form = view->layout.icrc_form;
+        flow->pkey = ibw_get(bth, IBW_BTH_PKEY) & 0x7FFF;
+        flow->port = report->icrc_form >= IBW_ICRC_IPV4 ? (uint16_t)ibw_read_if_present(view, IBW_UDP_SPORT) : 0;
+    }
+    report->last_frame = at.frame;
+    report->last_ns = at.ns;
+}
+
+static void on_transport(ibw_analyzer *analyzer, ibw_view *view, const uint8_t *bth, ibw_moment at)
+{
+    ibw_analysis *analysis = &analyzer->shared;
+    unsigned opcode = ibw_get(bth, IBW_BTH_OPCODE), transport = opcode & 0xE0, dest_qp = ibw_get(bth, IBW_BTH_DEST_QP);
+    enum ibw_verdict icrc = ibw_verdict_of(view, IBW_ICRC);
+    bool is_damaged = icrc == IBW_BAD || ibw_verdict_of(view, IBW_VCRC) == IBW_BAD;
+    analysis->packets++;
+    analysis->bad_icrc += icrc == IBW_BAD;
+    analysis->packets_without_icrc += icrc == IBW_NOT_CAPTURED;
+    if (dest_qp <= 1 && !is_damaged) {
+        analysis->management_packets++;
+        analysis->wants_caller = ibw_read_if_present(view, IBW_MAD_MGMT_CLASS) == CM_CLASS;
+        return;
+    }
+
+    uint8_t source[16], destination[16];
+    ibw_store128(source, ibw_source_of(view));
+    ibw_store128(destination, ibw_destination_of(view));
+    uint32_t src_qp = transport == IBW_TRANSPORT_UD ? (uint32_t)ibw_read_if_present(view, IBW_DETH_SRC_QP) : 0;
+    ibw_flow *flow = ibw_find_flow(analyzer, source, destination, dest_qp, src_qp);
+    if (!flow)
+        return;
+    ibw_sighting packet = sighting_of(view, bth, at);
+    bool is_cnp = opcode == IBW_OP_CNP || opcode == IBW_OP_IB_CNP, has_sequence = packet.traits->name && !is_cnp;
+    uint64_t original = has_sequence || analysis->copy_window_ns ? original_of(analysis, flow, view, &packet) : 0;
+    if (original) {
+        count_copy(analyzer, flow, &packet, original);
+        return;
+    }
+    if (has_sequence && !is_damaged && flow->report.transport != transport && flow->report.transport != IBW_NO_TRANSPORT)
+        ibw_renew(analyzer, flow);
+    if (has_sequence && flow->report.transport == IBW_NO_TRANSPORT)
+        flow->report.transport = (uint8_t)transport;
+
+    /* Where every ICRC is wrong, the sender or the capture is at fault, and the headers can be believed. */
+    packet.is_damaged = is_damaged && (flow->has_good_packet || flow->report.packets < 2);
+    flow->has_good_packet |= !is_damaged;
+    if (has_sequence && flow->report.transport == transport) {
+        if (transport == IBW_TRANSPORT_UD)
+            ibw_on_datagram(flow, &packet);
+        else if (packet.traits->is_response)
+            ibw_on_response(analyzer, flow, &packet);
+        else
+            ibw_on_request(analyzer, flow, &packet);
+    }
+    /* Only now, since the packet may have turned out to be another connection's first. */
+    enter(flow, view, bth, at);
+    flow->report.cnps += is_cnp;
+    flow->report.ecn_marks += is_marked(view, bth);
+    if (is_damaged)
+        IBW_REPORT(analyzer, flow, icrc == IBW_BAD ? IBW_DAMAGED : IBW_DAMAGED_ON_LINK, packet.psn, at.ns, 0, at.frame);
+}
+
+void ibw_analyze_view(ibw_analysis *analysis, ibw_view *view)
+{
+    ibw_analyzer *analyzer = (ibw_analyzer *)analysis;
+    int64_t ns = view->frame->time_ns;
+    ibw_moment at = {view->frame->number, ns < 0 ? 0 : IBW_MIN(ns, LATEST_NS)};
+    const uint8_t *bth = ibw_header_of(view, IBW_BTH);
+    analysis->wants_caller = false;
+    if (analysis->first_ns < 0 || at.ns < analysis->first_ns)
+        analysis->first_ns = at.ns;
+    if (at.ns > analysis->last_ns)
+        analysis->last_ns = at.ns;
+    if (bth && view->layout.icrc_form)
+        on_transport(analyzer, view, bth, at);
+    else if (view->layout.innermost[IBW_PFC])
+        ibw_on_pause_frame(analyzer, view, at);
+    if (view->layout.innermost[IBW_LRH] || view->layout.innermost[IBW_FLOW_CONTROL])
+        ibw_on_link_packet(analyzer, view, at);
+}
+
+size_t ibw_analyze_frames(ibw_analysis *analysis, const ibw_frame *frames, size_t count, const ibw_filter *filter)
+{
+    size_t done = 0;
+    for (analysis->wants_caller = false; done < count && !analysis->wants_caller; done++) {
+        ibw_view view;
+        ibw_open_view(&view, &frames[done]);
+        if (view.layout.is_rdma && ibw_matches(filter, &view))
+            ibw_analyze_view(analysis, &view);
+    }
+    return done;
+}
+
+void ibw_finish_analysis(ibw_analysis *analysis)
+{
+    ibw_analyzer *analyzer = (ibw_analyzer *)analysis;
+    for (uint32_t i = 0; i < analysis->flow_count; i++)
+        ibw_conclude(analyzer, analyzer->flows[i]);
+    ibw_conclude_pauses(analyzer);
+}
