@@ -12,6 +12,7 @@ from ibwire.cli.dissect import dissect
 from ibwire.cli.emulate import emulate
 from ibwire.cli.exits import BAD_INPUT, discard_output, disconnect_output, explain_os_error
 from ibwire.cli.fields import fields
+from ibwire.cli.interop import interop
 from ibwire.cli.options import warn
 from ibwire.cli.rewrite import rewrite
 from ibwire.cli.rules import rules
@@ -41,14 +42,14 @@ def _fail(message: str) -> NoReturn:
 
 @click.group(
     cls=_Commands,
-    commands=[dissect, check, rewrite, fields, rules, emulate],
+    commands=[dissect, check, rewrite, fields, rules, emulate, interop],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="ibwire")
 def ibwire() -> None:
     """InfiniBand and RoCE at packet level.
 
-    Exit status: 0 done; 1 check or fuzz found something; 2 bad usage or unreadable input.
+    Exit status: 0 done; 1 check, fuzz or interop found something; 2 bad usage or unreadable input.
     """
 
 

@@ -85,7 +85,9 @@ def test_linux_writes_reads_and_swaps(target):
     assert pair.memory.buffer[: len(DATA)] == (42).to_bytes(8, "little") + DATA[8:]
 
 
-@pytest.mark.parametrize(("access", "status"), [(Access.REMOTE_WRITE, OK), (Access.REMOTE_READ, WcStatus.REM_ACCESS_ERR)])
+@pytest.mark.parametrize(
+    ("access", "status"), [(Access.REMOTE_WRITE, OK), (Access.REMOTE_READ, WcStatus.REM_ACCESS_ERR)]
+)
 def test_the_region_has_the_access_asked_for(target, access, status):
     pair = Pair(target, region_access=access)
     pair.qp.post_send(WrOpcode.RDMA_WRITE, b"hello", remote_addr=pair.far.addr + 65531, rkey=pair.far.rkey)

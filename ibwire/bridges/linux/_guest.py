@@ -131,6 +131,10 @@ class Guest:
         ours, free = (self.ipv6, "2001:db8::2") if ipv6 else (self.ipv4, "192.0.2.2")
         return Address(ip=ours, mac=self.mac), Address(ip=free, mac="02:00:00:00:00:02")
 
+    def _fresh_port(self) -> int:
+        """A TCP or CM port that no earlier program has left half closed."""
+        return 20000 + next(self._numbers) % 10000
+
     def start(self, command: str) -> Job:
         """Starts a shell command, and returns at once."""
         job = Job(self, next(self._numbers), command)

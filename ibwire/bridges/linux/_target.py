@@ -11,7 +11,7 @@ from ibwire.bridges._neighbours import Identity, Neighbours
 from ibwire.bridges.linux._guest import PATIENCE, Guest
 from ibwire.bridges.linux._image import GuestError
 from ibwire.conformance.target import Completion, Endpoint, Setup, Work
-from ibwire.transport import Access, Address, WcOpcode, WcStatus
+from ibwire.transport import Access, WcOpcode, WcStatus
 from ibwire.wire.decode import decode
 from ibwire.wire.generated.headers import BTH
 

@@ -1,0 +1,63 @@
+"""ibwire interop"""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from ibwire._errors import Error
+from ibwire.cli.exits import FOUND_SOMETHING, discard_output
+from ibwire.cli.options import warn
+
+_ROW = "{:<26}{:>6}{:>10}{:>9}{:>9}  {}"
+
+
+@click.command(short_help="Run Linux's RDMA test programs against ibwire.")
+@click.argument("words", metavar="[WORD]...", nargs=-1)
+@click.option(
+    "--seed", type=click.IntRange(0, 2**64 - 1), metavar="N", default=0, help="Chooses the data and the losses."
+)
+@click.option(
+    "--captures",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="Save each trial's frames there, as TRIAL.pcap.",
+)
+@click.option("--list", "lists", is_flag=True, help="Name the trials, and run nothing.")
+def interop(words: tuple[str, ...], seed: int, captures: Path | None, lists: bool) -> None:
+    """Boot Linux with Soft-RoCE in QEMU, and be the other end of ibv_rc_pingpong, ibv_ud_pingpong and rping.
+
+    A trial's name has the program, ibwire's role, the IP version, and `lossy` if frames are dropped. WORDs choose the
+    trials whose names have them all. The guest is made from Debian's packages, and has no network but ibwire.
+    The exit status is 1 if a trial fails.
+    """
+    from ibwire.bridges.linux._guest import Guest, printable
+    from ibwire.bridges.linux._interop import TRIALS, run_trial
+    from ibwire.wire.notation import quoted
+
+    wanted = {part for word in words for part in word.lower().split("-")}
+    trials = [trial for trial in TRIALS if wanted <= set(trial.name.split("-"))]
+    if not trials:
+        raise Error(f"no trial's name has {quoted(' '.join(words))}; `ibwire interop --list` names them")
+    if lists:
+        click.echo("\n".join(trial.name for trial in trials))
+        return
+    if captures is not None:
+        captures.mkdir(parents=True, exist_ok=True)
+
+    def show(line: str) -> None:
+        with suppress(BrokenPipeError):  # The status still says whether all passed.
+            click.echo(line)
+
+    passed = 0
+    with Guest(report=warn) as guest:
+        show(_ROW.format("trial", "sent", "received", "dropped", "seconds", "result"))
+        for trial in trials:
+            failure, *counts, seconds = run_trial(guest, trial, seed, captures and captures / f"{trial.name}.pcap")
+            passed += failure is None
+            result = "pass" if failure is None else f"FAIL: {printable(failure)}"
+            show(_ROW.format(trial.name, *counts, f"{seconds:.1f}", result))
+    show(f"{passed} of {len(trials)} passed against Linux {printable(guest.release)}")
+    discard_output()
+    sys.exit(0 if passed == len(trials) else FOUND_SOMETHING)
