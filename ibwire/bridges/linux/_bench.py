@@ -12,12 +12,13 @@ from ibwire.bridges.linux._tcp import TcpStream
 from ibwire.bridges.station import Station
 from ibwire.transport import Host
 from ibwire.wire.decode import decode
-from ibwire.wire.generated.headers import AETH, BTH
+from ibwire.wire.generated.constants import Opcode
+from ibwire.wire.generated.headers import AETH, BTH, CMReadyToUse, CMReply, CMRequest
+from ibwire.wire.header import Header
 from ibwire.wire.packet import Packet
 
-_READ_RESPONSE_MIDDLE = 0x0E
-_CM_ATTRIBUTE = slice(16, 18)  # Within a MAD.
-_CM_SET_UP = (0x10, 0x13, 0x14)  # REQ, REP and RTU.
+_CM_SET_UP = (CMRequest, CMReply, CMReadyToUse)
+_GRACE = 20.0  # Seconds.
 
 
 class Failure(Exception):
@@ -34,15 +35,15 @@ class Losses:
         self._seed, self._period = seed, period
         self._seen: set[Hashable] = set()
         self._counts: Counter[bool] = Counter()
-        self._cm_victim: int | None = random.Random(seed).choice(_CM_SET_UP)
+        self._cm_victim: type[Header] | None = random.Random(seed).choice(_CM_SET_UP)
 
     def __call__(self, packet: Packet, outgoing: bool) -> bool:
         bth = packet.bth
         if bth.dest_qp == 1:
-            is_lost = int.from_bytes(bytes(packet)[-260:][_CM_ATTRIBUTE]) == self._cm_victim
+            is_lost = self._cm_victim is not None and self._cm_victim in packet
             self._cm_victim = None if is_lost else self._cm_victim
             return is_lost
-        key = outgoing, bth.psn, AETH in packet or bth.opcode == _READ_RESPONSE_MIDDLE
+        key = outgoing, bth.psn, AETH in packet or bth.opcode == Opcode.RC_RDMA_READ_RESPONSE_MIDDLE
         if key in self._seen:
             return False
         self._seen.add(key)
@@ -95,9 +96,11 @@ class Bench(Station):
         assert self.job is not None
         job, deadline = self.job, time.monotonic() + PATIENCE
         while not self.run_until(lambda: condition() or (job.done() and job.status), 0.1):
+            if job.done():  # All that Linux will send is on its way.
+                deadline = min(deadline, time.monotonic() + _GRACE)
             if time.monotonic() > deadline:
                 job.stop()
-                raise Failure(f"waited {PATIENCE:g} s for {what}; Linux's program said: {_last_words(job)}")
+                raise Failure(f"waited in vain for {what}; Linux's program said: {_last_words(job)}")
             nudge()
         if job.status:
             raise Failure(f"Linux's program ended with status {job.status}: {_last_words(job)}")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ibwire.bridges.linux._bench import Bench, Failure, Losses
 from ibwire.bridges.linux._guest import Guest
 from ibwire.bridges.linux._pingpong import PingPong
+from ibwire.bridges.linux._rping import Rping
 
 _LOSS_PERIODS = {"rc": 16, "ud": 8, "rping": 24}
 
@@ -24,7 +25,7 @@ class Trial(NamedTuple):
 
 TRIALS = tuple(
     Trial(program, role, ipv6=(role == "client") != is_lossy, is_lossy=is_lossy)
-    for program in ("rc", "ud")
+    for program in ("rc", "ud", "rping")
     for is_lossy in (False, True)
     for role in ("server", "client")
 )
@@ -45,7 +46,10 @@ def run_trial(guest: Guest, trial: Trial, seed: int = 0, capture: Path | None = 
     losses = Losses(own_seed, _LOSS_PERIODS[trial.program]) if trial.is_lossy else None
     with Bench(guest, trial.ipv6, own_seed, losses, capture) as bench:
         try:
-            PingPong(bench, trial.program == "rc", trial.role == "client").run()
+            if trial.program == "rping":
+                Rping(bench, trial.role == "client").run()
+            else:
+                PingPong(bench, trial.program == "rc", trial.role == "client").run()
             if trial.is_lossy and not bench.dropped:
                 raise Failure("no frame was dropped, so this shows nothing")
         except Failure as error:
