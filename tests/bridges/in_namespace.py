@@ -35,7 +35,8 @@ def meets_the_kernel(carrier, interface):
             assert station.resolve(kernel, 60).mac == KERNEL_MAC
             assert asked not in ip("neighbour show").stdout
             sender.sendto(b"hello", (asked, 9))
-            assert station.run_until(lambda host=host: f"{asked} dev {interface} lladdr {host.address.mac} REACHABLE" in ip("neighbour show").stdout, 60)
+            entry = f"{asked} dev {interface} lladdr {host.address.mac} REACHABLE"
+            assert station.run_until(lambda entry=entry: entry in ip("neighbour show").stdout, 60)
 
 
 def tap():

@@ -33,7 +33,10 @@ def test_frames_survive_any_splitting(ends):
         qemu.sendall(stream[:cut])
         early = list(iter(lambda: carrier.receive(0), None))
         qemu.sendall(stream[cut:])
-        assert (early, list(iter(lambda: carrier.receive(0), None))) == ([FRAME] * (cut // 64), [FRAME] * (2 - cut // 64))
+        assert (early, list(iter(lambda: carrier.receive(0), None))) == (
+            [FRAME] * (cut // 64),
+            [FRAME] * (2 - cut // 64),
+        )
 
 
 def test_another_protocol_is_refused(ends):

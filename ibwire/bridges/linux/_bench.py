@@ -99,18 +99,13 @@ class Bench(Station):
             if job.done():  # All that Linux will send is on its way.
                 deadline = min(deadline, time.monotonic() + _GRACE)
             if time.monotonic() > deadline:
-                job.stop()
-                raise Failure(f"waited in vain for {what}; Linux's program said: {_last_words(job)}")
+                raise Failure(f"waited in vain for {what}")
             nudge()
         if job.status:
-            raise Failure(f"Linux's program ended with status {job.status}: {_last_words(job)}")
+            raise Failure(f"Linux's program ended with status {job.status}")
 
     def finish(self, nudge: Callable[[], object] = lambda: None) -> str:
         """Waits for Linux's program to succeed, and gives its output."""
         assert self.job is not None
         self.wait("Linux's program to end", self.job.done, nudge)
         return self.job.output
-
-
-def _last_words(job: Job) -> str:
-    return " / ".join(job.output.strip().splitlines()[-2:]) or "nothing"

@@ -56,4 +56,6 @@ def run_trial(guest: Guest, trial: Trial, seed: int = 0, capture: Path | None = 
             failure = str(error)
             if bench.job is not None:
                 bench.job.stop()
+                if last_lines := bench.job.output.strip().splitlines()[-3:]:
+                    failure += f"; Linux said: {' / '.join(line.strip() for line in last_lines)}"
     return Outcome(failure, bench.sent, bench.received, bench.dropped, time.monotonic() - start)

@@ -48,7 +48,7 @@ class PingPong:
         self._swap_addresses(port)
         output = bench.finish(self._nudge)
         if f"{ROUNDS} iters in" not in output or "invalid data" in output:
-            raise Failure(f"Linux's program said: {output.strip().splitlines()[-1]}")
+            raise Failure("Linux's program did not report success")
         if not self._covers_losses:
             bench.wait("the last message", lambda: self._echoes >= ROUNDS)
         if not 0 < self._echoes <= ROUNDS:

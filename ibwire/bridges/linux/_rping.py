@@ -59,7 +59,9 @@ class Rping:
 
     def _accept(self, port: int) -> Connection:
         accepted: list[Connection] = []
-        self._manager.listen(port, lambda request: accepted.append(request.accept(self._qp, timeout=self._bench.timeout)))
+        self._manager.listen(
+            port, lambda request: accepted.append(request.accept(self._qp, timeout=self._bench.timeout))
+        )
         self._bench.wait("a connection request", lambda: accepted)
         return accepted[0]
 

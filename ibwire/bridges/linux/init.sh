@@ -38,13 +38,11 @@ finish() {
     wait "$2"
     status=$?
     rm "/tmp/$1.pid"
-    {
-        flock 4
-        printf '%s ' "$1" "$status"
-        base64 -w 0 "/tmp/$1"
-        echo
-    } 4> /tmp/lock
-    rm "/tmp/$1"
+    until mkdir /tmp/lock 2> /dev/null; do sleep 0.01; done
+    printf '%s ' "$1" "$status"
+    base64 -w 0 "/tmp/$1"
+    echo
+    rm -r /tmp/lock "/tmp/$1"
 }
 
 # A write blocks for ever if the host has gone already.
