@@ -13,7 +13,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { PORT = 1, QUEUE_DEPTH = 1023, COMPLETION_DEPTH = 16383 };
+enum { PORT = 1, QUEUE_DEPTH = 255, COMPLETION_DEPTH = 16383 };
 
 static struct ibv_pd *pd;
 static struct ibv_cq *cq;
