@@ -176,12 +176,25 @@ typedef struct {
     uint32_t burst_bits;
 } ibw_action;
 
-/* A frame matches if its sender, kind, time and fields do. Of the matches, counted from 1, the
+#define IBW_ANY_QP 0x1000000
+
+/* Arrays and masks are by role: requests, then responses. */
+typedef struct {
+    uint8_t roles; /* 0 if the rule names no packet, and then the rest is not read. */
+    uint32_t dest_qps[2];
+    uint16_t requester_lid; /* 0 for any, and then PSNs count from the first seen in each direction. */
+    uint32_t first_psn;
+    uint64_t packet;   /* 1 for the first PSN, and so on past any wrap; 0 for all. */
+    uint64_t attempts; /* Bit 0 for the packet's first time on the cable; 0 for all. */
+} ibw_packet_name;
+
+/* A frame matches if its sender, kind, name, time and fields do. Of the matches, counted from 1, the
    rule picks `first`, and then each `every`th up to `last`, each with a probability. */
 typedef struct {
     ibw_action action;
     uint8_t senders, kinds; /* Masks: of the link's two ends, and of enum ibw_frame_kind. */
     ibw_filter filter;      /* Its tests must outlive the rule. */
+    ibw_packet_name name;
     int64_t start_ps, stop_ps;
     uint64_t first, every, last;
     double probability;

@@ -4,6 +4,8 @@
 #include "fabric/state.h"
 #include "wire/random.h"
 
+#define PSN_MODULUS (1u << 24)
+
 /* Above 0, and at most 1. */
 static double next_fraction(ibw_live_rule *live)
 {
@@ -123,11 +125,55 @@ static bool passes_filter(const ibw_filter *filter, const ibw_flight *flight)
     return ibw_matches(filter, &view);
 }
 
+static void read_name(ibw_flight *flight)
+{
+    const uint8_t *packet = ibw_packet_of(flight->parcel);
+    ibw_layout layout;
+    ibw_walk(packet, flight->parcel->len, flight->parcel->len, IBW_LINK_INFINIBAND, &layout);
+    if (!layout.innermost[IBW_BTH])
+        return;
+    const uint8_t *bth = packet + layout.bth_at;
+    flight->has_bth = true;
+    flight->is_response = ibw_opcodes[ibw_get(bth, IBW_BTH_OPCODE)].is_response;
+    flight->requester_lid = (uint16_t)(flight->is_response ? ibw_get(packet, IBW_LRH_DLID) : ibw_get(packet, IBW_LRH_SLID));
+    flight->dest_qp = ibw_get(bth, IBW_BTH_DEST_QP);
+    flight->psn = ibw_get(bth, IBW_BTH_PSN);
+}
+
+/* A PSN is taken to be the nearest to the highest so far, so the count goes on where PSNs wrap. */
+static uint64_t packet_number(struct ibw_tally *tally, uint32_t psn)
+{
+    uint32_t ahead = (psn - tally->highest_psn) % PSN_MODULUS;
+    if (ahead > PSN_MODULUS / 2)
+        return tally->highest_packet - (PSN_MODULUS - ahead);
+    tally->highest_psn = psn;
+    return tally->highest_packet += ahead;
+}
+
+static bool has_name(ibw_live_rule *live, const ibw_flight *flight)
+{
+    const ibw_packet_name *name = &live->rule.name;
+    uint32_t dest_qp = name->dest_qps[flight->is_response];
+    if (!flight->has_bth || !(name->roles >> flight->is_response & 1) || (dest_qp != IBW_ANY_QP && dest_qp != flight->dest_qp) ||
+        (name->requester_lid && name->requester_lid != flight->requester_lid))
+        return false;
+    if (!name->packet)
+        return true;
+    struct ibw_tally *tally = &live->tallies[flight->sender->number % 2][flight->is_response];
+    if (!tally->has_begun)
+        *tally = (struct ibw_tally){true, name->requester_lid ? name->first_psn : flight->psn, 1, 0};
+    if (packet_number(tally, flight->psn) != name->packet)
+        return false;
+    uint64_t earlier = tally->attempts++;
+    return !name->attempts || (earlier < 64 && name->attempts >> earlier & 1);
+}
+
 static inline bool picks(ibw_live_rule *live, const ibw_flight *flight)
 {
     const ibw_rule *rule = &live->rule;
     int64_t now = ibw_now(flight->sender);
     if (!(rule->senders >> flight->sender->number % 2 & rule->kinds >> flight->parcel->kind & 1) ||
+        (rule->name.roles && !has_name(live, flight)) ||
         now < rule->start_ps || now >= rule->stop_ps || (rule->filter.count && !passes_filter(&rule->filter, flight)))
         return false;
     uint64_t match = ++live->matches;
@@ -186,7 +232,9 @@ void ibw_launch(ibw_port *sender, ibw_parcel *parcel, int64_t arrival_ps, bool i
         return;
     }
     ibw_flight *flight = &sender->engine->flight;
-    *flight = (ibw_flight){sender, parcel, arrival_ps, 0, 0, is_replay};
+    *flight = (ibw_flight){.sender = sender, .parcel = parcel, .arrival_ps = arrival_ps, .is_replay = is_replay};
+    if (sender->cable->has_naming_rules && parcel->kind == IBW_DATA_FRAME)
+        read_name(flight);
     pass_remaining_rules(flight);
 }
 
@@ -230,6 +278,7 @@ int ibw_add_rule(ibw_engine *engine, uint32_t number, const ibw_rule *rule)
     cable->rules = ibw_grow(engine, cable->rules, cable->rule_count, sizeof *cable->rules);
     ibw_live_rule *live = &cable->rules[cable->rule_count];
     *live = (ibw_live_rule){.rule = *rule, .random = rule->seed};
+    cable->has_naming_rules |= rule->name.roles != 0;
     if (is_noise)
         live->clean_bits = bits_to_next_error(live);
     if (rule->stop_ps < IBW_END_OF_TIME && rule->stop_ps > cable->last_work_ps)

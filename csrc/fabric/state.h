@@ -118,13 +118,18 @@ typedef struct {
         uint32_t bits_left;
         int64_t paused_ps; /* The end of the last frame that it hit. */
     } bursts[2];           /* By sender. */
+    struct ibw_tally {
+        bool has_begun;
+        uint32_t highest_psn;
+        uint64_t highest_packet, attempts;
+    } tallies[2][2]; /* By sender and role. */
 } ibw_live_rule;
 
 struct ibw_cable {
     ibw_port ends[2];
     ibw_live_rule *rules;
     uint32_t rule_count;
-    bool is_plugged, is_training;
+    bool is_plugged, is_training, has_naming_rules;
     int64_t last_work_ps; /* When data last moved, or a rule is next to lapse. */
     ibw_link_settings settings;
 };
@@ -177,6 +182,10 @@ typedef struct {
     int64_t arrival_ps;
     uint32_t next_rule, copies;
     bool is_replay;
+    /* Read before any rule damages the packet, and only if one may ask. */
+    bool has_bth, is_response;
+    uint16_t requester_lid;
+    uint32_t dest_qp, psn;
 } ibw_flight;
 
 struct ibw_engine {

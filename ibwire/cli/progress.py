@@ -75,12 +75,12 @@ def progress_of_run(emulation: "Emulation") -> Iterator[Callable[[], None] | Non
         return
     from ibwire._units import time_text
 
-    total = max(sum(flow.stream.count for flow in emulation.flows), 1)
+    total = max(sum(flow.messages.count for flow in emulation.flows), 1)
 
     def status() -> dict[str, Any]:
-        sent, now_ps = sum(flow.stream.sent for flow in emulation.flows), emulation.fabric.now_ps
+        sent, now_ps = sum(flow.messages.sent for flow in emulation.flows), emulation.fabric.now_ps
         done = max(sent / total, now_ps / emulation.limit_ps if emulation.limit_ps else 0)
-        return {"completed": done, "description": f"{sent:,} packets in {time_text(now_ps)}"}
+        return {"completed": done, "description": f"{sent:,} messages in {time_text(now_ps)}"}
 
     with _late_bar(_run_bar, status) as update:
         yield update

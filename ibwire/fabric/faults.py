@@ -11,7 +11,9 @@ from ibwire._kernel import ffi, lib
 from ibwire._units import Quantity
 from ibwire.fabric.engine import checked
 from ibwire.fabric.events import FRAME_KINDS
+from ibwire.fabric.naming import packet_name
 from ibwire.query.filter import Filter
+from ibwire.transport.queue_pair import QueuePair
 from ibwire.wire.decode import decode
 from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.packet import Packet
@@ -100,6 +102,10 @@ class Selection(TypedDict, total=False):
     """Which frames a rule picks. All that are given must hold."""
 
     frames: str | Iterable[str]
+    qp: QueuePair | int
+    role: str
+    packet: int
+    attempt: int | Iterable[int] | str
     where: str
     start: Quantity
     stop: Quantity
@@ -152,17 +158,20 @@ class Rule:
             raise SettingError("stop", "it must be later than `start`")
         # Each rule has its own generator, so that adding one does not change what the others do.
         identity = f"{link.fabric._seed} {link.a._number} {len(link._rules)}".encode()
-        rule = {
+        rule: dict[str, Any] = {
             "action": fault._encode() if isinstance(fault, Action | BitErrors) else {"kind": lib.IBW_ASK},
             "senders": senders,
             "kinds": _kinds(fault, selection),
             "filter": self._filter.c_filter[0],
+            "name": packet_name(selection),
             "start_ps": start_ps,
             "stop_ps": stop_ps,
             "probability": units.probability("probability", selection.get("probability", 1)),
             "seed": int.from_bytes(blake2b(identity, digest_size=8).digest()),
             **_matches_picked(selection),
         }
+        if rule["name"] and not rule["kinds"] & _KIND_MASKS["data"]:
+            raise SettingError("frames", 'only data frames have a queue pair; role="response" picks its ACKs and NAKs')
         c_rule = ffi.new("ibw_rule *", rule)
         link._rules.append(self)  # First, since the engine reads the filter for as long as it lives.
         self._number = checked(lib.ibw_add_rule(link.fabric._engine, link.a._number, c_rule))

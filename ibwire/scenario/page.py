@@ -21,6 +21,7 @@ def render(results: dict[str, Any], timeline: Timeline, source: Source, assignme
     return environment.from_string(_TEMPLATE.read_text("utf-8")).render(
         name=os.path.basename(source.name),
         headline=tables.headline(results),
+        failures=list(tables.failures(results)),
         waits=results["waits"],
         traffic=tables.traffic(results),
         # The id is random unless it is given.

@@ -13,7 +13,8 @@ from ibwire.scenario.timeline import Sample, Timeline
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#7a5195", "#8c6d31", "#444444")
 _ERROR, _REPLAY, _DROP, _FAINT = "#d62728", "#e69f00", "#333333", "#6b7280"
-_TITLES = ("Goodput", "Errors, replays and drops", "Credits at the sender", "Buffer in use at the receiver")
+_NAK, _TIMEOUT = "#0072b2", "#7a5195"
+_TITLES = ("Goodput", "Errors, drops and repairs", "Credits at the sender", "Buffer in use at the receiver")
 _GOODPUT, _INCIDENTS, _CREDITS, _BUFFER = 1, 2, 3, 4
 _UNITS = {"s": 10**12, "ms": 10**9, "\u00b5s": 10**6, "ns": 10**3}
 _PACKETS_PER_POINT = 8
@@ -26,7 +27,7 @@ def figure(timeline: Timeline, results: dict[str, Any]) -> Any:
     end_ps = max(samples[-1].time_ps, 1)
     unit, unit_ps = next((unit for unit in _UNITS.items() if end_ps >= 2 * unit[1]), ("ns", 1000))
     plot = make_subplots(
-        rows=4, shared_xaxes=True, vertical_spacing=0.075, row_heights=[3, 1.1, 2, 2], subplot_titles=_TITLES
+        rows=4, shared_xaxes=True, vertical_spacing=0.075, row_heights=[3, 1.4, 2, 2], subplot_titles=_TITLES
     )
     plot.update_annotations(x=0, xanchor="left", yshift=4, font={"size": 14, "weight": 600})
 
@@ -47,7 +48,7 @@ def figure(timeline: Timeline, results: dict[str, Any]) -> Any:
         )
 
     for number, flow in enumerate(emulation.flows):
-        points = list(goodput(samples, number, flow.stream.size))
+        points = list(goodput(samples, number, flow.messages.size))
         rates = [rate for _, rate in points]
         add_line(_GOODPUT, number, flow.name, [0, *(time_ps for time_ps, _ in points)], rates[:1] + rates, "vh")
     times_ps = [sample.time_ps for sample in samples]
@@ -73,7 +74,12 @@ def figure(timeline: Timeline, results: dict[str, Any]) -> Any:
     rows = [max(len(incidents), 1) - 0.4, -0.6]
     plot.update_yaxes(range=rows, showticklabels=bool(incidents), showgrid=False, zeroline=False, row=_INCIDENTS)
 
-    for number, event in enumerate(results["events"][:_MOST_EVENTS]):
+    failures = [
+        {"time_ns": failure["time_ns"], "kind": failure["status"], "host": entry["from"]}
+        for entry in results["traffic"]
+        if (failure := entry.get("failure"))
+    ]
+    for number, event in enumerate([*failures, *results["events"]][:_MOST_EVENTS]):
         at = {"xref": "x", "yref": "paper"}
         x, label = event["time_ns"] * 1000 / unit_ps, " ".join(filter(None, (event["kind"], event["host"])))
         plot.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, line={"color": _FAINT, "width": 1, "dash": "dot"}, **at)
@@ -118,6 +124,8 @@ def _incidents(timeline: Timeline) -> Iterator[tuple[str, str, dict[int, int]]]:
     for number, name in enumerate(timeline.emulation.ports):
         yield f"replays by {name}", _REPLAY, rises(lambda sample, port: sample.replays[port], number)
     yield "drops", _DROP, rises(lambda sample, _: sample.dropped, 0)
+    yield "NAKs", _NAK, rises(lambda sample, _: sample.naks, 0)
+    yield "timeouts", _TIMEOUT, rises(lambda sample, _: sample.timeouts, 0)
 
 
 def _note(plot: Any, row: int, text: str) -> None:

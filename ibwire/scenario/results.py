@@ -4,7 +4,10 @@ from typing import Any
 
 from ibwire.fabric import Port
 from ibwire.scenario import schema
-from ibwire.scenario.emulation import Emulation, Flow, lid_of
+from ibwire.scenario.emulation import Emulation
+from ibwire.scenario.flows import Flow, lid_of
+from ibwire.scenario.timers import RNR_TIMERS_PS, TIMEOUTS_PS
+from ibwire.scenario.transfers import Transfer
 
 _VERSION = 1
 _PERCENTILES = {"min": 0, "p50": 50, "p90": 90, "p99": 99, "p99.9": 99.9, "max": 100}
@@ -49,22 +52,39 @@ def results_of(emulation: Emulation, outcome: str, waits: list[str]) -> dict[str
 
 
 def _traffic(flow: Flow) -> dict[str, Any]:
-    stream = flow.stream
-    latencies = {name: (stream.latency_ps(percentile) or 0) / 1000 for name, percentile in _PERCENTILES.items()}
+    messages = flow.messages
+    latencies = {name: (messages.latency_ps(percentile) or 0) / 1000 for name, percentile in _PERCENTILES.items()}
     return {
         "name": flow.name,
         "kind": flow.kind,
         "from": flow.sender.name,
         "to": flow.receiver.name,
-        "lane": stream.lane,
-        "size": stream.size,
-        "count": stream.count,
-        "sent": stream.sent,
-        "delivered": stream.delivered,
-        "dropped": stream.dropped,
-        "duration_ns": stream.duration_ps / 1000,
-        "goodput_gbps": stream.goodput_gbps,
-        "latency_ns": latencies if stream.delivered else None,
+        "lane": messages.lane,
+        "size": messages.size,
+        "count": messages.count,
+        "sent": messages.sent,
+        "delivered": messages.delivered,
+        "dropped": messages.dropped,
+        "duration_ns": messages.duration_ps / 1000,
+        "goodput_gbps": messages.goodput_gbps,
+        "latency_ns": None if messages.latency_ps(0) is None else latencies,
+        "qp": flow.qpn,
+    } | (_transport(messages) if isinstance(messages, Transfer) else {})
+
+
+def _transport(transfer: Transfer) -> dict[str, Any]:
+    attributes, failure = transfer.requester.attributes, transfer.failure
+    return {
+        "depth": transfer.plan.depth,
+        "mtu": attributes.path_mtu,
+        "timeout_ns": TIMEOUTS_PS[attributes.timeout] / 1000 if attributes.timeout else None,
+        "rnr_timer_ns": RNR_TIMERS_PS[attributes.min_rnr_timer] / 1000,
+        "completed": transfer.completed,
+        "corrupted": transfer.corrupted,
+        **transfer.recovery(),
+        "failure": None
+        if failure is None
+        else {"status": failure.status.name, "time_ns": failure.time_ps / 1000, "message": failure.message},
     }
 
 

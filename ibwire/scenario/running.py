@@ -14,6 +14,7 @@ from ibwire.scenario.overrides import override
 from ibwire.scenario.results import results_of
 from ibwire.scenario.source import Source, open_source
 from ibwire.scenario.timeline import Timeline
+from ibwire.scenario.transfers import Transfer
 from ibwire.scenario.validation import validate
 
 # Without a timeline to keep, steps serve only to report progress, and can grow with the run.
@@ -66,4 +67,13 @@ def play(
                 timeline.sample()
             if on_progress:
                 on_progress()
+    transfers = [(flow, flow.messages) for flow in emulation.flows if isinstance(flow.messages, Transfer)]
+    if outcome != "time-limit":
+        waits += [
+            f"{flow.name} waits for an answer to message {transfer.completed + 1:,}"
+            + ", and with timeout 0 never asks again" * (not transfer.requester.attributes.timeout)
+            for flow, transfer in transfers
+            if transfer.completed < transfer.count and not transfer.failure
+        ]
+        outcome = "stalled" if waits else "failed" if any(t.failure or t.corrupted for _, t in transfers) else outcome
     return results_of(emulation, outcome, waits)

@@ -9,6 +9,12 @@ VERSION = 1
 # A time, length or rate. Numbers pass here so that they can be refused with the units that fit.
 Measure: TypeAlias = str | int | float
 Size: TypeAlias = str | int
+Timer: TypeAlias = str | int  # A time, or its code.
+
+
+def with_unit(measure: Measure) -> Measure:
+    """The fabric takes a bare 5 for picoseconds, which no file means. As text, it is refused for lack of a unit."""
+    return measure if measure == 0 else str(measure)
 
 
 class Table(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -50,7 +56,7 @@ class LinkSettings(PortSettings, kw_only=True):
     training: Measure | None = None
 
 
-class StreamTraffic(Kind, kw_only=True, tag="stream"):
+class Traffic(Kind, kw_only=True):
     source: str = field(name="from")
     to: str
     size: Size
@@ -61,9 +67,40 @@ class StreamTraffic(Kind, kw_only=True, tag="stream"):
     name: Annotated[str, Meta(min_length=1, max_length=60)] | None = None
 
 
+class StreamTraffic(Traffic, tag="stream"):
+    pass
+
+
+class ReliableTraffic(Traffic, kw_only=True):
+    depth: int = 16
+    mtu: Size | None = None
+    sq_psn: int = 0
+    timeout: Timer = 14
+    retry_cnt: int = 7
+    rnr_retry: int = 7
+    min_rnr_timer: Timer = 12
+
+
+class WriteTraffic(ReliableTraffic, tag="write"):
+    pass
+
+
+class ReadTraffic(ReliableTraffic, tag="read"):
+    pass
+
+
+class SendTraffic(ReliableTraffic, kw_only=True, tag="send"):
+    receives: int | None = None
+    repost: Measure = 0
+
+
 class Fault(Kind, kw_only=True):
     source: str | None = field(name="from", default=None)
     frames: str | Annotated[list[str], Meta(min_length=1)] | None = None
+    traffic: str | int | None = None
+    role: str | None = None
+    packet: int | None = None
+    attempt: int | list[int] | str | None = None
     where: str | None = None
     start: Measure | None = None
     stop: Measure | None = None
@@ -129,6 +166,7 @@ class Capture(Table, kw_only=True):
     replays: bool = False
 
 
+AnyTraffic: TypeAlias = StreamTraffic | WriteTraffic | ReadTraffic | SendTraffic
 AnyFault: TypeAlias = DropFault | CorruptFault | DelayFault | DuplicateFault | BitErrorsFault
 AnyEvent: TypeAlias = Unplug | Plug | Stall | Resume | Drain
 
@@ -140,7 +178,7 @@ class Scenario(Table, kw_only=True):
     topology: Pair = field(default_factory=Pair)
     link: LinkSettings = field(default_factory=LinkSettings)
     host: dict[str, PortSettings] = field(default_factory=dict)
-    traffic: Annotated[list[StreamTraffic], Meta(min_length=1)]
+    traffic: Annotated[list[AnyTraffic], Meta(min_length=1)]
     fault: list[AnyFault] = field(default_factory=list)
     event: list[AnyEvent] = field(default_factory=list)
     capture: Capture = field(default_factory=Capture)

@@ -5,8 +5,24 @@ from typing import Any, NamedTuple
 
 from ibwire._units import time_text
 
-_ENDINGS = {"finished": "Finished after", "stalled": "Stalled after", "time-limit": "Stopped at the time limit of"}
+_ENDINGS = {
+    "finished": "Finished after",
+    "stalled": "Stalled after",
+    "failed": "Failed after",
+    "time-limit": "Stopped at the time limit of",
+}
 _SHOWN_AS_STALLS = ("CreditStalls", "CreditStallPs")
+_RECOVERY = {
+    "retransmitted_packets": "Resent packets",
+    "timeouts": "Timeouts",
+    "sequence_naks": "NAKs: sequence",
+    "implicit_naks": "implicit",
+    "rnr_naks": "RNR",
+}
+_MEANINGS = {
+    "RETRY_EXC_ERR": "its retries ran out (retry_cnt)",
+    "RNR_RETRY_EXC_ERR": "the peer had no receive, and its retries ran out (rnr_retry)",
+}
 
 
 class Table(NamedTuple):
@@ -25,7 +41,20 @@ def headline(results: dict[str, Any]) -> list[str]:
     return [*lines, f"{_ENDINGS[results['outcome']]} {_time(results['time_ns'])}, with seed {results['seed']}"]
 
 
+def failures(results: dict[str, Any]) -> Iterator[str]:
+    for entry in results["traffic"]:
+        if failure := entry.get("failure"):
+            yield (
+                f"{entry['name']}: the queue pair at {entry['from']} failed with {failure['status']} "
+                f"after {_time(failure['time_ns'])}, on message {failure['message']:,} of {entry['count']:,}"
+                + (f": {_MEANINGS[failure['status']]}" if failure["status"] in _MEANINGS else "")
+            )
+        if entry.get("corrupted"):
+            yield f"{entry['name']}: {entry['corrupted']:,} of its messages arrived with the wrong data"
+
+
 def warnings(results: dict[str, Any]) -> Iterator[str]:
+    yield from failures(results)
     if results["outcome"] == "stalled":
         yield f"the run stalled after {_time(results['time_ns'])}: {'; '.join(results['waits'])}"
     for index, fault in enumerate(results["faults"]):
@@ -33,12 +62,33 @@ def warnings(results: dict[str, Any]) -> Iterator[str]:
             yield f"fault[{index}] acted on no frame"
 
 
-def traffic(results: dict[str, Any]) -> Table:
+def traffic(results: dict[str, Any]) -> list[Table]:
+    """All of it, and then the queue pairs if there are any."""
+    return [table for table in (_messages(results), _queue_pairs(results)) if table.rows]
+
+
+def _queue_pairs(results: dict[str, Any]) -> Table:
+    rows = [
+        [
+            entry["name"],
+            entry["failure"]["status"] if entry["failure"] else "ok",
+            f"{entry['depth']:,}",
+            str(entry["mtu"]),
+            _time(entry["timeout_ns"]) if entry["timeout_ns"] else "never",
+            *(f"{entry[key]:,}" for key in _RECOVERY),
+        ]
+        for entry in results["traffic"]
+        if "failure" in entry
+    ]
+    return Table(["Queue pair", "Status", "Depth", "MTU", "Timeout", *_RECOVERY.values()], rows, 2)
+
+
+def _messages(results: dict[str, Any]) -> Table:
     header = ["Traffic", "Path", "Sent", "Delivered", "Dropped", "Gb/s", "Latency p50", "p99", "max"]
     rows = [
         [
             entry["name"],
-            f"{entry['from']} > {entry['to']}",
+            f"{entry['from']} {'<' if entry['kind'] == 'read' else '>'} {entry['to']}",
             *(f"{entry[key]:,}" for key in ("sent", "delivered", "dropped")),
             f"{entry['goodput_gbps']:.2f}" if entry["goodput_gbps"] >= 1 else f"{entry['goodput_gbps']:.3g}",
             *(_time(entry["latency_ns"][key]) if entry["latency_ns"] else "-" for key in ("p50", "p99", "max")),

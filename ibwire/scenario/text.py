@@ -18,12 +18,17 @@ _WIDTH = 400  # Never the terminal's: a number must not be cut short, nor the by
 def render(results: dict[str, Any], colour: bool) -> str:
     output = io.StringIO()
     console = Console(file=output, width=_WIDTH, force_terminal=colour, color_system="standard" if colour else None)
-    for line in (*tables.headline(results), *(f"  {wait}" for wait in results["waits"])):
+    for line in (
+        *tables.headline(results),
+        *(f"  {cause}" for cause in (*tables.failures(results), *results["waits"])),
+    ):
         console.print(Text(line))
     below = Table.grid(padding=(0, 5, 0, 0))
     incidents = [part for table in tables.incidents(results) for part in (_table(table), "")]
     below.add_row(_table(tables.counters(results)), Group(*incidents[:-1]))
-    console.print("", _table(tables.traffic(results)), "", below)
+    for table in tables.traffic(results):
+        console.print("", _table(table))
+    console.print("", below)
     return "".join(f"{line.rstrip()}\n" for line in output.getvalue().splitlines())
 
 

@@ -1,0 +1,173 @@
+"""WRITE, READ and SEND traffic: messages over a pair of RC queue pairs, each checked as it arrives."""
+
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+from ibwire.scenario.latencies import Latencies
+from ibwire.transport import (
+    Access,
+    Arrival,
+    CompletionQueue,
+    MemoryRegion,
+    RCQueuePair,
+    WcStatus,
+    WorkCompletion,
+    WrOpcode,
+)
+
+# Message n is the pattern from byte n % _SHIFTS on, so a stale, repeated or misplaced part shows.
+_SHIFTS = 251
+_PATTERN_PERIOD = 1_000_003  # A prime, so that no two packets of a long message are alike.
+
+
+class Plan(NamedTuple):
+    opcode: WrOpcode
+    size: int
+    count: int
+    depth: int
+    start_ps: int
+    interval_ps: int  # 0 for as fast as `depth` allows.
+    receives: int = 0
+    repost_ps: int = 0
+
+
+class Failure(NamedTuple):
+    status: WcStatus
+    time_ps: int
+    message: int  # Counting from 1.
+
+
+class Transfer:
+    """It has the figures of a Stream, in messages.
+
+    All of them land in one buffer, which is checked before the next packet is looked at. So memory
+    depends on neither `depth` nor `count`.
+    """
+
+    def __init__(self, requester: RCQueuePair, responder: RCQueuePair, plan: Plan, lane: int) -> None:
+        self.requester, self.responder, self.plan, self.lane = requester, responder, plan, lane
+        self.size, self.count = plan.size, plan.count
+        self.sent = self.completed = self.delivered = self.corrupted = 0
+        self.failure: Failure | None = None
+        self._latencies = Latencies()
+        self._last_delivered_ps = plan.start_ps
+        self._is_waiting = False  # For the next message to fall due.
+
+        is_read = plan.opcode is WrOpcode.RDMA_READ
+        origin, self._destination = (responder.host, requester.host) if is_read else (requester.host, responder.host)
+        length = plan.size + _SHIFTS
+        self._pattern = Random(requester.qpn).randbytes(min(length, _PATTERN_PERIOD)) * -(-length // _PATTERN_PERIOD)
+        self._arrived = bytearray(plan.size)
+        self._source = MemoryRegion(origin.pd, self._pattern, Access.REMOTE_READ)
+        self._target = MemoryRegion(self._destination.pd, self._arrived, Access.REMOTE_WRITE)[:]
+        shifted = [self._source[shift : shift + plan.size] for shift in range(min(plan.count, _SHIFTS))]
+        # The local and the remote stretch of each message.
+        self._stretches = [(self._target, part) if is_read else (part, self._target) for part in shifted]
+
+        requester.send_cq = CompletionQueue(self._on_read if is_read else self._on_completion)
+        responder.recv_cq = CompletionQueue(self._on_receive)
+        if plan.opcode is WrOpcode.RDMA_WRITE:
+            # A WRITE completes nothing at its target, and a subclass would lose the port's runs of packets.
+            responder.on_request = self._watching(responder.on_request)  # type: ignore[method-assign, assignment]
+        for _ in range(plan.receives):
+            self._post_receive()
+        if plan.count:
+            self._wait_until(plan.start_ps)
+
+    @property
+    def dropped(self) -> int:
+        """Messages that were posted and, since the queue pair failed, not delivered."""
+        return self.sent - self.delivered if self.failure else self.corrupted
+
+    @property
+    def duration_ps(self) -> int:
+        """From the first post to the latest delivery."""
+        return self._last_delivered_ps - self.plan.start_ps
+
+    @property
+    def goodput_gbps(self) -> float:
+        return 8000 * self.size * self.delivered / (self.duration_ps or 1)
+
+    def latency_ps(self, percentile: float) -> int | None:
+        """From a post to its completion. None until one has succeeded."""
+        return self._latencies.percentile_ps(percentile)
+
+    def recovery(self) -> dict[str, int]:
+        """What it took to repair losses so far."""
+        asking, answering = self.requester.counters, self.responder.counters
+        retransmitted = asking["retransmitted"]
+        if self.plan.opcode is WrOpcode.RDMA_READ:
+            needed = self.responder.msn * (-(-self.size // self.responder.attributes.path_mtu) or 1)
+            retransmitted += max(answering["sent"] - answering["sequence-naks-sent"] - needed, 0)
+        return {
+            "retransmitted_packets": retransmitted,
+            "timeouts": asking["timeouts"],
+            "sequence_naks": answering["sequence-naks-sent"],
+            "implicit_naks": asking["implicit-naks"],
+            "rnr_naks": answering["rnr-naks-sent"],
+        }
+
+    def _wait_until(self, time_ps: int) -> None:
+        if not self._is_waiting:
+            self._is_waiting = True
+            self.requester.host.at(time_ps, self._on_due)
+
+    def _on_due(self) -> None:
+        self._is_waiting = False
+        self._post()
+
+    def _post(self) -> None:
+        opcode, _, count, depth, start_ps, interval_ps, _, _ = self.plan
+        requester = self.requester
+        now_ps = requester.host.now_ps
+        while self.sent < count and self.sent - self.completed < depth and self.failure is None:
+            if interval_ps and (due_ps := start_ps + self.sent * interval_ps) > now_ps:
+                self._wait_until(due_ps)
+                return
+            local, remote = self._stretches[self.sent % _SHIFTS]
+            requester.post_send(opcode, local, wr_id=now_ps, remote_addr=remote.addr, rkey=remote.lkey)
+            self.sent += 1
+
+    def _on_completion(self, completion: WorkCompletion) -> None:
+        if not completion.status:
+            self.completed += 1
+            self._latencies.add(completion.time_ps - completion.wr_id)
+            self._post()
+        elif self.failure is None:  # The rest are flushed.
+            self.failure = Failure(completion.status, completion.time_ps, self.completed + 1)
+
+    def _on_read(self, completion: WorkCompletion) -> None:
+        if not completion.status:
+            self._check(completion.byte_len)
+        self._on_completion(completion)
+
+    def _post_receive(self) -> None:
+        self.responder.post_recv(self._target)
+
+    def _on_receive(self, completion: WorkCompletion) -> None:
+        if completion.status:
+            return
+        self._check(completion.byte_len)
+        if not self.plan.repost_ps:
+            self._post_receive()
+        elif self.delivered + self.corrupted + self.plan.receives <= self.count:
+            self.responder.host.at(completion.time_ps + self.plan.repost_ps, self._post_receive)
+
+    def _watching(self, execute: Callable[[Arrival], None]) -> Callable[[Arrival], None]:
+        responder = self.responder
+
+        def on_request(request: Arrival) -> None:
+            msn = responder.msn
+            execute(request)
+            if responder.msn != msn:
+                self._check(self.size)
+
+        return on_request
+
+    def _check(self, length: int) -> None:
+        if length == self.size and self._pattern.startswith(self._arrived, (self.delivered + self.corrupted) % _SHIFTS):
+            self.delivered += 1
+            self._last_delivered_ps = self._destination.now_ps
+        else:
+            self.corrupted += 1
