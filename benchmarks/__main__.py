@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import bulk, footprint, link, packets
+from benchmarks import bulk, footprint, link, packets, transport
 from benchmarks.measure import Comparison, Unavailable
 from benchmarks.workload import Workload
 
@@ -13,7 +13,7 @@ _CODEC = {
     case.__name__: case
     for case in (bulk.dissect, bulk.check, bulk.columns, packets.read, packets.build, packets.mutate, bulk.crc)
 }
-_NAMES = [*_CODEC, "link", "footprint", "link-memory"]
+_NAMES = [*_CODEC, "link", "transport", "footprint", "link-memory"]
 
 
 def _rate(per_second: float) -> str:
@@ -46,6 +46,11 @@ def main(names: tuple[str, ...], scale: float) -> None:
                     continue
                 if name == "link-memory":
                     click.echo("\n".join(["", *link.memory(int(1e6 * scale), int(100e6 * scale))]))
+                    continue
+                if name == "transport":
+                    for case in transport.CASES:
+                        for result in transport.rates(case, scale):
+                            click.echo(_row(case, result))
                     continue
                 for load in (small, large):
                     size = f"{len(load.payload)} B payload" if name == "link" else f"{len(load.template)} B"

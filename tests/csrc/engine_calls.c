@@ -1,25 +1,48 @@
 /* Random calls to the link engine, sensible and not. Standard input has native packets to send.
-   Prints how often each enum ibw_happening was journalled, then questions asked and wraps seen. */
+   Prints how often each enum ibw_happening was journalled, then questions asked, packets built, packets
+   placed by inlets, uses of rules that name a packet, and wraps seen. */
 #include <math.h>
 
 #include "fabric/engine.h"
 #include "harness.h"
+#include "transport/packets.h"
 
 #define ENGINES 400
 #define CALLS 400
 #define MOST_SAMPLES 64
-#define HAPPENINGS (IBW_STATE_CHANGED + 1)
+#define HAPPENINGS (IBW_MARK_PASSED + 1)
+#define MOST_ENDS 6 /* Of outlets, and of inlets. */
+#define MIDDLE_OPCODE 0x07
 #define PICK(...) ((const int64_t[]){__VA_ARGS__}[below(sizeof((const int64_t[]){__VA_ARGS__}) / sizeof(int64_t))])
 
 static sample samples[MOST_SAMPLES];
 static uint32_t sample_count;
-static uint64_t happenings[HAPPENINGS], questions;
+static uint64_t happenings[HAPPENINGS], questions, built, placed, named;
 
 static ibw_engine *engine;
 static ibw_shared *shared;
 static ibw_sink *sinks[2];
 static uint32_t ports, streams;
 static uint32_t hostility; /* One argument in this many makes no sense. */
+
+/* Memory is freed as soon as the engine may no longer use it, so that the sanitizer sees any later use. */
+static struct outlet {
+    uint32_t port, loan_count;
+    uint64_t put; /* Packets, less those cancelled. */
+    struct loan {
+        uint8_t *memory;
+        uint64_t until_sent;
+    } loans[CALLS];
+} outlets[MOST_ENDS];
+static struct inlet {
+    uint32_t port, size;
+    uint8_t *memory; /* NULL while it is closed. */
+    size_t room;
+} inlets[MOST_ENDS];
+static struct naming_rule {
+    uint32_t port, number;
+} naming_rules[CALLS];
+static uint32_t outlet_count, inlet_count, naming_rule_count;
 
 static bool hostile(void)
 {
@@ -125,6 +148,174 @@ static void send_some(uint32_t port, bool as_stream)
     free(bytes);
 }
 
+/* A route from a sample's own headers, sometimes spoilt. */
+static ibw_route some_route(void)
+{
+    const sample *s = &samples[below(sample_count)];
+    ibw_layout layout;
+    ibw_walk(s->bytes, s->len, s->len, IBW_LINK_INFINIBAND, &layout);
+    ibw_route route = {.stack = layout.stack, .src_qp = awkward()};
+    while (route.stack.kind[route.stack.count - 1] != IBW_BTH)
+        route.stack.count--;
+    memcpy(route.head, s->bytes, route.stack.at[route.stack.count]);
+    if (hostile())
+        mutate(route.head, sizeof route.head);
+    if (hostile())
+        mutate((uint8_t *)&route.stack, sizeof route.stack);
+    if (hostile())
+        route.stack.at[below(4)] = (uint16_t)awkward();
+    return route;
+}
+
+/* Returns a block of exactly the packet's length, which is 0 if it was refused. */
+static uint8_t *build(uint8_t opcode, uint32_t psn, size_t size, size_t *len)
+{
+    ibw_route made = some_route(), *route = copy_of(&made, sizeof made);
+    uint8_t *payload = random_bytes(size), *packet = block(IBW_LONGEST_BUILT);
+    unsigned flags = hostile() ? awkward() : 0;
+    *len = ibw_build(route, opcode, psn, flags, draw(), awkward(), awkward(), awkward(), draw(), draw(), payload, size, packet);
+    CHECK(*len <= IBW_LONGEST_BUILT && (!*len || (*len > size && size <= IBW_LARGEST_MTU)));
+    built += *len > 0;
+    uint8_t *exact = copy_of(packet, *len);
+    free(route);
+    free(payload);
+    free(packet);
+    return exact;
+}
+
+static void build_and_read(void)
+{
+    size_t len, size = below(2) ? below(70) : (size_t)PICK(0, 4093, 4096, 4097, 5000);
+    uint8_t opcode = (uint8_t)(below(2) ? draw() : below(0x18));
+    uint32_t psn = awkward();
+    bool is_built = below(2);
+    uint8_t *bytes = is_built ? build(opcode, psn, size, &len) : some_packet(&len);
+    ibw_arrival arrival;
+    if (ibw_read_arrival(bytes, len, hostile() ? (int)awkward() : IBW_LINK_INFINIBAND, &arrival)) {
+        CHECK(!arrival.size || (size_t)arrival.payload_at + arrival.size <= len);
+        CHECK(!is_built || arrival.broken || (arrival.opcode == opcode && arrival.psn == (psn & 0xFFFFFF) && arrival.size == size));
+    }
+    free(bytes);
+}
+
+static void take_back_loans(struct outlet *outlet, uint64_t sent)
+{
+    for (uint32_t i = outlet->loan_count; i--;)
+        if (outlet->loans[i].until_sent <= sent) {
+            free(outlet->loans[i].memory);
+            outlet->loans[i] = outlet->loans[--outlet->loan_count];
+        }
+}
+
+static void check_outlets(void)
+{
+    for (uint32_t number = 0; number < outlet_count; number++) {
+        const ibw_outlet_status *status = ibw_outlet_status_of(engine, number);
+        CHECK(status && status->sent + status->waiting == outlets[number].put && status->repeated <= status->sent);
+        take_back_loans(&outlets[number], status->sent);
+    }
+    CHECK(!ibw_outlet_status_of(engine, outlet_count));
+}
+
+static void add_outlet_and_inlet(uint32_t port)
+{
+    if (outlet_count == MOST_ENDS)
+        return;
+    CHECK(ibw_add_outlet(engine, port) == (port < ports ? (int)outlet_count : IBW_REFUSED));
+    CHECK(ibw_add_inlet(engine, port ^ 1) == (port < ports ? (int)inlet_count : IBW_REFUSED));
+    if (port < ports) {
+        outlets[outlet_count++] = (struct outlet){.port = port};
+        inlets[inlet_count++] = (struct inlet){.port = port ^ 1};
+    }
+}
+
+static void put_packet(uint32_t number)
+{
+    size_t len;
+    uint8_t *bytes = some_packet(&len);
+    bool is_sound = number < outlet_count && len && len <= IBW_LONGEST_SEND;
+    uint64_t end = hostile() ? (uint64_t)extreme_time() : below(50);
+    CHECK(ibw_put_packet(engine, number, bytes, len, end, below(2)) == (is_sound ? 0 : IBW_REFUSED));
+    if (is_sound)
+        outlets[number].put++;
+    free(bytes);
+}
+
+static void close_inlet(uint32_t number)
+{
+    ibw_inlet_status status = ibw_close_inlet(engine, number);
+    if (number >= inlet_count || !inlets[number].memory) {
+        CHECK(!status.placed);
+        return;
+    }
+    CHECK(status.placed * inlets[number].size <= inlets[number].room && status.last_placed_ps <= shared->now_ps);
+    placed += status.placed;
+    free(inlets[number].memory);
+    inlets[number].memory = NULL;
+}
+
+static void open_inlet(uint32_t number, const uint8_t *model, size_t len, uint32_t psn, uint32_t size)
+{
+    size_t room = below(2) ? below(40000) : (size_t)(size % 8192) * below(9);
+    uint8_t *memory = block(room), opcode = hostile() ? (uint8_t)draw() : MIDDLE_OPCODE;
+    int result = ibw_open_inlet(engine, number, model, len, opcode, psn, size, memory, room);
+    CHECK(result == IBW_REFUSED || (!result && number < inlet_count && !inlets[number].memory));
+    if (result)
+        free(memory);
+    else
+        inlets[number] = (struct inlet){inlets[number].port, size, memory, room};
+}
+
+/* The inlet of the same number is at the other end, and is usually opened for it. */
+static void put_run(uint32_t number)
+{
+    uint32_t size = hostile() ? below(4200) : (uint32_t)PICK(4, 256, 1024, 4096), psn = (uint32_t)PICK(0, 0xFFFFFD, awkward());
+    size_t len, more_len = hostile() ? below(9000) : size * below(9);
+    uint8_t *bytes = hostile() ? some_packet(&len) : build(hostile() ? (uint8_t)draw() : MIDDLE_OPCODE, psn, size, &len);
+    uint8_t *more = random_bytes(more_len);
+    if (below(4))
+        close_inlet(number);
+    open_inlet(number, bytes, len, psn, hostile() ? awkward() : size);
+    const ibw_outlet_status *status = ibw_outlet_status_of(engine, number);
+    int result = ibw_put_run(engine, number, bytes, len, hostile() ? UINT64_MAX : below(50), more, more_len);
+    CHECK(result == IBW_REFUSED || (!result && status));
+    if (result) {
+        free(more);
+    } else {
+        struct outlet *outlet = &outlets[number];
+        CHECK(status->sent + status->waiting > outlet->put);
+        outlet->put = status->sent + status->waiting;
+        outlet->loans[outlet->loan_count++] = (struct loan){more, outlet->put};
+    }
+    free(bytes);
+}
+
+static void cancel_outlet(uint32_t number)
+{
+    CHECK(ibw_cancel_outlet(engine, number) == (number < outlet_count ? 0 : IBW_REFUSED));
+    if (number < outlet_count) {
+        outlets[number].put = ibw_outlet_status_of(engine, number)->sent;
+        take_back_loans(&outlets[number], UINT64_MAX);
+    }
+}
+
+static void act_as_a_host(uint32_t port)
+{
+    uint32_t number = number_below(outlet_count), choice = below(16);
+    if (choice < 1 || !outlet_count)
+        add_outlet_and_inlet(port);
+    else if (choice < 5)
+        put_packet(number);
+    else if (choice < 9)
+        put_run(number);
+    else if (choice < 11)
+        cancel_outlet(number);
+    else if (choice < 12)
+        close_inlet(number);
+    else
+        build_and_read();
+}
+
 static double fraction(void)
 {
     static const double odd[] = {NAN, INFINITY, -1, 0, 5e-324, 1, 2};
@@ -155,7 +346,16 @@ static int add_rule(uint32_t port)
     rule.last = below(2) ? UINT64_MAX : awkward();
     rule.probability = fraction();
     rule.seed = draw();
-    return ibw_add_rule(engine, port, &rule);
+    if (below(2)) {
+        rule.name = (ibw_packet_name){(uint8_t)number_below(4), {IBW_ANY_QP, awkward()}, 0, 0, number_below(3), 0};
+        rule.name.requester_lid = (uint16_t)number_below(2);
+        rule.name.first_psn = awkward();
+        rule.name.attempts = below(2) ? 0 : draw();
+    }
+    int number = ibw_add_rule(engine, port, &rule);
+    if (number >= 0 && rule.name.roles)
+        naming_rules[naming_rule_count++] = (struct naming_rule){port, (uint32_t)number};
+    return number;
 }
 
 static void read_journal(void)
@@ -166,6 +366,7 @@ static void read_journal(void)
         memcpy(&record, shared->journal + at, sizeof record);
         CHECK(record.what < HAPPENINGS && record.port < ports && record.kept <= record.len);
         CHECK(record.time_ps >= 0 && record.time_ps <= shared->now_ps);
+        CHECK(record.what != IBW_MARK_PASSED || (record.sequence < outlet_count && outlets[record.sequence].port == record.port));
         happenings[record.what]++;
         at += sizeof record + (record.kept + 7u) / 8 * 8;
     }
@@ -209,11 +410,13 @@ static void check_status(uint32_t port)
 
 static void make_a_call(void)
 {
-    uint32_t port = number_below(ports), choice = below(64);
+    uint32_t port = number_below(ports), choice = below(88);
     int64_t before_ps = shared->now_ps;
     ibw_sink *sink = sinks[below(2)];
     int result = IBW_REFUSED;
-    if (choice < 20) {
+    if (choice >= 64) {
+        act_as_a_host(port);
+    } else if (choice < 20) {
         run();
     } else if (choice < 38) {
         send_some(port, choice < 22);
@@ -249,6 +452,7 @@ static void make_a_call(void)
         read_journal();
         sink->len = 0;
     }
+    check_outlets();
     CHECK(result == IBW_REFUSED || (result >= 0 && port < ports));
     CHECK(shared->now_ps >= before_ps && shared->now_ps <= IBW_END_OF_TIME && sink->len <= sink->capacity);
 }
@@ -257,7 +461,7 @@ static void start(void)
 {
     CHECK(engine = ibw_engine_new());
     shared = ibw_shared_of(engine);
-    ports = streams = 0;
+    ports = streams = outlet_count = inlet_count = naming_rule_count = 0;
 }
 
 static void try_an_engine(unsigned links)
@@ -275,7 +479,16 @@ static void try_an_engine(unsigned links)
         add_link();
     for (unsigned call = 0; call < CALLS; call++)
         make_a_call();
+    for (const struct naming_rule *rule = naming_rules; rule < naming_rules + naming_rule_count; rule++)
+        named += (uint64_t)ibw_rule_uses(engine, rule->port, rule->number);
+    /* Half are left open, and no outlet is cancelled, for the engine to free. */
+    for (uint32_t number = 0; number < inlet_count; number += 2)
+        close_inlet(number);
     ibw_engine_free(engine);
+    for (uint32_t number = 0; number < outlet_count; number++) {
+        take_back_loans(&outlets[number], UINT64_MAX);
+        free(inlets[number].memory);
+    }
     for (unsigned i = 0; i < 2; i++) {
         free(sinks[i]->bytes);
         free(sinks[i]);
@@ -313,6 +526,7 @@ int main(int argc, char **argv)
     shared = NULL;
     for (unsigned what = 0; what < HAPPENINGS; what++)
         printf("%llu ", (unsigned long long)happenings[what]);
-    printf("%llu %u\n", (unsigned long long)questions, wraps);
+    printf("%llu %llu %llu %llu %u\n", (unsigned long long)questions, (unsigned long long)built, (unsigned long long)placed,
+           (unsigned long long)named, wraps);
     return 0;
 }
