@@ -1,9 +1,13 @@
 """Rules: what they pick, and what they do."""
 
+from random import Random
+
 import pytest
 
-from ibwire import BTH, LRH
+import ibwire
+from ibwire import AETH, BTH, LRH
 from ibwire.fabric import BitErrors, Corrupt, Delay, Drop, Duplicate, Link, SettingError
+from ibwire.transport import Access, Host, MemoryRegion, RCQueuePair, WcStatus, WrOpcode, connect
 
 
 def numbered(count):
@@ -190,3 +194,115 @@ def test_a_burst_keeps_to_its_direction_and_ends_while_the_wire_is_idle():
     link.run("100ms")
     for port in (link.a, link.b):
         assert 60 < port.counters()["PortRcvErrors"] < 140  # 100 bursts start, give or take four deviations.
+
+
+class Connection:
+    """Both queue pairs have the same number, as they do on fresh hosts."""
+
+    def __init__(self, sq_psn=0, **settings):
+        self.link, hosts = Link(**settings), (Host(lid=1), Host(lid=2))
+        self.link.a.attach(hosts[0])
+        self.link.b.attach(hosts[1])
+        self.qp, self.peer = map(RCQueuePair, hosts)
+        connect(self.qp, self.peer, sq_psn=sq_psn)
+        self.here, self.there = (
+            MemoryRegion(h.pd, bytearray(Random(i).randbytes(6 * 4096)), Access.ALL) for i, h in enumerate(hosts)
+        )
+
+    def move(self, opcode=WrOpcode.RDMA_WRITE, size=6 * 4096):
+        self.qp.post_send(opcode, self.here[:size], remote_addr=self.there.addr, rkey=self.there.rkey)
+        self.link.run()
+        [completion] = self.qp.send_cq.poll()
+        assert completion.status is not WcStatus.SUCCESS or self.here.buffer[:size] == self.there.buffer[:size]
+        return completion.status
+
+    def dropped(self):
+        return [(drop.port, drop.packet.bth.opcode.name[3:], drop.packet.bth.psn) for drop in self.link.fabric.drops]
+
+
+def test_a_write_that_loses_its_second_packet_once(tmp_path):
+    pair = Connection()
+    pair.link.inject(Drop(), qp=pair.qp, packet=2)
+    with pair.link.b.tap(tmp_path / "b.pcap"):
+        assert pair.move(size=12288) is WcStatus.SUCCESS
+    packets = list(ibwire.read(tmp_path / "b.pcap"))
+    assert [(p.bth.opcode.name[3:], p.bth.psn, p.aeth.syndrome if AETH in p else None) for p in packets] == [
+        ("RDMA_WRITE_FIRST", 0, None),
+        ("RDMA_WRITE_LAST", 2, None),
+        ("ACKNOWLEDGE", 1, 0x60),
+        ("RDMA_WRITE_MIDDLE", 1, None),
+        ("RDMA_WRITE_LAST", 2, None),
+        ("ACKNOWLEDGE", 2, 0x1F),
+    ]
+
+
+@pytest.mark.parametrize("sq_psn", [0, 77, 2**23, 2**24 - 4, 2**24 - 3, 2**24 - 1])
+@pytest.mark.parametrize("by_number", [False, True])
+def test_drop_the_fourth_packet_twice(sq_psn, by_number):
+    pair = Connection(sq_psn)
+    pair.link.inject(Drop(), qp=pair.peer.qpn if by_number else pair.qp, packet=4, attempt=[1, 2])
+    assert pair.move() is WcStatus.SUCCESS
+    assert pair.dropped() == [("a", "RDMA_WRITE_MIDDLE", (sq_psn + 3) % 2**24)] * 2
+
+
+@pytest.mark.parametrize(
+    ("opcode", "selection", "dropped"),
+    [
+        (WrOpcode.RDMA_WRITE, {"role": "response", "nth": 1}, [("b", "ACKNOWLEDGE", 4)]),
+        (WrOpcode.RDMA_WRITE, {"packet": 6, "role": "any"}, [("a", "RDMA_WRITE_LAST", 4), ("b", "ACKNOWLEDGE", 4)]),
+        (WrOpcode.RDMA_WRITE, {"packet": 6, "attempt": 2}, []),
+        (WrOpcode.RDMA_WRITE, {"packet": 6, "nth": range(1, 4)}, [("a", "RDMA_WRITE_LAST", 4)] * 3),
+        # The first retry gets the other five acknowledged, so the count of seven starts again.
+        (WrOpcode.RDMA_WRITE, {"packet": 6, "attempt": "all"}, [("a", "RDMA_WRITE_LAST", 4)] * 9),
+        (WrOpcode.RDMA_READ, {"role": "response", "packet": 2}, [("b", "RDMA_READ_RESPONSE_MIDDLE", 0)]),
+        (WrOpcode.RDMA_READ, {"packet": 1}, [("a", "RDMA_READ_REQUEST", 2**24 - 1)]),
+        (WrOpcode.RDMA_READ, {"packet": 2}, []),
+    ],
+)
+def test_requests_and_responses_are_told_apart(opcode, selection, dropped):
+    pair = Connection(2**24 - 1)
+    pair.link.inject(Drop(), qp=pair.qp, **selection)
+    others = pair.link.inject(Drop(), qp=pair.peer, role="any")
+    assert pair.move(opcode) is (WcStatus.RETRY_EXC_ERR if len(dropped) == 9 else WcStatus.SUCCESS)
+    assert (pair.dropped(), others.uses) == (dropped, 0)
+
+
+def test_an_attempt_counts_even_if_an_earlier_rule_garbles_its_psn():
+    pair = Connection()
+    pair.link.inject(Corrupt(byte=17, mask=0x40), qp=pair.qp, packet=6)
+    second = pair.link.inject(Drop(), qp=pair.qp, packet=6, attempt=2)
+    assert (pair.move(), second.uses, pair.qp.counters["timeouts"]) == (WcStatus.SUCCESS, 1, 2)
+
+
+def test_a_links_replay_is_an_attempt():
+    pair = Connection(retry=True)
+    rule = pair.link.inject(Drop(), qp=pair.qp, packet=4, attempt=range(1, 3))
+    assert (pair.move(), rule.uses, pair.qp.counters["retransmitted"]) == (WcStatus.SUCCESS, 2, 0)
+
+
+def test_packets_are_counted_on_past_a_whole_turn_of_the_psns():
+    link = Link()
+    first, later = (link.inject(Drop(), qp=2, packet=number, attempt="all") for number in (1, 2**24 + 1))
+    link.a.send(LRH() / BTH(psn=(5 + step * 2**22) % 2**24) / bytes(4 * step) for step in range(10))
+    link.run()
+    assert ([len(drop.packet.payload) // 4 for drop in link.fabric.drops], first.uses, later.uses) == ([0, 4], 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("selection", "key"),
+    [
+        ({"packet": 1}, "packet"),
+        ({"qp": 2, "packet": 0}, "packet"),
+        ({"qp": 2, "attempt": 1}, "attempt"),
+        *(({"qp": 2, "packet": 1, "attempt": bad}, "attempt") for bad in (0, [], "twice", range(1, 10**18), 1.5)),
+        ({"qp": 2**24}, "qp"),
+        ({"qp": RCQueuePair(Host(lid=1))}, "qp"),
+        ({"qp": 2, "packet": 1, "role": "response"}, "qp"),
+        ({"role": "ack"}, "role"),
+        ({"qp": 2, "frames": "ack"}, "frames"),
+    ],
+)
+def test_a_name_that_fits_no_packet_is_refused(selection, key):
+    with pytest.raises(SettingError) as caught:
+        Link().inject(Drop(), **selection)
+    assert caught.value.key == key

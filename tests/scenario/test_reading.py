@@ -67,7 +67,7 @@ def event(kind, **keys):
         ({"host.h2.lanes": 2}, "host.h2", "h0, h1"),
         ({"traffic": []}, "traffic", "length >= 1"),
         ({"traffic": {"kind": "stream"}}, "traffic", "[[traffic]]"),
-        ({"traffic.0.kind": "write"}, "traffic[0].kind", "has stream"),
+        ({"traffic.0.kind": "teleport"}, "traffic[0].kind", "has stream, write, read, send"),
         ({"traffic.1.kind": "stream"}, "traffic[1].from", "missing"),
         ({"traffic.0.size": "1GiB"}, "traffic[0].size", "MTU of 4096"),
         ({"traffic[0].count": -1}, "traffic[0].count", "whole number"),

@@ -18,11 +18,15 @@ from ibwire.scenario.timeline import MOST_SAMPLES, Timeline
 from tests.scenario.samples import CLEAN, SHORT
 
 LINE_GBPS = 400 * 4096 / (4096 + 28)
-# Of each example's first traffic: the packets delivered, the goodput, and why packets are dropped.
+# Of each example's first traffic: the messages delivered, the goodput, and why packets are dropped.
 EXPECTED = {
     "long-cable": (500, approx(100.75, rel=0.03), set()),
     "noisy-cable": (20000, approx(LINE_GBPS * 0.95578, rel=0.03), set()),
     "noisy-cable-no-retry": (approx(20000 * 0.9967, abs=30), approx(LINE_GBPS * 0.9967, rel=0.002), {"bad-vcrc"}),
+    "noisy-write": (1000, approx(100.75 * 0.94, rel=0.02), set()),
+    "noisy-write-no-retry": (1000, approx(100.75 * 0.91, rel=0.02), {"bad-vcrc"}),
+    "one-nak": (1, approx(400 * 3 / 5, rel=0.06), {"fault"}),
+    "receiver-not-ready": (400, approx(33, rel=0.02), set()),
     "one-replay": (4, approx(208, rel=0.01), set()),
     "slow-receiver": (2000, approx(222, rel=0.01), set()),
     "two-lanes": (6000, approx(LINE_GBPS * 3 / 4, rel=0.001), set()),
@@ -51,7 +55,8 @@ def test_an_example_shows_what_it_says(name):
     assert traffic["count"] == traffic["sent"] == traffic["delivered"] + traffic["dropped"]
     reasons = {drop["reason"] for drop in results["drops"]}
     assert (traffic["delivered"], traffic["goodput_gbps"], reasons) == EXPECTED[name]
-    assert len(results["drop_records"]) == traffic["dropped"]
+    assert traffic["kind"] != "stream" or len(results["drop_records"]) == traffic["dropped"]
+    assert len(results["drop_records"]) == sum(drop["count"] for drop in results["drops"])
 
 
 @pytest.mark.parametrize(
