@@ -141,7 +141,7 @@ def _plan(traffic: schema.ReliableTraffic, size: int) -> Plan:
     if not isinstance(traffic, schema.SendTraffic):
         return plan
     receives = units.whole_number("receives", depth if traffic.receives is None else traffic.receives, 1, _MOST_DEPTH)
-    return plan._replace(receives=receives, repost_ps=units.picoseconds("repost", schema.with_unit(traffic.repost)))
+    return replace(plan, receives=receives, repost_ps=units.picoseconds("repost", schema.with_unit(traffic.repost)))
 
 
 def _attributes(traffic: schema.ReliableTraffic, link_mtu: int, depth: int) -> Changes:

@@ -1,6 +1,7 @@
 """WRITE, READ and SEND traffic: messages over a pair of RC queue pairs, each checked as it arrives."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ _SHIFTS = 251
 _PATTERN_PERIOD = 1_000_003  # A prime, so that no two packets of a long message are alike.
 
 
-class Plan(NamedTuple):
+@dataclass(frozen=True)
+class Plan:
     opcode: WrOpcode
     size: int
     count: int
@@ -118,15 +120,14 @@ class Transfer:
         self._post()
 
     def _post(self) -> None:
-        opcode, _, count, depth, start_ps, interval_ps, _, _ = self.plan
-        requester = self.requester
+        plan, requester = self.plan, self.requester
         now_ps = requester.host.now_ps
-        while self.sent < count and self.sent - self.completed < depth and self.failure is None:
-            if interval_ps and (due_ps := start_ps + self.sent * interval_ps) > now_ps:
+        while self.sent < plan.count and self.sent - self.completed < plan.depth and self.failure is None:
+            if plan.interval_ps and (due_ps := plan.start_ps + self.sent * plan.interval_ps) > now_ps:
                 self._wait_until(due_ps)
                 return
             local, remote = self._stretches[self.sent % _SHIFTS]
-            requester.post_send(opcode, local, wr_id=now_ps, remote_addr=remote.addr, rkey=remote.lkey)
+            requester.post_send(plan.opcode, local, wr_id=now_ps, remote_addr=remote.addr, rkey=remote.lkey)
             self.sent += 1
 
     def _on_completion(self, completion: WorkCompletion) -> None:

@@ -139,7 +139,9 @@ def test_random_calls_to_the_link_engine(run):
         LRH(vl=1) / BTH(),
         LRH(vl=15) / BTH() / bytes(256),
     ]
-    *happenings, questions, built, placed, named, wraps = run("engine_calls", map(as_sample, packets), ENGINE_ASAN_OPTIONS)
+    *happenings, questions, built, placed, named, wraps = run(
+        "engine_calls", map(as_sample, packets), ENGINE_ASAN_OPTIONS
+    )
     assert len(happenings) == lib.IBW_MARK_PASSED + 1
     assert min(*happenings, questions, built, placed, named) > 50
     assert wraps == 2
