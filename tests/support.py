@@ -11,6 +11,12 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "captures"
 OUTSIDE_CAPTURES = ROOT.parent / "shared" / "captures"
+THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
+
+
+def thoroughly(*cases):
+    """Cases that repeat what quicker ones show, and that only the thorough profile runs."""
+    return cases if THOROUGH else ()
 
 
 def outside(name):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from ibwire import BTH, LRH, UDP, Ethernet, IPv4
-from tests.support import ROOT, program
+from tests.support import ROOT, program, thoroughly
 
 pytest.importorskip("cocotbext.axi")
 
@@ -45,7 +45,7 @@ def test_the_design_agrees_with_ibwire(tmp_path):
     assert min(map(int, counts)) > 10
 
 
-@pytest.mark.parametrize(("bug", "clue"), [("2", "the ECN field was not masked"), ("3", "bth.fecn")])
+@pytest.mark.parametrize(("bug", "clue"), [("2", "the ECN field was not masked"), *thoroughly(("3", "bth.fecn"))])
 def test_a_planted_masking_bug_is_caught_and_explained(tmp_path, bug, clue):
     result = run_example("--bug", bug, "--width", "512", "--cases", "0", cwd=tmp_path)
     assert result.returncode == 1

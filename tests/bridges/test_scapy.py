@@ -127,7 +127,7 @@ def test_every_kind_of_frame_at_every_cut(name):
         assert_same_reading(theirs, ours)
 
 
-@settings(max_examples=400)
+@settings(max_examples=2 * settings().max_examples)
 @given(any_frames)
 def test_malformed_frames_keep_their_bytes(frame):
     wire, link, uncaptured = frame

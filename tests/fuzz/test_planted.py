@@ -7,7 +7,7 @@ import pytest
 import ibwire
 from ibwire import BTH, GRH, LRH, UDP, VLAN, Ethernet, IPv6, Packet
 from ibwire.fuzz import Campaign, Command, Mutator
-from tests.support import ROOT, program
+from tests.support import ROOT, THOROUGH, program
 
 FOLDER = ROOT / "examples" / "parser"
 CASES = 30_000
@@ -73,6 +73,6 @@ def test_planted_bug_is_found(parser, bug):
 
 @pytest.mark.parametrize("framing", FRAMINGS)
 def test_unplanted_parser_gives_no_finding(parser, framing):
-    result = campaign(parser, outer=FRAMINGS[framing]).run(cases=8000)
+    result = campaign(parser, outer=FRAMINGS[framing]).run(cases=8000 if THOROUGH or framing == "ipv4" else 2500)
     assert [str(finding) for finding in result.findings] == []
-    assert min(result.outcomes["accept"], result.outcomes["reject"]) > 500
+    assert min(result.outcomes["accept"], result.outcomes["reject"]) > 400

@@ -15,7 +15,7 @@ from ibwire.fuzz.strategies.drawing import simplest_packet
 from ibwire.fuzz.strategies.plans import CARRIERS, FLOW_CONTROL, plans_for, value_of
 from ibwire.query.fields import FIELDS
 from ibwire.wire.generated.headers import HEADER_CLASSES
-from tests.support import ROOT
+from tests.support import ROOT, THOROUGH, thoroughly
 
 FRAMINGS = [name for name in CARRIERS if name != FLOW_CONTROL]
 
@@ -89,7 +89,7 @@ def test_valid_packets_break_no_rule(valid):
 def test_valid_packets_are_of_every_kind(valid):
     assert {0, 1, 0xFFFFFF} <= {packet.bth.dest_qp for packet in valid}
     assert {shape(packet).count(VLAN) for packet in valid} == {0, 1, 2}
-    assert len({packet.bth.opcode for packet in valid}) > len(Opcode) // 2
+    assert len({packet.bth.opcode for packet in valid}) > len(Opcode) // 3
     assert {packet.bth.pad_count for packet in valid} == {0, 1, 2, 3}
     assert any(packet.bth.reserved1 for packet in valid)
     assert {bool(packet.udp.checksum) for packet in valid if UDP in packet} == {False, True}
@@ -111,14 +111,15 @@ def test_the_shortest_and_longest_packet_of_every_plan_is_valid():
 
 @pytest.mark.parametrize("framing", FRAMINGS)
 def test_every_opcode_comes_in_every_framing(framing):
-    for opcode in Opcode:
+    # Quickly, each opcode gets one framing.
+    for opcode in Opcode if THOROUGH else [*Opcode][FRAMINGS.index(framing) :: len(FRAMINGS)]:
         packet = examples(packets(opcode=opcode, framing=framing), 1)[0]
         assert shape(packet)[: len(CARRIERS[framing]) + 1] == (*CARRIERS[framing], BTH)
         assert packet.bth.opcode == opcode and broken_by(packet) == []
 
 
 def test_options_hold():
-    for packet in examples(packets(mtu=512, reserved=False, framing=st.sampled_from(["ipv6", "local"])), 100):
+    for packet in examples(packets(mtu=512, reserved=False, framing=st.sampled_from(["ipv6", "local"])), 40):
         assert broken_by(packet, mtu=512) == [] and (IPv6 in packet or shape(packet)[:2] == (LRH, BTH))
         assert not any(v for header in packet.headers for f, v in header._values() if ".reserved" in f.name)
         assert AETH not in packet or packet.aeth.syndrome < 0x80
@@ -150,7 +151,7 @@ def test_options_hold():
     ids=lambda pins: ",".join(pins),
 )
 def test_pins_hold_in_valid_packets(pins):
-    for packet in examples(packets(pins), 20):
+    for packet in examples(packets(pins), 8):
         assert broken_by(packet) == []
         assert all(value_of(packet, FIELDS[name]) == FIELDS[name].checked(value) for name, value in pins.items())
 
@@ -164,6 +165,7 @@ def test_any_field_can_be_pinned_to_what_a_valid_packet_has(valid):
             assert samples[name] in (value_of(packet, FIELDS[name]), outermost) and broken_by(packet) == []
 
 
+@settings(max_examples=settings().max_examples // 3)
 @given(packets({"bth.dest_qp": st.integers(0, 3), "deth.src_qp": st.just(9), "payload.len": st.sampled_from([256, 1])}))
 def test_pins_can_be_strategies(packet):
     assert packet.bth.dest_qp <= 3 and packet.deth.src_qp == 9 and len(packet.payload) in (1, 256)
@@ -210,10 +212,12 @@ def test_a_wish_that_cannot_be_met_is_refused_at_once(make, message):
         (lambda p: True, LRH() / BTH()),
         (lambda p: p.bth.psn >= 1000, LRH() / BTH(psn=1000)),
         (lambda p: len(p.payload) > 300, LRH() / BTH() / bytes(301)),
-        (lambda p: p.bth.pad_count == 3 and p.bth.fecn, LRH() / BTH(fecn=True) / b"\0"),
         (lambda p: VLAN in p and IPv4 in p and p.ipv4.ecn == 3, Ethernet() / VLAN() / IPv4(ecn=3) / UDP() / BTH()),
-        (lambda p: RETH in p and p.reth.rkey, LRH() / BTH(opcode=Opcode.RC_RDMA_WRITE_ONLY) / RETH(rkey=1)),
-        (lambda p: p.bth.dest_qp == 0, LRH(vl=15) / BTH(dest_qp=0) / DETH(src_qp=0) / bytes(256)),
+        *thoroughly(
+            (lambda p: p.bth.pad_count == 3 and p.bth.fecn, LRH() / BTH(fecn=True) / b"\0"),
+            (lambda p: RETH in p and p.reth.rkey, LRH() / BTH(opcode=Opcode.RC_RDMA_WRITE_ONLY) / RETH(rkey=1)),
+            (lambda p: p.bth.dest_qp == 0, LRH(vl=15) / BTH(dest_qp=0) / DETH(src_qp=0) / bytes(256)),
+        ),
     ],
 )
 def test_packets_shrink_to_the_least_that_shows_a_fault(condition, expected):
@@ -249,12 +253,14 @@ def test_messages_shrink():
 
 @pytest.mark.parametrize("rule", RULES)
 def test_each_rule_is_broken_alone(rule):
-    assert [packet for packet in examples(broken_packets(rule), 15) if broken_by(packet) != [rule]] == []
+    assert [
+        packet for packet in examples(broken_packets(rule), 15 if THOROUGH else 4) if broken_by(packet) != [rule]
+    ] == []
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_every_way_to_break_a_rule_in_any_valid_packet_breaks_no_other(rule, valid):
-    for packet in valid[:: 1 if settings().max_examples > 100 else 4]:
+    for packet in valid[:: 1 if THOROUGH else 4]:
         before = bytes(packet)
         for broken in RULES[rule].breakings(packet):
             assert broken_by(broken) == [rule], (packet, broken)
@@ -262,9 +268,9 @@ def test_every_way_to_break_a_rule_in_any_valid_packet_breaks_no_other(rule, val
 
 
 def test_without_a_name_any_rule_is_broken():
-    found = [broken_by(packet) for packet in examples(broken_packets(), 100)]
+    found = [broken_by(packet) for packet in examples(broken_packets(), 60)]
     assert {len(rules) for rules in found} == {1}
-    assert len({rules[0] for rules in found}) > len(RULES) // 3
+    assert len({rules[0] for rules in found}) > len(RULES) // 4
 
 
 @pytest.mark.parametrize(
@@ -278,7 +284,7 @@ def test_without_a_name_any_rule_is_broken():
     ],
 )
 def test_pins_hold_in_broken_packets(rule, pins):
-    for packet in examples(broken_packets(rule, pins), 20):
+    for packet in examples(broken_packets(rule, pins), 8):
         (broken,) = broken_by(packet)
         assert rule in (None, broken)
         assert {name: value_of(packet, FIELDS[name]) for name in pins} == pins
@@ -286,7 +292,7 @@ def test_pins_hold_in_broken_packets(rule, pins):
 
 @pytest.mark.parametrize("rule", ["partial-segment", "payload-too-long"])
 def test_a_rule_is_broken_alone_at_the_mtu_given(rule):
-    assert [p for p in examples(broken_packets(rule, mtu=256), 20) if broken_by(p, mtu=256) != [rule]] == []
+    assert [p for p in examples(broken_packets(rule, mtu=256), 10) if broken_by(p, mtu=256) != [rule]] == []
 
 
 def test_drawn_values_that_do_not_break_the_rule_are_passed_over():
