@@ -143,6 +143,7 @@ def export(target: str, cases: int, format: str | None, width: int | None, **cas
     A capture has a comment on each case. A corpus is a folder for libFuzzer or AFL++. Vectors are
     AXI-Stream beats for $readmemh.
     """
+    from ibwire.capture.claims import claim, status_of
     from ibwire.capture.target import format_suffix
     from ibwire.fuzz import write_cases, write_corpus, write_vectors
     from ibwire.fuzz.campaign.order import Order
@@ -158,14 +159,14 @@ def export(target: str, cases: int, format: str | None, width: int | None, **cas
         raise Error(f"--width is for vectors, and this is a {format}")
     if target == "-" and (format == "corpus" or (format == "capture" and is_terminal(sys.stdout))):
         raise Error(f"a {format} cannot go there; name a {'folder' if format == 'corpus' else 'file'} as OUT")
-    seeds = case_options["seeds"]
-    if seeds and os.path.exists(seeds) and os.path.exists(target) and os.path.samefile(seeds, target):
-        raise Error("OUT is the file of the seeds, which would be lost")
     chosen = map(Order(_mutator(**case_options)).case, range(cases))
-    if format == "vectors":
-        write_vectors(target, chosen, width=64 if width is None else width)
-    else:
-        (write_cases if format == "capture" else write_corpus)(target, chosen)
+    # The seeds have been read and closed, but they are still an input.
+    seeds = case_options["seeds"]
+    with claim(status_of(sys.stdin) if seeds == "-" else os.stat(seeds) if seeds else None, "--seeds", writing=False):
+        if format == "vectors":
+            write_vectors(target, chosen, width=64 if width is None else width)
+        else:
+            (write_cases if format == "capture" else write_corpus)(target, chosen)
 
 
 def _mutator(seeds: str | None, framing: Any, keep: tuple[str, ...], seed: int, mtu: int | None) -> "Mutator":

@@ -15,9 +15,6 @@ from ibwire.fuzz.case import Case
 from ibwire.wire.packet import Packet
 from ibwire.wire.stack import INTERFACE, LINK_TYPE, NUMBER, TIME_NS
 
-__all__ = ["write_cases", "write_corpus", "write_vectors"]
-
-
 _Cases: TypeAlias = Iterable[Case | Packet] | Case | Packet
 
 # libFuzzer and AFL++ pass over a folder whose name starts with a dot.

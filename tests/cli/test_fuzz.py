@@ -11,7 +11,7 @@ import pytest
 import ibwire
 from ibwire.fuzz import Mutator
 from ibwire.fuzz.campaign.order import Order
-from tests.cli.running import PATIENCE_S, available, invoke, output_of, refusal, started, terminal
+from tests.cli.running import PATIENCE_S, as_in_the_foreground, available, invoke, output_of, refusal, started, terminal
 from tests.fuzz.test_targets import has_ended
 
 TARGETS = """
@@ -112,7 +112,9 @@ def test_bad_usage(arguments, words):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_keeps_the_findings_and_prints_the_report(folder, number):
-    with started("fuzz", "run", "--call", "mine:stuck", "--time", 600, "--timeout", 600) as process:
+    with started(
+        "fuzz", "run", "--call", "mine:stuck", "--time", 600, "--timeout", 600, preexec_fn=as_in_the_foreground
+    ) as process:
         deadline = time.monotonic() + PATIENCE_S
         while not (folder / "pids").exists() and time.monotonic() < deadline:
             time.sleep(0.01)
@@ -143,4 +145,7 @@ def test_export_gives_the_cases_of_a_run(folder):
     assert list(map(bytes, ibwire.read("out.pcapng"))) == wanted
     assert [path.read_bytes() for path in sorted((folder / "corpus").iterdir())] == wanted
     assert (folder / "out.hex").read_text().count("// #") == len(wanted)
-    assert "would be lost" in refusal("fuzz", "export", "out.pcapng", "--seeds", "out.pcapng")
+    assert "both the input" in refusal("fuzz", "export", "out.pcapng", "--seeds", "out.pcapng")
+    with open("out.pcapng") as seeds, started("fuzz", "export", "out.pcapng", "--seeds", "-", stdin=seeds) as process:
+        assert process.wait(PATIENCE_S) == 2
+    assert list(map(bytes, ibwire.read("out.pcapng"))) == wanted

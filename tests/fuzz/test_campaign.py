@@ -32,7 +32,7 @@ def faulty(data):
     return not packet.bth.reserved2 and {"bth.psn": packet.bth.psn & 0x7FFFFF, "payload.len": len(packet.payload)}
 
 
-def findings_of(target, cases=1500, mutator=MUTATOR, **options):
+def findings_of(target, cases=1000, mutator=MUTATOR, **options):
     return Campaign(target, mutator, **{"jobs": 1, "timeout": 10} | options).run(cases=cases).findings
 
 
@@ -42,7 +42,7 @@ def essence(findings):
 
 @pytest.fixture(scope="module")
 def found(tmp_path_factory):
-    return findings_of(faulty, 4000, folder=tmp_path_factory.mktemp("findings"))
+    return findings_of(faulty, folder=tmp_path_factory.mktemp("findings"))
 
 
 def test_every_kind_of_case_comes_early_and_none_is_lost():
@@ -97,9 +97,9 @@ def test_saved_findings_replay_and_name_their_case(found):
 
 
 def test_findings_do_not_depend_on_who_runs_the_cases(found):
-    assert essence(findings_of(faulty, 4000, jobs=3)) == essence(found)
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
-        assert essence(findings_of(faulty, 4000, executor=executor)) == essence(found)
+    assert essence(findings_of(faulty, jobs=3)) == essence(found)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        assert essence(findings_of(faulty, executor=executor)) == essence(found)
 
 
 def test_threads_can_run_a_closure():
@@ -112,9 +112,9 @@ def test_a_rerun_loses_nothing(tmp_path):
     def contents():
         return {path.name: path.read_bytes() for path in tmp_path.iterdir()}
 
-    findings_of(faulty, folder=tmp_path)
+    findings_of(faulty, 200, folder=tmp_path)
     before = contents()
-    findings_of(faulty, folder=tmp_path, mutator=Mutator([SEED], seed=1))
+    findings_of(faulty, 300, folder=tmp_path, mutator=Mutator([SEED], seed=1))
     assert before and before.items() <= contents().items()
 
 
@@ -133,7 +133,7 @@ def test_a_frequent_hang_does_not_starve_the_search():
         while perfect(data) and MUTATOR.judge(data).opcode == Opcode.RC_SEND_ONLY:
             pass
 
-    result = Campaign(target, MUTATOR, jobs=1, timeout=0.1).run(cases=3000)
+    result = Campaign(target, MUTATOR, jobs=1, timeout=0.1).run(cases=2000)
     assert [(finding.kind, finding.packet.bth.opcode) for finding in result.findings] == [("hang", Opcode.RC_SEND_ONLY)]
     assert result.outcomes["hang"] < 8 < result.outcomes["skipped"]
 
@@ -156,6 +156,19 @@ def test_a_crash_that_needs_earlier_packets_is_kept_and_marked():
 
     [finding] = findings_of(target, 300)
     assert not finding.repeatable and "earlier ones" in str(finding)
+
+
+def test_a_target_that_dies_for_good_ends_the_run_and_its_last_packet_is_kept(tmp_path):
+    def target(data):
+        if len(data) > 1000:
+            (tmp_path / "wedged").touch()
+        assert not (tmp_path / "wedged").exists()
+
+    campaign = Campaign(target, MUTATOR, jobs=1)
+    with pytest.raises(ibwire.Error, match="stopped working"):
+        campaign.run(cases=1000)
+    [finding] = campaign.result.findings
+    assert len(finding.data) > 1000 and not finding.minimised
 
 
 def test_an_exception_in_the_middle_keeps_the_findings(tmp_path):

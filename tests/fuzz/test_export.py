@@ -11,8 +11,7 @@ import pytest
 import ibwire
 from ibwire import BTH, LRH, RETH, UDP, Ethernet, FlowControl, IPv4, Packet
 from ibwire.capture.writer import open_writer
-from ibwire.fuzz import Case, Mutator
-from ibwire.fuzz.export import write_cases, write_corpus, write_vectors
+from ibwire.fuzz import Case, Mutator, write_cases, write_corpus, write_vectors
 from tests.support import ROOT, SAMPLES, program
 
 NATIVE = LRH() / BTH(psn=7) / RETH(rkey=1) / b"hello"

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from ibwire._errors import Error
 from ibwire.fuzz.campaign.findings import Finding, Folder, load
@@ -28,6 +29,7 @@ _MOST_JOBS, _MOST_DEFAULT_JOBS = 256, 8
 _LONGEST_TIMEOUT_S = 86400
 _FIRST_START = 10  # Timeouts that a target may take to start, before we know how long it needs.
 _MOST_SEEDS_TRIED, _MOST_SEEDS_HUNG = 64, 2
+_CHANCES_TO_REVIVE = 3
 _CHUNK_S, _LARGEST_CHUNK = 0.2, 4096
 
 
@@ -124,16 +126,16 @@ class _Run:
         plan = self._plan
         with ExitStack() as cleanup:
             runner = cleanup.enter_context(Runner(plan.target, plan.timeout, _FIRST_START * plan.timeout, self._tick))
-            usual_seconds = self._try_seeds(runner)
+            seed, usual_seconds = self._try_seeds(runner)
             _ = plan.twins  # Made once, before the workers are forked.
             self._deadline = time.monotonic() + seconds
-            self._triage = Triage(plan, runner, folder, usual_seconds)
+            self._triage = Triage(plan, runner, folder, usual_seconds, partial(self._check_alive, runner, seed))
             self._workers = Forked(plan, jobs) if executor is None else Borrowed(plan, executor)
             cleanup.callback(self._workers.close)
             self._search(self._workers, self._triage, cases, 2 * jobs, usual_seconds)
 
-    def _try_seeds(self, runner: Runner) -> float:
-        """Refuses a target that handles none of them. Returns the time that a packet takes."""
+    def _try_seeds(self, runner: Runner) -> tuple[bytes, float]:
+        """Refuses a target that handles none of them. Returns one that it handles, and the time that it takes."""
         plan, refusals = self._plan, []
         for data in map(bytes, plan.mutator.seeds[:_MOST_SEEDS_TRIED]):
             runner.close()
@@ -146,11 +148,18 @@ class _Run:
                 if runner.run(data)[:2] == ("crash", "exit status 0"):
                     raise Error("the target exits after one packet, so it cannot be persistent")
                 runner.close()
-                return time.monotonic() - answered
+                return data, time.monotonic() - answered
             refusals.append(outcome)
             if sum(refusal.word == "hang" for refusal in refusals) == _MOST_SEEDS_HUNG:
                 break
         raise Error(f"the target handles none of its seeds: {_refusal_text(refusals[0], plan.target)}")
+
+    def _check_alive(self, runner: Runner, seed: bytes) -> None:
+        for _ in range(_CHANCES_TO_REVIVE):
+            runner.close()
+            if not (outcome := runner.run(seed)).is_fatal:
+                return
+        raise Error(f"the target has stopped working, even for its seed: {_refusal_text(outcome, self._plan.target)}")
 
     def _search(self, workers: Workers, triage: Triage, cases: int, window: int, seconds_each: float) -> None:
         pending: deque[tuple[Chunk, Future[ChunkResult]]] = deque()

@@ -6,6 +6,7 @@ neither on the number of workers nor on their speed.
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -30,7 +31,12 @@ _OUTPUT_KEPT = 8000
 
 
 class Triage:
-    def __init__(self, plan: Plan, runner: Runner, folder: Folder | None, usual_seconds: float) -> None:
+    """`check_alive` raises if the target no longer handles its seed. Every packet would then seem to be a cause."""
+
+    def __init__(
+        self, plan: Plan, runner: Runner, folder: Folder | None, usual_seconds: float, check_alive: Callable[[], None]
+    ) -> None:
+        self._check_alive = check_alive
         self.findings: dict[_Key, Finding] = {}
         self.unexamined = self.unrepeatable = 0
         self._plan, self._runner, self._folder = plan, runner, folder
@@ -87,6 +93,8 @@ class Triage:
         if is_new:  # Kept from the first moment, in case the run ends during the search.
             self._keep(draft_key, draft)
         again = attempt(case)
+        if is_new and again is not None and again.kind in _COSTS:
+            self._check_alive()
         if again is not None and is_same(again, fault):
             minimiser.find_cause()
             pattern = self._pattern(minimiser, traits.opcode)
@@ -132,6 +140,8 @@ class Triage:
             self._keep(key, replace(draft, group=key[1], repeatable=False))
 
     def _confirmed(self, case: Case, known: Fault) -> Fault | None:
+        if known.kind in _COSTS:
+            self._check_alive()
         self._runner.close()
         fault = self._plan.judge.fault(case, self._runner.run(case.data))
         return fault if fault is not None and is_same(fault, known) else None
