@@ -52,7 +52,8 @@ class Case:
 
     @property
     def changes(self) -> tuple[str, ...]:
-        if isinstance(valid := self._changes, Case):
+        if isinstance(self._changes, Case):
+            valid = self._changes
             return (*valid.changes, *changes_in_words(self.packet, valid.packet))
         records = CHANGE.iter_unpack(self._changes)
         return tuple(_describe(what, subject, a << 64 | b, c << 64 | d) for what, subject, a, b, c, d in records)
