@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 WARNINGS := -Werror -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 
-.PHONY: build demo test lint bench generate clean FORCE
+.PHONY: build demo test lint bench fuzz generate clean FORCE
 
 build: $(VENV)/kernel.stamp
 
@@ -28,6 +28,9 @@ lint: build $(VENV)/test.extra $(VENV)/lint.extra $(VENV)/bench.extra
 
 bench: build $(VENV)/bench.extra
 	$(BIN)/python -m benchmarks $(ARGS)
+
+fuzz: build $(VENV)/test.extra
+	$(BIN)/python -m tests.csrc.fuzzing $(or $(SECONDS),1280) $(ARGS)
 
 generate: build
 	$(BIN)/python -m ibwire._codegen
