@@ -12,6 +12,7 @@ from ibwire.cli.dissect import dissect
 from ibwire.cli.emulate import emulate
 from ibwire.cli.exits import BAD_INPUT, discard_output, disconnect_output, explain_os_error
 from ibwire.cli.fields import fields
+from ibwire.cli.fuzz import fuzz
 from ibwire.cli.interop import interop
 from ibwire.cli.options import warn
 from ibwire.cli.rewrite import rewrite
@@ -42,7 +43,7 @@ def _fail(message: str) -> NoReturn:
 
 @click.group(
     cls=_Commands,
-    commands=[dissect, check, rewrite, fields, rules, emulate, interop],
+    commands=[dissect, check, rewrite, emulate, fuzz, interop, fields, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="ibwire")
