@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ibwire._errors import CaptureError
 from ibwire._kernel import ffi, lib
 from ibwire.capture.reader import BATCH_FRAMES, Reader
+from ibwire.capture.series import Series
 from ibwire.capture.source import Source
 from ibwire.capture.target import Target
 from ibwire.capture.writer import Format, open_writer
@@ -31,7 +32,7 @@ def read(source: Source, *, where: str | None = None, link: LinkName | None = No
     return packets_of(Reader(source, link), selection)
 
 
-def packets_of(reader: Reader, selection: Filter) -> Iterator[Packet]:
+def packets_of(reader: Reader | Series, selection: Filter) -> Iterator[Packet]:
     entries = ffi.new("ibw_entry[]", BATCH_FRAMES)
     new, shapes = object.__new__, SHAPES
     with reader:

@@ -55,7 +55,7 @@ class Reader:
         self._frames = ffi.new("ibw_frame[]", BATCH_FRAMES)
         self._c_interfaces = ffi.new("ibw_interface[]", 8)
         self._file_header = b""
-        self._offset = 0
+        self._offset = self._numbered_after = 0
         self.interfaces: list[Interface] = []
         self.on_progress: Callable[[], None] = lambda: None
         with ExitStack() as cleanup:
@@ -102,11 +102,12 @@ class Reader:
 
     @property
     def frames_seen(self) -> int:
-        return int(self._scanner.frames_seen)
+        return int(self._scanner.frames_seen) - self._numbered_after
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, numbered_after: int = 0) -> Iterator[Batch]:
         """Yields every whole frame before it raises for what is wrong with the next."""
         scanner, frames = self._scanner, self._frames
+        scanner.frames_seen = self._numbered_after = numbered_after
         if self._file_header:
             yield Batch(frames, 0, memoryview(self._file_header), self._file_header, True)
         self._offset = len(self._file_header)

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ibwire.capture.reader import Reader
+from ibwire.capture.series import Series
 from ibwire.cli.options import is_terminal
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def _late_bar(make_bar: Callable[[], "Progress"], status: Callable[[], dict[str,
 
 
 @contextmanager
-def progress_of(reader: Reader, output: str) -> Iterator[None]:
+def progress_of(reader: Reader | Series, output: str) -> Iterator[None]:
     """Shows nothing unless standard error is a terminal that the data is not going to."""
     if not is_terminal(sys.stderr) or (output == "-" and is_terminal(sys.stdout)):
         yield
@@ -49,7 +50,7 @@ def progress_of(reader: Reader, output: str) -> Iterator[None]:
         yield
 
 
-def _bar(reader: Reader) -> "Progress":
+def _bar(reader: Reader | Series) -> "Progress":
     from rich import progress
     from rich.console import Console
 
