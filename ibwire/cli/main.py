@@ -13,6 +13,7 @@ from ibwire.cli.emulate import emulate
 from ibwire.cli.exits import BAD_INPUT, discard_output, disconnect_output, explain_os_error
 from ibwire.cli.fields import fields
 from ibwire.cli.fuzz import fuzz
+from ibwire.cli.messages import messages
 from ibwire.cli.options import warn
 from ibwire.cli.rewrite import rewrite
 from ibwire.cli.rules import rules
@@ -42,7 +43,7 @@ def _fail(message: str) -> NoReturn:
 
 @click.group(
     cls=_Commands,
-    commands=[dissect, check, rewrite, fields, rules, emulate, fuzz],
+    commands=[dissect, check, messages, rewrite, fields, rules, emulate, fuzz],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="ibwire")
