@@ -8,6 +8,7 @@ import click
 
 from ibwire._errors import Error
 from ibwire.cli.check import check
+from ibwire.cli.diff import diff
 from ibwire.cli.dissect import dissect
 from ibwire.cli.emulate import emulate
 from ibwire.cli.exits import BAD_INPUT, discard_output, disconnect_output, explain_os_error
@@ -43,14 +44,14 @@ def _fail(message: str) -> NoReturn:
 
 @click.group(
     cls=_Commands,
-    commands=[dissect, check, messages, rewrite, fields, rules, emulate, fuzz],
+    commands=[dissect, check, diff, messages, rewrite, fields, rules, emulate, fuzz],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="ibwire")
 def ibwire() -> None:
     """InfiniBand and RoCE at packet level.
 
-    Exit status: 0 done; 1 check or fuzz found something; 2 bad usage or unreadable input.
+    Exit status: 0 done; 1 check, diff or fuzz found something; 2 bad usage or unreadable input.
     """
 
 
