@@ -166,7 +166,8 @@ static void on_transport(ibw_analyzer *analyzer, ibw_view *view, const uint8_t *
     /* Only now, since the packet may have turned out to be another connection's first. */
     enter(flow, view, bth, at);
     flow->report.cnps += is_cnp;
-    flow->report.ecn_marks += is_marked(view, bth);
+    if (is_marked(view, bth))
+        IBW_REPORT(analyzer, flow, IBW_MARKED, packet.psn, at.ns, 0, at.frame);
     if (is_damaged)
         IBW_REPORT(analyzer, flow, icrc == IBW_BAD ? IBW_DAMAGED : IBW_DAMAGED_ON_LINK, packet.psn, at.ns, 0, at.frame);
 }

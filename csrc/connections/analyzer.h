@@ -10,7 +10,7 @@
 #define IBW_TIME_SLICES 32
 #define IBW_EVENT_FRAMES 4
 
-/* ibwire/analysis/causes.py has the words for each, and says what its frames and detail are. */
+/* ibwire/analysis/connections/ has the words for each, which show what its frames and details are. */
 enum ibw_cause {
     IBW_LOST_BEFORE_TAP,
     IBW_LOST_AFTER_TAP,
@@ -23,6 +23,7 @@ enum ibw_cause {
     IBW_ACK_LOST,
     IBW_TIMEOUT_ANSWERED,
     IBW_TIMEOUT_UNANSWERED,
+    IBW_TIMEOUT_FOR_RESPONSE,
     IBW_TIMEOUT_AFTER_NAK,
     IBW_TIMEOUT_ONE_SIDED,
     IBW_RETRIES_EXHAUSTED,
@@ -37,6 +38,7 @@ enum ibw_cause {
     IBW_REORDERED_AFTER_TAP,
     IBW_DUPLICATED,
     IBW_COPIED,
+    IBW_MARKED,
     IBW_GAP_PROVEN,
     IBW_GAP_UNREPAIRED,
     IBW_GAP_UNRELIABLE,
@@ -96,7 +98,7 @@ typedef struct {
     uint64_t first_frame, last_frame, first_request_frame, first_response_frame;
     int64_t first_ns, last_ns;
     uint64_t packets, responses, repeated_requests, repeated_bytes;
-    uint64_t sequence_naks, rnr_naks, other_naks, ecn_marks, cnps;
+    uint64_t sequence_naks, rnr_naks, other_naks, cnps;
     uint64_t copies, copied_requests, copied_naks; /* Not in the other counts. */
     ibw_traffic traffic;
     ibw_spread ack_latency, read_latency;

@@ -154,6 +154,7 @@ void ibw_renew_from_suspect(ibw_analyzer *analyzer, ibw_flow *flow)
     const ibw_flow was = *flow;
     const ibw_step_back *first = &was.requests.suspect;
     flow->requests.is_suspect = flow->requests.is_recovering = false;
+    flow->requests.loss.is_open &= flow->requests.loss.repeat.frame != first->at.frame;
     flow->requests.timeouts.in_a_row = 0;
     ibw_flow_report *old = renew(analyzer, flow), *report = &flow->report;
     uint64_t moved = IBW_MIN(was.requests.if_new.requests, was.report.repeated_requests);

@@ -187,10 +187,7 @@ void ibw_clear_suspicion(ibw_analyzer *analyzer, ibw_flow *flow)
     if (!requests->is_suspect)
         return;
     requests->is_suspect = false;
-    const ibw_past_read *read = back->operation == IBW_DO_READ || back->operation == IBW_DO_ATOMIC ? ibw_recall_read(flow, back->psn) : NULL;
-    if (read)
-        report_lost_response(analyzer, flow, back, read);
-    else
+    if (back->operation != IBW_DO_READ && back->operation != IBW_DO_ATOMIC)
         report_timeout(analyzer, flow, back, IBW_ACK_LOST, requests->suspect_answer);
     report_timeout(analyzer, flow, back, IBW_TIMEOUT_ANSWERED, requests->suspect_answer);
 }
@@ -199,7 +196,9 @@ static void judge_timeout(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step
 {
     ibw_requests *requests = &flow->requests;
     count_timeout(analyzer, flow, back);
-    if (back->was_acknowledged) {
+    bool is_response_missing = requests->loss.is_open && requests->loss.repeat.frame == back->at.frame &&
+                               requests->loss.cause == IBW_RESPONSE_LOST_BEFORE_TAP;
+    if (back->was_acknowledged && !is_response_missing) {
         requests->is_suspect = true;
         requests->suspect = *back;
         requests->suspect_answer = requests->answer.frame;
@@ -207,8 +206,8 @@ static void judge_timeout(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step
         ibw_list_unpaired(analyzer, flow);
         return;
     }
-    requests->timeouts.has_open_tail = flow->partner && requests->is_in_message && requests->timeouts.in_a_row == 1;
-    report_timeout(analyzer, flow, back, flow->partner ? IBW_TIMEOUT_UNANSWERED : IBW_TIMEOUT_ONE_SIDED, 0);
+    requests->timeouts.has_open_tail = requests->is_in_message && requests->timeouts.in_a_row == 1;
+    report_timeout(analyzer, flow, back, is_response_missing ? IBW_TIMEOUT_FOR_RESPONSE : flow->partner ? IBW_TIMEOUT_UNANSWERED : IBW_TIMEOUT_ONE_SIDED, 0);
 }
 
 static void judge_lateness(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *back)
@@ -302,7 +301,7 @@ static bool judge(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *b
             report_lost_response(analyzer, flow, back, read);
         return true;
     }
-    if (is_resumed && !back->was_acknowledged)
+    if (is_resumed || (read && back->was_acknowledged && is_quiet))
         report_lost_response(analyzer, flow, back, read);
 
     bool is_from_oldest = flow->partner && back->psn == (requests->has_answer ? requests->acknowledged : flow->report.first_psn);

@@ -12,7 +12,7 @@ void ibw_conclude_lone_nak(ibw_analyzer *analyzer, ibw_flow *flow)
     ibw_responses *responses = &flow->responses;
     if (responses->lone_nak.frame)
         ibw_report(analyzer, flow, (ibw_incident){0, responses->lone_nak_psn, IBW_LOST_SOMEWHERE, responses->lone_nak.ns, 0, true,
-                                                  {responses->lone_nak.frame}}, 1);
+                                                  {0, responses->lone_nak.frame}}, 1);
     responses->lone_nak.frame = 0;
 }
 

@@ -1,7 +1,11 @@
-"""The protocol's rules, and checking packets against them."""
+"""Checking packets against the protocol's rules, and following, comparing and reassembling connections."""
 
+from ibwire.analysis.capture_checking import check_sequences
 from ibwire.analysis.checking import Violation, check, violations
 from ibwire.analysis.comparing import diff
+from ibwire.analysis.connections.model import Connection, Finding, Report
+from ibwire.analysis.connections.running import analyze, analyze_each
+from ibwire.analysis.connections.spanning import Verdict
 from ibwire.analysis.diff_judge import Mismatch
 from ibwire.analysis.difference import Comparison, Difference
 from ibwire.analysis.icrc import IcrcExplanation, explain_icrc
@@ -9,5 +13,26 @@ from ibwire.analysis.message import Message
 from ibwire.analysis.message_reading import messages
 from ibwire.analysis.rules import RULES, Reaction, Rule
 
-__all__ = ["RULES", "IcrcExplanation", "Reaction", "Rule", "Violation", "check", "explain_icrc", "violations"]
-__all__ += ["Comparison", "Difference", "Message", "Mismatch", "diff", "messages"]
+__all__ = [
+    "RULES",
+    "Comparison",
+    "Connection",
+    "Difference",
+    "Finding",
+    "IcrcExplanation",
+    "Message",
+    "Mismatch",
+    "Reaction",
+    "Report",
+    "Rule",
+    "Verdict",
+    "Violation",
+    "analyze",
+    "analyze_each",
+    "check",
+    "check_sequences",
+    "diff",
+    "explain_icrc",
+    "messages",
+    "violations",
+]

@@ -5,14 +5,13 @@ from typing import Any, NamedTuple
 
 from ibwire._kernel import ffi, lib
 from ibwire.analysis.rules import RULES, find_rule, mask_of, rule_numbered
-from ibwire.capture.reader import Reader
+from ibwire.capture.packets import packet_of
+from ibwire.capture.reader import Batch, Reader
 from ibwire.capture.source import Source
 from ibwire.query.filter import Filter
-from ibwire.wire.decode import LinkName, decode
+from ibwire.wire.decode import LinkName
 from ibwire.wire.packet import Packet
 from ibwire.wire.segment import checked_mtu
-from ibwire.wire.shape import LINK_NAMES
-from ibwire.wire.stack import LINK
 
 NO_LIMIT = 2**64 - 1
 _NOTES = mask_of(rule for rule in RULES.values() if rule.is_note)
@@ -57,22 +56,19 @@ class Checker:
         lib.ibw_check_frames(self.tally, frame, 1, _EVERY_FRAME.c_filter)
         return [Violation(*details, packet) for _, details in self._listed()]
 
+    def _in_batch(self, batch: Batch, selection: Filter) -> Iterator[tuple[list[Violation], Any]]:
+        """What each call of the kernel found, and the last frame that it took."""
+        done = 0
+        while done < batch.length:
+            frames = batch.frames + done
+            done += lib.ibw_check_frames(self.tally, frames, batch.length - done, selection.c_filter)
+            yield [Violation(*details, packet_of(frames[i])) for i, details in self._listed()], batch.frames[done - 1]
+
     def of_capture(self, reader: Reader, selection: Filter) -> Iterator[Violation]:
         with reader:
             for batch in reader.batches():
-                done = 0
-                while done < batch.length:
-                    frames = batch.frames + done
-                    done += lib.ibw_check_frames(self.tally, frames, batch.length - done, selection.c_filter)
-                    for index, details in self._listed():
-                        yield Violation(*details, _packet_of(frames[index]))
-
-
-def _packet_of(frame: Any) -> Packet:
-    wire_len = min(max(frame.wire_len, frame.cap_len), lib.IBW_MAX_PACKET_BYTES)
-    packet = decode(ffi.buffer(frame.bytes, frame.cap_len)[:], LINK_NAMES[frame.link], wire_len=wire_len)
-    packet._origin = (frame.number, frame.time_ns, frame.interface, frame.link_type, *packet._origin[LINK:])
-    return packet
+                for found, _ in self._in_batch(batch, selection):
+                    yield from found
 
 
 def violations(packet: Packet, *, mtu: int | None = None) -> list[Violation]:
@@ -88,6 +84,6 @@ def check(
     ignore: Iterable[str] = (),
     link: LinkName | None = None,
 ) -> Iterator[Violation]:
-    """Yields every violation in a capture or in hex text, but for the rules named in `ignore`."""
+    """Yields every violation by a single packet in a capture or in hex text, but for the rules named in `ignore`."""
     checker, selection = Checker(mtu, ignore), Filter(where)
     return checker.of_capture(Reader(source, link), selection)

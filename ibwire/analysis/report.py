@@ -5,7 +5,10 @@ import textwrap
 from collections.abc import Iterable
 from typing import IO
 
-from ibwire.analysis.checking import Checker, Violation
+from ibwire.analysis.capture_checking import CaptureChecker, SpanningViolation
+from ibwire.analysis.checking import Violation
+from ibwire.analysis.connections.causes import counted
+from ibwire.analysis.connections.spanning import SPANNING_RULES
 from ibwire.analysis.icrc import explain_icrc
 from ibwire.analysis.rules import RULES
 
@@ -14,31 +17,27 @@ _ALARM, _WARNING, _PLAIN = "\033[1;31m", "\033[1;33m", "\033[0m"
 _MOST_DUMPS = 3  # After these, an explanation is only its diagnosis.
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 class TextReport:
-    def __init__(self, out: IO[bytes], explain: bool, colour: bool) -> None:
-        self._out, self._explain, self._colour = out, explain, colour
+    def __init__(self, out: IO[bytes], explain: bool, colour: bool, verbose: bool) -> None:
+        self._out, self._explain, self._colour, self._verbose = out, explain, colour, verbose
         self._dumps_left = _MOST_DUMPS
 
     def _print(self, text: str) -> None:
         self._out.write(f"{text}\n".encode(errors="backslashreplace"))
 
     def _label(self, rule: str) -> str:
-        is_note = RULES[rule].is_note
+        is_note = rule in RULES and RULES[rule].is_note
         label = f"{rule} (a note)" if is_note else rule
         return f"{_WARNING if is_note else _ALARM}{label}{_PLAIN}" if self._colour else label
 
-    def add(self, name: str, violations: Iterable[Violation], checker: Checker) -> None:
+    def add(self, name: str, violations: Iterable[Violation | SpanningViolation], checker: CaptureChecker) -> None:
         """A damaged file still gets the summary of what could be read."""
         is_read = False
         try:
             for violation in violations:
-                number = violation.packet.frame.number
+                number = violation.packet.frame.number if isinstance(violation, Violation) else violation.frames[0]
                 self._print(f"{name}: frame {number}: {self._label(violation.rule)}: {violation.message}")
-                if self._explain and violation.rule == "bad-icrc":
+                if self._explain and violation.rule == "bad-icrc" and isinstance(violation, Violation):
                     explanation = explain_icrc(violation.packet)
                     self._dumps_left -= 1
                     text = str(explanation) if self._dumps_left >= 0 else explanation.diagnosis
@@ -49,22 +48,34 @@ class TextReport:
                 self._summarise(name, checker)
             self._out.flush()
 
-    def _summarise(self, name: str, checker: Checker) -> None:
+    def _summarise(self, name: str, checker: CaptureChecker) -> None:
         tally, counts = checker.tally, checker.counts()
         if not tally.packets:
             verdict = "no InfiniBand or RoCE packet to check"
         elif tally.faulty_packets:
             verb = "breaks" if tally.faulty_packets == 1 else "break"
-            verdict = f"{tally.faulty_packets:,} of {_counted(tally.packets, 'packet')} {verb} a rule"
+            verdict = f"{tally.faulty_packets:,} of {counted(tally.packets, 'packet')} {verb} a rule"
+        elif checker.has_found_something:
+            verdict = f"{counted(tally.packets, 'packet')}, each right by itself, break a rule together"
         else:
-            verdict = f"{_counted(tally.packets, 'packet')}, no rule broken"
+            verdict = f"{counted(tally.packets, 'packet')}, no rule broken"
         if tally.packets_without_crc:
             verdict += f"; {tally.packets_without_crc:,} had a CRC that was not captured"
         self._print(f"{name}: {verdict}")
         for rule, count in counts.items():
             unlisted = f", the first {tally.limit:,} listed" if count > tally.limit else ""
-            self._print(f"  {self._label(rule)}, {_counted(count, 'packet')}{unlisted}")
+            self._print(f"  {self._label(rule)}, {counted(count, 'packet')}{unlisted}")
             self._print(f"    Rule: {RULES[rule].sentence}\n    A receiver should {RULES[rule].reaction}.")
+        for one in checker.verdicts():
+            cases = f"{one.passed:,} passed, {counted(one.violations, 'violation')}, {one.cannot_tell:,} not told"
+            if one.violations:
+                self._print(
+                    f"  {self._label(one.rule)}: violation ({cases})\n    Rule: {SPANNING_RULES[one.rule].sentence}"
+                )
+            elif self._verbose:
+                self._print(
+                    f"  {one.rule}: {one.verdict} ({cases if one.passed or one.cannot_tell else 'never applied'})"
+                )
         if "bad-icrc" in counts and not self._explain:
             self._print("  --explain looks for the mistake behind a bad ICRC")
 
@@ -80,7 +91,9 @@ class JsonReport:
     def _write(self, text: str) -> None:
         self._out.write(text.encode())
 
-    def _entry(self, violation: Violation) -> dict[str, object]:
+    def _entry(self, violation: Violation | SpanningViolation) -> dict[str, object]:
+        if isinstance(violation, SpanningViolation):
+            return {"frame": violation.frames[0], "note": False, **violation._asdict()}
         rule, header, offset, message, packet = violation
         entry = {"frame": packet.frame.number, "rule": rule, "note": RULES[rule].is_note, "header": header}
         entry |= {"offset": offset, "message": message, "reaction": str(RULES[rule].reaction_to(packet))}
@@ -89,7 +102,7 @@ class JsonReport:
             return {**entry, "summed": explanation.summed.hex(), "mistakes": explanation.mistakes}
         return dict(entry)
 
-    def add(self, name: str, violations: Iterable[Violation], checker: Checker) -> None:
+    def add(self, name: str, violations: Iterable[Violation | SpanningViolation], checker: CaptureChecker) -> None:
         self._write(f'{self._separator}\n{{"file": {json.dumps(name)}, "violations": [')
         self._separator, is_read = ",", False
         try:
@@ -98,7 +111,9 @@ class JsonReport:
             is_read = True
         finally:
             totals = {key: getattr(checker.tally, key) for key in ("packets", "faulty_packets", "packets_without_crc")}
-            self._write(f"\n], {json.dumps({**totals, 'counts': checker.counts(), 'complete': is_read})[1:]}")
+            verdicts = [{**verdict._asdict(), "verdict": verdict.verdict} for verdict in checker.verdicts()]
+            rest = {**totals, "counts": checker.counts(), "verdicts": verdicts, "complete": is_read}
+            self._write(f"\n], {json.dumps(rest)[1:]}")
 
     def close(self) -> None:
         self._write("\n]}\n")

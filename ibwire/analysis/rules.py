@@ -140,10 +140,13 @@ RULES: Mapping[str, Rule] = MappingProxyType({rule.name: rule for rule in _TABLE
 rule_numbered = _TABLE.__getitem__
 
 
-def find_rule(name: str) -> Rule:
+def find_rule(name: str, also: Iterable[str] = ()) -> Rule:
+    """`also` has other names that the user may have meant."""
     key = name.strip().lower().replace("_", "-")
     if key not in RULES:
-        raise Error(f"there is no rule {quoted(name)}{suggestion(key, RULES) or '; `ibwire rules` lists them'}")
+        raise Error(
+            f"there is no rule {quoted(name)}{suggestion(key, [*RULES, *also]) or '; `ibwire rules` lists them'}"
+        )
     return RULES[key]
 
 

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from ibwire._errors import CaptureError
 from ibwire._kernel import ffi, lib
@@ -11,11 +12,11 @@ from ibwire.capture.source import Source
 from ibwire.capture.target import Target
 from ibwire.capture.writer import Format, open_writer
 from ibwire.query.filter import Filter
-from ibwire.wire.decode import LinkName
+from ibwire.wire.decode import LinkName, decode
 from ibwire.wire.header import Header
 from ibwire.wire.packet import Packet
-from ibwire.wire.shape import SHAPES
-from ibwire.wire.stack import INTERFACE, LINK_TYPE, NUMBER, TIME_NS
+from ibwire.wire.shape import LINK_NAMES, SHAPES
+from ibwire.wire.stack import INTERFACE, LINK, LINK_TYPE, NUMBER, TIME_NS
 
 _ENTRY = struct.Struct(f"=Qq6I{ffi.sizeof('ibw_stack')}s")  # An ibw_entry.
 _NATIVE_LINKS = {lib.IBW_LINK_INFINIBAND, lib.IBW_LINK_FLOW_CONTROL}
@@ -46,6 +47,14 @@ def packets_of(reader: Reader | Series, selection: Filter) -> Iterator[Packet]:
                 packet._pins = None
                 packet._origin = entry
                 yield packet
+
+
+def packet_of(frame: Any) -> Packet:
+    """One ibw_frame of a batch."""
+    wire_len = min(max(frame.wire_len, frame.cap_len), lib.IBW_MAX_PACKET_BYTES)
+    packet = decode(ffi.buffer(frame.bytes, frame.cap_len)[:], LINK_NAMES[frame.link], wire_len=wire_len)
+    packet._origin = (frame.number, frame.time_ns, frame.interface, frame.link_type, *packet._origin[LINK:])
+    return packet
 
 
 def write(target: Target, packets: Iterable[Packet | Header] | Packet | Header, *, format: Format | None = None) -> int:

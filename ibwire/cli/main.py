@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import click
 
 from ibwire._errors import Error
+from ibwire.cli.analyze import analyze
 from ibwire.cli.check import check
 from ibwire.cli.diff import diff
 from ibwire.cli.dissect import dissect
@@ -45,7 +46,7 @@ def _fail(message: str) -> NoReturn:
 
 @click.group(
     cls=_Commands,
-    commands=[dissect, check, diff, messages, rewrite, emulate, fuzz, interop, fields, rules],
+    commands=[analyze, dissect, check, diff, messages, rewrite, emulate, fuzz, interop, fields, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="ibwire")

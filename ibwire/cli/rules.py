@@ -8,12 +8,16 @@ import click
 def rules(word: str) -> None:
     """List the rules that check applies, with what a receiver should do, or those with WORD in their name."""
     from ibwire._errors import Error
+    from ibwire.analysis.connections.spanning import SPANNING_RULES
     from ibwire.analysis.rules import RULES
     from ibwire.wire.notation import quoted, suggestion
 
     matching = [rule for rule in RULES.values() if word.lower() in rule.name]
-    if not matching:
-        raise Error(f"no rule has {quoted(word)} in its name{suggestion(word.lower(), RULES)}")
+    spanning = [rule for rule in SPANNING_RULES.values() if word.lower() in rule.name]
+    if not matching and not spanning:
+        raise Error(f"no rule has {quoted(word)} in its name{suggestion(word.lower(), [*RULES, *SPANNING_RULES])}")
     for rule in matching:
         click.echo(f"{rule.name}{' (a note)' * rule.is_note}\n    {rule.sentence}")
         click.echo(f"    Otherwise a receiver should {rule.reaction}.")
+    for name, sentence, _ in spanning:
+        click.echo(f"{name}\n    {sentence}\n    It spans packets.")

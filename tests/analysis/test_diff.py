@@ -113,7 +113,7 @@ def test_timing_and_numbering_are_no_difference(framing, work):
 )  # fmt: skip
 def test_a_planted_field_is_named(good, name):
     header, field = name.split(".")
-    places = [index for index, packet in enumerate(good) if any(h._NAME == header for h in packet.headers)]
+    places = [index for index, packet in enumerate(good) if any(header == h._NAME for h in packet.headers)]
     for index in places[len(places) // 4 :: len(places) // 5]:
         bad = elsewhere(good)
         target = getattr(bad[index], header)

@@ -5,6 +5,7 @@ import pytest
 import ibwire
 from ibwire import BTH, GRH, LRH
 from ibwire.analysis import RULES
+from ibwire.analysis.connections.spanning import SPANNING_RULES
 from tests.cli.running import PATIENCE_S, invoke, output_of, refusal, started
 from tests.support import SAMPLES
 
@@ -74,5 +75,5 @@ def test_a_closed_pipe_keeps_the_verdict(many):
 
 
 def test_rules_lists_them_all():
-    assert [line.split()[0] for line in output_of("rules").decode().splitlines()[::3]] == list(RULES)
+    assert [line.split()[0] for line in output_of("rules").decode().splitlines()[::3]] == [*RULES, *SPANNING_RULES]
     assert "did you mean" in refusal("rules", "bad-irc")

@@ -1,0 +1,1 @@
+"""Following the connections of a capture. The per-packet work is in csrc/connections/."""

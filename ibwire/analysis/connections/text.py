@@ -1,0 +1,155 @@
+"""A report for a terminal: the trouble first, then the figures."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from ibwire._units import time_text
+from ibwire.analysis.connections.causes import counted
+from ibwire.analysis.connections.model import Connection, Direction, Finding, Report, Spread
+
+_BOLD, _ALARM, _WARNING, _PLAIN = "\033[1m", "\033[1;31m", "\033[1;33m", "\033[0m"
+_WIDTH = 110  # Never the terminal's, so that the bytes do not depend on the window.
+_FIRST_FEW = 10
+_MILD = ("reordered", "duplicate", "ecn-marked", "capture-gap")
+PAIRING_DOUBTS = {
+    "timing": "paired only by timing, since several connections have the same PSNs",
+    "only-candidate": "paired only because nothing else goes the other way",
+    "one-sided": "only one direction was captured",
+}
+
+
+def duration_text(time_ns: float) -> str:
+    return time_text(1000 * time_ns) if time_ns else "0"
+
+
+def size_text(size: float) -> str:
+    for unit in ("B", "kB", "MB", "GB"):
+        if size < 999.5:
+            return f"{size:.3g} {unit}"
+        size /= 1000
+    return f"{size:,.1f} TB"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int) -> Iterator[str]:
+    cells = [header, *([f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (
+            c.ljust(w) if i < text_columns else c.rjust(w) for i, (c, w) in enumerate(zip(row, widths, strict=True))
+        )
+        yield "  ".join(padded).rstrip()
+
+
+def headline(report: Report) -> str:
+    totals, others = report.totals, len(report.files) - 1
+    name = report.files[0].name + (f" and {counted(others, 'more file')}" if others else "")
+    if not totals.packets and not report.pauses and not report.lanes:
+        return f"{name}: no InfiniBand or RoCE packet among {counted(totals.frames, 'frame')}"
+    troubled = sum(any(f.kind != "capture-gap" for f in connection.findings) for connection in report.connections)
+    verdict = (
+        f"{troubled:,} in trouble" if troubled else "none in trouble" if report.all_findings() else "nothing wrong"
+    )
+    span = duration_text(totals.last_ns - totals.first_ns)
+    connections = counted(len(report.connections), "connection")
+    return f"{name}: {counted(totals.packets, 'packet')} in {span}, {connections}, {verdict}"
+
+
+def remarks(report: Report) -> Iterator[str]:
+    totals = report.totals
+    if totals.mirror_copies:
+        yield f"{counted(totals.mirror_copies, 'packet')} came twice, as from a mirror; the copies are left out."
+    if totals.packets_without_icrc:
+        yield f"{counted(totals.packets_without_icrc, 'packet')} had no ICRC in the capture, so damage cannot show."
+    if unsure := sum(not connection.pairing_is_sure for connection in report.connections):
+        yield f"In {counted(unsure, 'connection')}, marked ?, the pairing of the two directions is a guess."
+    for file in report.files[1:_FIRST_FEW]:
+        yield f"Frames from {file.first_frame:,} are in {file.name}."
+
+
+def _finding(finding: Finding, colour: bool) -> Iterator[str]:
+    paint, plain = (_WARNING if finding.kind in _MILD else _ALARM, _PLAIN) if colour else ("", "")
+    label = f"{finding.kind}{'' if finding.certain else '?'}"
+    text = f"{label}: {finding.message} Frames {', '.join(map(str, finding.frames))}."
+    first, *rest = textwrap.wrap(text, _WIDTH, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
+    yield first.replace(label, f"{paint}{label}{plain}", 1)
+    yield from rest
+
+
+def _findings(report: Report, limit: int, colour: bool) -> Iterator[str]:
+    troubled = [connection for connection in report.connections if connection.findings]
+    for finding in report.findings[:limit]:
+        yield from ("", "The link", *_finding(finding, colour))
+    for connection in troubled[:limit]:
+        notes = [connection.transport, connection.service, PAIRING_DOUBTS.get(connection.pairing)]
+        title = f"{_BOLD * colour}{connection}{_PLAIN * colour}"
+        yield from ("", f"{title} ({', '.join(filter(None, notes))})")
+        for finding in connection.findings:
+            yield from _finding(finding, colour)
+    if len(troubled) > limit or len(report.findings) > limit:
+        kinds: dict[str, list[int]] = {}
+        for _, finding in report.all_findings():
+            kinds.setdefault(finding.kind, []).append(finding.count)
+        yield from ("", "In all (--all lists every one):")
+        yield from _table(("finding", "connections", "cases"), ((k, len(c), sum(c)) for k, c in kinds.items()), 1)
+
+
+def _mean(spread: Spread | None) -> str:
+    return duration_text(spread.mean) if spread else "-"
+
+
+def operations_text(direction: Direction) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in direction.operations.items()) or "-"
+
+
+def _rows(connection: Connection) -> Iterator[Sequence[object]]:
+    for index, way in enumerate(connection.directions):
+        transport = "" if index else connection.transport + "?" * (not connection.pairing_is_sure)
+        sizes, rate = way.message_sizes, way.goodput_gbps
+        yield (
+            transport, f"{way.source} > {way.destination}", operations_text(way), way.packets,
+            size_text(sizes.mean) if sizes else "-", f"{rate:.3g}" if rate else "-", _mean(way.ack_latency_ns),
+            _mean(way.read_latency_ns), size_text(way.retransmitted_bytes), duration_text(way.recovery_ns),
+            sum(way.naks.values()), way.ecn_marks, way.cnps,
+        )  # fmt: skip
+
+
+def _figures(report: Report, limit: int) -> Iterator[str]:
+    header: tuple[str, ...]
+    if rows := [row for connection in report.connections[:limit] for row in _rows(connection)]:
+        header = (
+            "",
+            "direction",
+            "operations",
+            "packets",
+            "mean size",
+            "Gb/s",
+            "ACK in",
+            "READ in",
+            "resent",
+            "recovery",
+        )
+        yield from ("", *_table((*header, "NAKs", "ECN", "CNPs"), rows, 3))
+        if len(report.connections) > limit:
+            yield f"and {counted(len(report.connections) - limit, 'more connection')}; --all lists them"
+    if report.pauses:
+        header = ("PFC from", "priority", "pauses", "resumes", f"paused, at {report.link_gbps:g} Gb/s")
+        pauses = (
+            (p.source, p.priority, p.pauses, p.resumes, duration_text(p.paused_ns)) for p in report.pauses[: 8 * limit]
+        )
+        yield from ("", *_table(header, pauses, 1))
+    if report.lanes:
+        header = ("interface", "lane", "data packets", "flow control", "least credit", "mean credit", "starved")
+        lanes = (
+            (
+                lane.interface, lane.lane, lane.data_packets, lane.flow_control_packets,
+                *((lane.credits.min, round(lane.credits.mean)) if lane.credits else "--"), lane.starved,
+            )
+            for lane in report.lanes
+        )  # fmt: skip
+        yield from ("", *_table(header, lanes, 0))
+
+
+def render(report: Report, *, everything: bool = False, colour: bool = False) -> str:
+    limit = len(report.connections) + len(report.findings) + len(report.pauses) if everything else _FIRST_FEW
+    lines = [headline(report), *remarks(report), *_findings(report, limit, colour), *_figures(report, limit)]
+    return "\n".join(lines) + "\n"
