@@ -14,8 +14,8 @@ from ibwire.capture.series import Series, Sources
 from ibwire.query.filter import Filter
 from ibwire.wire.decode import LinkName
 
-_TURN = 256  # Frames read of one trace before the other.
-_TURNS_A_ROUND = 32  # New streams are paired once a round.
+_TURN = 1024  # Frames read of one trace before the other.
+_TURNS_A_ROUND = 8  # New streams are paired once a round.
 _MOST_SUSPECTS = 8
 
 
@@ -69,16 +69,14 @@ class _Run:
         for ours, theirs in self._matchmaker.pairs(has_ended):
             lanes[ours] = lanes[theirs] = lane = Lane(ours, theirs, self._judge, self._policy)
             lane.advance()
+        for stream, lane in lanes.items():
+            stream.has_parted = lane.has_parted
         first = min((lane for lane in lanes.values() if lane.has_parted), key=lambda lane: lane.place, default=None)
         if has_ended or first is None:
             return has_ended
         # Reading goes on while an earlier packet has no counterpart yet.
-        good.horizon = bad.horizon = max(first.place, first.good[0].place)
-        waiting = [s for trace in (good, bad) for s in trace.streams.values() if s.items and not self._has_parted(s)]
+        waiting = [s for trace in (good, bad) for s in trace.streams.values() if s.items and not s.has_parted]
         return first.can_explain and all(stream.items[0].place > first.place for stream in waiting)
-
-    def _has_parted(self, stream: Stream) -> bool:
-        return stream.partner is not None and self._lanes[stream].has_parted
 
     def _first(self, lanes: list[Lane]) -> Difference | None:
         lanes = [lane for lane in lanes if lane.good or lane.bad]

@@ -10,7 +10,7 @@ from ibwire.analysis.diff_traces import Role, Stream, Trace
 # Each role settles numbers that help to pair the next.
 _ORDER: tuple[Role, ...] = ("management", "datagrams", "requests", "responses", "other")
 _SETTLED = 4096  # Packets of the trace after a stream's first, by when its rivals have appeared too.
-_OVERDUE = 1 << 17  # And by when no exact counterpart is to be expected.
+_OVERDUE = 1 << 15  # And by when no exact counterpart is to be expected.
 _BLOCK = 64
 
 
@@ -91,13 +91,15 @@ class Matchmaker:
             rivals = theirs[: 2 * _BLOCK]
             block, ours = ours[:_BLOCK], ours[_BLOCK:]
             counts = {stream: Counter(forms[stream]) for stream in (*block, *rivals)}
+            sizes = {stream: [item.row.payload_len for item in stream.ahead()] for stream in counts}
             scored = []
             for good in block:
                 for bad in rivals:
                     likeness = (counts[good] & counts[bad]).total() / max(len(forms[good]), len(forms[bad]))
-                    if is_final or likeness >= 0.5:
-                        score = self._hosts_fit(good, bad) + 2 * likeness, self._fits(good, bad), good.key == bad.key
-                        scored.append((score, good, bad))
+                    # A fault in every packet leaves only their sizes alike.
+                    if is_final or likeness >= 0.5 or sizes[good] == sizes[bad]:
+                        score = self._hosts_fit(good, bad) + 2 * likeness, sizes[good] == sizes[bad]
+                        scored.append(((*score, self._fits(good, bad)), good, bad))
             for score, good, bad in sorted(scored, key=lambda entry: entry[0], reverse=True):
                 if not good.partner and not bad.partner and (score[0] > 1 or self._hosts_fit(good, bad)):
                     yield self._join(good, bad)

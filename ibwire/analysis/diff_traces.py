@@ -38,6 +38,7 @@ class Stream:
         self.key, self.first_place, self.first_psn = key, first.place, first.psn
         self.items: deque[Item] = deque()  # Not yet compared.
         self.partner: Stream | None = None
+        self.has_parted = False  # From its partner, after which more packets matter only as context.
 
     def ahead(self) -> list[Item]:
         return list(islice(self.items, LOOKAHEAD))
@@ -51,7 +52,6 @@ class Trace:
         self.starts: dict[tuple[bytes, bytes], set[int]] = {}  # The first request PSNs from one host to another.
         self.count = 0
         self.has_ended = False
-        self.horizon: int | None = None  # Once a difference is known, later packets matter only as context.
 
     def read(self, count: int) -> dict[Stream, None]:
         """Returns the streams that have grown."""
@@ -81,7 +81,7 @@ class Trace:
             self.count += 1
             item = new(Item, (self.count, row, plan, (plan.names, int.from_bytes(head) & plan.mask, body), psn))
             stream = streams.get(key) or self._begin(Key(*key), item)
-            if self.horizon is None or self.count <= self.horizon or len(stream.items) < LOOKAHEAD:
+            if not stream.has_parted or len(stream.items) < LOOKAHEAD:
                 stream.items.append(item)
             grown[stream] = None
         return grown

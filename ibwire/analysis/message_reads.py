@@ -63,6 +63,14 @@ class Reads:
                 taken.append(read)
         return own + free + [read for read in taken if not free or _is_guessed(read.flow)]
 
+    def drop_resumptions(self, responses: Flow, pieces: list[tuple[int, Piece]]) -> None:
+        """The first request was not seen, so those that asked again for the rest were taken for READs of their own."""
+        rest = 0
+        for psn, piece in reversed(pieces[1:]):
+            rest += piece.size
+            if read := next((read for read in self.starting_at(responses, psn) if read.length == rest), None):
+                self.remove(read)
+
     def choose(self, responses: Flow, fitting: list[Read]) -> Read:
         """Takes the first out, and pairs the two flows."""
         read = fitting[0]

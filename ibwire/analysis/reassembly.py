@@ -157,6 +157,7 @@ class Reassembler:
     ) -> None:
         ends = Ends(flow.ends.service, flow.ends.dst, flow.ends.src, flow.ends.dest_qp, None)
         if not fitting:
+            self._reads.drop_resumptions(flow, pieces)
             start = pieces[0][0] if pieces[0][1].starts else None
             self.ready.append(assemble(ends, pieces, start=start, mtu=flow.mtu, doubt=doubt))
             return

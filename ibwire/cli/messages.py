@@ -47,4 +47,4 @@ def messages(files: tuple[str, ...], output: str | None, where: str | None, form
     if not number:
         warn(f"{series.name}: no SEND, WRITE or READ{' matches' if where else ''}")
     elif incomplete:
-        warn(f"{incomplete:,} of {number:,} messages {'is' if incomplete == 1 else 'are'} incomplete")
+        warn(f"incomplete messages: {incomplete:,} of {number:,}")

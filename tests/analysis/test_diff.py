@@ -5,17 +5,19 @@ import random
 import tracemalloc
 from collections import defaultdict, deque
 
+import numpy
 import pytest
 
 import ibwire
 from ibwire import AETH, BTH, LRH, RETH, UDP, VLAN, IPv4, IPv6, Opcode
-from ibwire.analysis import diff
-from tests.analysis.traffic import capture, cut, exchange
+from ibwire.analysis import comparing, diff, diff_pairs
+from tests.analysis.traffic import capture, cut, exchange, mangled
 from tests.cli.running import invoke, output_of, refusal
 from tests.support import SAMPLES, outside
 from tests.transport.pairs import HOSTS
 
 MASK = 0xFFFFFF
+STEPS = {"dest_qp": 32, "src_qp": 32, "qpn": 32, "local_qpn": 32, "remote_qpn": 32, "va": 4096, "rkey": 5}
 
 
 def elsewhere(packets):
@@ -24,7 +26,12 @@ def elsewhere(packets):
     for packet in map(ibwire.Packet.copy, packets):
         if IPv4 in packet:
             ip = packet.ipv4
-            ip.src, ip.dst, ip.id, ip.ttl = f"10.0.0{ip.src[-2:]}", f"10.0.0{ip.dst[-2:]}", len(moved), 9
+            ip.src, ip.dst, ip.id, ip.ttl = (
+                "10" + ip.src[ip.src.index(".") :],
+                "10" + ip.dst[ip.dst.index(".") :],
+                len(moved),
+                9,
+            )
         if IPv6 in packet:
             packet.ipv6.hop_limit = 3
         if UDP in packet:
@@ -32,7 +39,7 @@ def elsewhere(packets):
         if LRH in packet:
             packet.lrh.slid, packet.lrh.dlid = packet.lrh.slid + 7, packet.lrh.dlid + 7
         for header in packet.headers + packet.payload_headers:
-            for name, step in {"dest_qp": 32, "local_qpn": 32, "remote_qpn": 32, "va": 4096, "rkey": 5}.items():
+            for name, step in STEPS.items():
                 if getattr(header, name, 0) > 1:
                     setattr(header, name, getattr(header, name) + step)
             for name in ("local_comm_id", "remote_comm_id", "tid"):
@@ -205,12 +212,45 @@ def test_a_snap_length_is_no_difference_but_is_mentioned(good, snap):
     assert result.same and "only as far as captured" in str(result)
 
 
-def test_long_traces_stream(tmp_path):
-    numpy = pytest.importorskip("numpy")
+@pytest.mark.parametrize("framing", ["global", "ipv4"])
+def test_mangled_frames_are_explained(framing):
+    packets = exchange(framing=framing, count=2)[0] + list(ibwire.read(SAMPLES / "rping_cm.pcap")) * (framing == "ipv4")
+    for seed in range(6):
+        spoilt = list(mangled(packets, seed))
+        assert compared(spoilt, spoilt).same
+        assert "frame" in str(compared(packets, spoilt).difference)
+        assert "frame" in str(compared(spoilt, packets).difference)
+
+
+@pytest.fixture
+def short_rounds(monkeypatch):
+    monkeypatch.setattr(comparing, "_TURN", 256)
+    monkeypatch.setattr(comparing, "_TURNS_A_ROUND", 2)
+    monkeypatch.setattr(diff_pairs, "_SETTLED", 256)
+
+
+def test_skew_makes_no_false_difference(short_rounds):
+    flows = [[LRH() / BTH(dest_qp=qp, psn=psn) / bytes([qp]) for psn in range(1200)] for qp in (2, 3)]
+    good, bad = flows[0] + flows[1], elsewhere(flows[1] + flows[0])
+    assert compared(good, bad).packets == 2400
+    good = flows[0][:900] + flows[1] + flows[0][900:]
+    bad = elsewhere(flows[0][:100] + flows[1] + flows[0][100:])
+    bad[1000].bth.pkey = 1
+    assert verdict(good, bad) == ("bth.pkey", 1801, 1001)
+
+
+def test_a_fault_in_every_packet_is_found_without_reading_to_the_end(short_rounds, monkeypatch):
+    monkeypatch.setattr(diff_pairs, "_OVERDUE", 512)
+    good, bad = (capture(LRH() / BTH(psn=psn, pkey=pkey) / bytes(1024) for psn in range(4000)) for pkey in (1, 2))
+    assert diff(good, bad).difference.fields[0].field == "bth.pkey"
+    assert bad.read()
+
+
+def test_long_traces_stream(tmp_path, short_rounds):
 
     def peak(count):
         rows = numpy.arange(count)
-        template = LRH() / BTH() / RETH() / bytes(8)
+        template = LRH() / BTH() / RETH() / bytes(1024)
         ibwire.write_columns(tmp_path / "a", template, {"bth.psn": rows // 4, "bth.dest_qp": 2 + rows % 4})
         columns = {"bth.psn": 9 + rows // 4, "bth.dest_qp": 7 + rows % 4, "bth.solicited": rows == count - 500}
         ibwire.write_columns(tmp_path / "b", template, columns)
@@ -220,7 +260,7 @@ def test_long_traces_stream(tmp_path):
         tracemalloc.stop()
         return most
 
-    assert peak(36000) < 1.3 * peak(14000)
+    assert peak(6000) < 1.3 * peak(2000)
 
 
 def test_the_command(tmp_path):

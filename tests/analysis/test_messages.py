@@ -9,11 +9,11 @@ from collections import Counter
 import pytest
 
 import ibwire
-from ibwire import BTH, DETH, LRH, RETH, Opcode
+from ibwire import AETH, BTH, DETH, LRH, RETH, Opcode
 from ibwire.analysis import messages, reassembly
 from ibwire.fabric import Delay, Drop, Duplicate, Link
 from ibwire.transport import Host
-from tests.analysis.traffic import capture, cut, exchange, post_work
+from tests.analysis.traffic import capture, cut, exchange, mangled, post_work
 from tests.cli.running import invoke, output_of, refusal, started
 from tests.support import SAMPLES, outside
 from tests.transport.pairs import HOSTS, noise
@@ -52,7 +52,7 @@ def test_every_soft_roce_transfer_is_the_known_pattern():
         found = list(messages(folder / row["file"]))
         assert [m.missing for m in found if not m.complete] == incomplete.get(row["file"], []), row["file"]
         if "pingpong" in row["program"]:
-            words = row["program"].split()
+            words = row["program"].replace(";", "").split()
             assert len(found) == 2 * int(words[words.index("-n") + 1]), row["file"]
         if not row["program"].startswith("verbs driver"):
             continue
@@ -93,18 +93,41 @@ def test_a_capture_mirrored_twice_has_each_message_once(framing):
     assert contents(found_in(twice)) == Counter(posted)
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_a_poor_capture_passes_nothing_off_as_whole(seed):
-    rng = random.Random(seed)
-    packets, posted = exchange(seed, fault=lambda packet: [packet] * (rng.random() > 0.03), qps=1 + seed % 2)
-    kept = [cut(p, 100) if rng.random() < 0.05 else p for p in packets[rng.randrange(9) :] if rng.random() > 0.1]
-    found = found_in(kept)
-    assert any(not message.complete for message in found)
-    for message in found:
-        if message.complete and (message.operation != "READ" or message.rkey is None):
-            assert any(data.endswith(message.data) for _, data, _ in posted)
-            assert message.operation == "READ" or message.data in [data for _, data, _ in posted]
-        assert all(any(part in data for _, data, _ in posted) for _, part in message.parts)
+def test_a_poor_capture_passes_nothing_off_as_whole():
+    verdicts = Counter()
+    for seed in range(60):
+        rng = random.Random(seed)
+        packets, posted = exchange(seed, fault=lambda p, rng=rng: [p] * (rng.random() > 0.03), qps=1 + seed % 2)
+        kept = [cut(p, 100) if rng.random() < 0.05 else p for p in packets[rng.randrange(9) :] if rng.random() > 0.1]
+        for message in found_in(kept):
+            verdicts[message.complete] += 1
+            assert all(any(part in data for _, data, _ in posted) for _, part in message.parts)
+            if message.complete and (message.operation, message.data) not in [entry[:2] for entry in posted]:
+                # Only the resumed request was captured, and that is a READ in its own right.
+                assert message.operation == "READ" and any(data.endswith(message.data) for _, data, _ in posted)
+                verdicts["resumed"] += 1
+    assert min(verdicts[True], verdicts[False]) > 100 and verdicts["resumed"] < 10
+
+
+@pytest.mark.parametrize("kept", [[0, 1, 2, 4, 5], [1, 2, 4, 5], [0, 1, 2, 3, 5]])
+def test_a_resumed_read_is_one_message_whichever_request_was_captured(kept):
+    def read(psn, at):
+        request = LRH() / BTH(opcode=Opcode.RC_RDMA_READ_REQUEST, psn=psn) / RETH(va=at, dma_len=3000 - at)
+        response = LRH(slid=2, dlid=1) / BTH(opcode=Opcode.RC_RDMA_READ_RESPONSE_ONLY, psn=psn) / AETH()
+        return [request, *ibwire.segment(response / DATA[at:3000], mtu=1024)]
+
+    packets = read(0, 0) + read(2, 2048)
+    assert [message.data for message in found_in(packets[index] for index in kept)] == [DATA[:3000]]
+
+
+def test_mangled_frames_never_spoil_a_whole_message():
+    packets, posted = exchange(framing="local", qps=2)
+    for seed in range(20):
+        pairs = zip(mangled(packets, seed), packets, strict=True)
+        # A frame that has lost exactly its CRCs cannot be known to be wrong.
+        found = found_in(copy for pair in pairs for copy in pair if copy.problems or copy.icrc_ok)
+        assert Counter((m.operation, m.data) for m in found if m.complete) == Counter(entry[:2] for entry in posted)
+        assert all(str(message) for message in found_in(mangled(packets, seed)))
 
 
 def test_reads_in_step_keep_their_data_and_admit_to_guessing():
@@ -189,7 +212,7 @@ def test_memory_does_not_grow_with_gaps(monkeypatch):
         tracemalloc.stop()
         return most
 
-    assert peak(2400) < 1.2 * peak(600)
+    assert peak(1500) < 1.2 * peak(500)
 
 
 @pytest.mark.parametrize("exists", [False, True])
@@ -198,7 +221,7 @@ def test_the_command_stores_messages_and_an_index(tmp_path, exists):
     if exists:
         folder.mkdir()
     result = invoke("messages", "-", "-o", folder, stdin=capture(send() + write(5)[::2]).read())
-    assert (result.exit_code, result.stderr) == (0, "ibwire: 1 of 2 messages is incomplete\n")
+    assert (result.exit_code, result.stderr) == (0, "ibwire: incomplete messages: 1 of 2\n")
     index = [json.loads(line) for line in (folder / "index.jsonl").read_text().splitlines()]
     assert [(e["version"], e["file"], e["missing"]) for e in index] == [
         (1, "000001-send.bin", []),

@@ -22,7 +22,7 @@ def post_work(hosts, seed, *, qps=1, count=6, psn=0, operations=("SEND", "RDMA_W
     rng, posted = random.Random(seed), []
     for _ in range(qps):
         ends = [RCQueuePair(host) for host in hosts]
-        connect(*ends, path_mtu=1024, sq_psn=psn, rq_psn=psn, timeout=8)
+        connect(*ends, path_mtu=1024, sq_psn=psn, timeout=8)
         for near, far in (ends, ends[::-1]):
             for _ in range(count):
                 operation = rng.choice(operations)
@@ -47,3 +47,13 @@ def exchange(seed=0, framing="ipv4", fault=None, **work):
 
 def cut(packet, snap):
     return ibwire.decode(bytes(packet)[:snap], packet.link, wire_len=len(packet))
+
+
+def mangled(packets, seed):
+    """Each with one bit flipped near its start, and some of them shortened too."""
+    rng = random.Random(seed)
+    for packet in packets:
+        wire = bytearray(bytes(packet))
+        wire[rng.randrange(min(len(wire), 80))] ^= 1 << rng.randrange(8)
+        end = rng.randrange(1, len(wire)) if rng.random() < 0.1 else len(wire)
+        yield ibwire.decode(wire[:end], packet.link)
