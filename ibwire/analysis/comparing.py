@@ -14,8 +14,8 @@ from ibwire.capture.series import Series, Sources
 from ibwire.query.filter import Filter
 from ibwire.wire.decode import LinkName
 
-_TURN = 1024  # Frames read of one trace before the other.
-_TURNS_A_ROUND = 8  # New streams are paired once a round.
+_TURN = 4096  # Frames read of one trace before the other.
+_TURNS_A_ROUND = 2  # New streams are paired once a round.
 _MOST_SUSPECTS = 8
 
 

@@ -120,7 +120,7 @@ def test_timing_and_numbering_are_no_difference(framing, work):
 )  # fmt: skip
 def test_a_planted_field_is_named(good, name):
     header, field = name.split(".")
-    places = [index for index, packet in enumerate(good) if any(h._NAME == header for h in packet.headers)]
+    places = [index for index, packet in enumerate(good) if any(header == h._NAME for h in packet.headers)]
     for index in places[len(places) // 4 :: len(places) // 5]:
         bad = elsewhere(good)
         target = getattr(bad[index], header)
@@ -225,7 +225,6 @@ def test_mangled_frames_are_explained(framing):
 @pytest.fixture
 def short_rounds(monkeypatch):
     monkeypatch.setattr(comparing, "_TURN", 256)
-    monkeypatch.setattr(comparing, "_TURNS_A_ROUND", 2)
     monkeypatch.setattr(diff_pairs, "_SETTLED", 256)
 
 
@@ -282,3 +281,13 @@ def test_the_command(tmp_path):
     assert "did you mean bth.psn" in refusal("diff", path, path, "--ignore", "psn")
     assert "both ignored and compared" in refusal("diff", path, path, "--ignore", "bth", "--compare", "bth.psn")
     assert "no InfiniBand or RoCE packet" in refusal("diff", path, path, "--where", "reth")
+
+
+def test_credits_and_link_frames_count_only_when_asked():
+    good, bad = (
+        [ibwire.FlowControl(fccl=code), LRH() / BTH(opcode=Opcode.RC_ACKNOWLEDGE) / AETH(syndrome=code)]
+        for code in (3, 4)
+    )
+    assert verdict(good, bad) == ("aeth.syndrome", 2, 2)
+    assert compared(good, bad, ignore="aeth.credits").same
+    assert verdict(good, bad, compare="flow_control") == ("flow_control.fccl", 1, 1)

@@ -253,3 +253,23 @@ def test_a_message_may_span_files(tmp_path):
     ibwire.write(tmp_path / "b", send()[2:])
     entry = json.loads(output_of("messages", tmp_path / "a", tmp_path / "b", "--format", "jsonl"))
     assert (entry["complete"], entry["frames"]) == (True, [1, 2, 3, 4, 5])
+
+
+def test_reads_on_a_reused_queue_pair_start_afresh():
+    (first, posted), (second, more) = (exchange(seed, operations=["RDMA_READ"], sizes=[3000, 10]) for seed in (1, 2))
+    for packet in second:
+        if RETH in packet:
+            packet.reth.va += 64
+    assert contents(found_in(first + second)) == Counter(posted + more)
+
+
+def test_a_capture_with_no_good_icrc_still_streams(monkeypatch):
+    monkeypatch.setattr(reassembly, "_MOST_SUSPECTS", 16)
+    packets = [packet for n in range(400) for packet in send(psn=5 * n)]
+    for packet in packets:
+        packet.icrc = 0
+    file = capture(packets)
+    found = messages(file)
+    first = next(found)
+    assert file.tell() < len(file.getvalue())
+    assert [(m.complete, m.parts, m.damaged) for m in (first, *found)] == [(False, ((0, DATA),), ((0, 5000),))] * 400
