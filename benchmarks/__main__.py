@@ -5,13 +5,22 @@ from pathlib import Path
 
 import click
 
-from benchmarks import bulk, footprint, link, packets, transport
+from benchmarks import analysis, bulk, footprint, link, packets, transport
 from benchmarks.measure import Comparison, Unavailable
 from benchmarks.workload import Workload
 
 _CODEC = {
     case.__name__: case
-    for case in (bulk.dissect, bulk.check, bulk.columns, packets.read, packets.build, packets.mutate, bulk.crc)
+    for case in (
+        bulk.dissect,
+        bulk.check,
+        analysis.analyze,
+        bulk.columns,
+        packets.read,
+        packets.build,
+        packets.mutate,
+        bulk.crc,
+    )
 }
 _NAMES = [*_CODEC, "link", "transport", "footprint", "link-memory"]
 

@@ -21,32 +21,31 @@ def _lines(path: Path) -> int:
     return path.read_bytes().count(b"\n")
 
 
-def _beside_tshark(load: Workload, verb: str, *options: str) -> tuple[float, float, Path]:
+def beside_tshark(load: Workload, arguments: list[str], whole: Path, sample: Path) -> tuple[float, float, Path]:
     """Both rates, and our output. tshark gets a sample, and its start-up time is not counted. Ours is."""
-    sample = min(load.count, 200_000)
-    ours_out, theirs_out = load.folder / "ibwire.csv", load.folder / "tshark.csv"
-    command = [IBWIRE, verb, str(load.capture()), *options]
+    count, sampled = (len(ibwire.read_columns(path, ["frame.len"])["frame.len"]) for path in (whole, sample))
+    ours_out, theirs_out = load.folder / "ibwire.out", load.folder / "tshark.csv"
     tshark = [installed("tshark"), "-n", "-T", "fields", "-E", "separator=,"]
     tshark += [f"-einfiniband.bth.{name}" for name in ("opcode", "destqp", "psn")]
-    one, many = str(load.capture(1)), str(load.capture(sample))
     ours, starts, gross = best_of(
         3,
-        timed(load.count, lambda: _run_to_file(command, ours_out)),
-        timed(1, lambda: _run_to_file([*tshark, "-r", one], theirs_out)),
-        timed(sample, lambda: _run_to_file([*tshark, "-r", many], theirs_out)),
+        timed(count, lambda: _run_to_file([IBWIRE, *arguments], ours_out)),
+        timed(1, lambda: _run_to_file([*tshark, "-r", str(load.capture(1))], theirs_out)),
+        timed(sampled, lambda: _run_to_file([*tshark, "-r", str(sample)], theirs_out)),
     )
-    require(_lines(theirs_out) == sample, "a row from tshark for each packet")
-    return ours, sample / (sample / gross - 1 / starts), ours_out
+    require(_lines(theirs_out) == sampled, "a row from tshark for each packet")
+    return ours, sampled / (sampled / gross - 1 / starts), ours_out
 
 
 def dissect(load: Workload) -> Iterator[Comparison]:
-    ours, theirs, output = _beside_tshark(load, "dissect", "--format", "csv", "--fields", ",".join(FIELDS))
+    arguments = ["dissect", str(load.capture()), "--format", "csv", "--fields", ",".join(FIELDS)]
+    ours, theirs, output = beside_tshark(load, arguments, load.capture(), load.capture(200_000))
     require(_lines(output) == load.count + 1, "a row for each packet")
     yield Comparison("dissect --format csv", ours, "tshark", theirs, load.target(100))
 
 
 def check(load: Workload) -> Iterator[Comparison]:
-    ours, theirs, output = _beside_tshark(load, "check")
+    ours, theirs, output = beside_tshark(load, ["check", str(load.capture())], load.capture(), load.capture(200_000))
     require(f"{load.count:,} packets, no rule broken" in output.read_text(), "every packet is checked")
     yield Comparison("check", ours, "tshark", theirs, load.target(100))
 

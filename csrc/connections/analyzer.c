@@ -5,6 +5,7 @@
 #include "wire/address.h"
 
 #define CM_CLASS 7
+#define LONGEST_COPY_LAG_NS (100 * IBW_MS)
 #define CONGESTION_EXPERIENCED 3
 #define LATEST_NS (INT64_MAX / 2) /* So that the sum of two times does not overflow. */
 
@@ -50,6 +51,7 @@ static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_mo
         .ends = traits->ends_message,
         .has_reth = reth,
         .has_aeth = aeth,
+        .has_returned = view->layout.innermost[IBW_ATOMIC_ACK_ETH],
     };
 }
 
@@ -78,6 +80,8 @@ static uint64_t original_of(const ibw_analysis *analysis, ibw_flow *flow, const 
         if (recent->signature != signature)
             continue;
         int64_t gap_ns = packet->at.ns - recent->at.ns;
+        if (gap_ns < -IBW_MS || gap_ns > LONGEST_COPY_LAG_NS)
+            continue;
         bool no_timer_did_it = gap_ns < IBW_SHORTEST_TIMEOUT_NS || (!packet->ends && !packet->ack_req && gap_ns < IBW_MS);
         if (flow->do_ids_vary || (back == 1 && no_timer_did_it) || (!recent->is_copied && gap_ns < analysis->copy_window_ns)) {
             recent->is_copied = true;

@@ -35,7 +35,7 @@ typedef struct {
     uint64_t value; /* The address in a RETH, or what an atomic returned. */
     uint32_t psn, size, dma_len, msn;
     uint8_t opcode, operation, syndrome; /* The opcode is as on RC. */
-    bool ack_req, starts, ends, has_reth, has_aeth, is_damaged;
+    bool ack_req, starts, ends, has_reth, has_aeth, has_returned, is_damaged;
 } ibw_sighting;
 
 /* A request packet that may yet be answered or repeated. */

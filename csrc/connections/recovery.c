@@ -366,10 +366,10 @@ void ibw_conclude_recovery(ibw_analyzer *analyzer, ibw_flow *flow)
         ibw_report(analyzer, flow, (ibw_incident){0, timeouts->psn, IBW_RETRIES_EXHAUSTED, timeouts->latest.ns, timeouts->in_a_row,
                                                   has_used_all || analyzer->shared.last_ns - timeouts->latest.ns > 4 * IBW_MIN(timeouts->wait_ns, INT64_MAX / 4),
                                                   {timeouts->first.frame, timeouts->latest.frame}}, 1);
-    if (requests->rnr.in_a_row && requests->rnr.is_waiting)
+    bool has_given_up = analyzer->shared.last_ns - requests->rnr.at.ns > 4 * requests->rnr.wait_ns;
+    if (requests->rnr.in_a_row > !has_given_up && requests->rnr.is_waiting)
         ibw_report(analyzer, flow, (ibw_incident){0, requests->rnr.psn, IBW_NEVER_READY, requests->rnr.at.ns, requests->rnr.in_a_row,
-                                                  analyzer->shared.last_ns - requests->rnr.at.ns > 4 * requests->rnr.wait_ns,
-                                                  {requests->rnr.first.frame, requests->rnr.at.frame}}, 1);
+                                                  has_given_up, {requests->rnr.first.frame, requests->rnr.at.frame}}, 1);
     if (requests->has_begun && flow->report.transport != IBW_TRANSPORT_UC && (!requests->has_answer || requests->acknowledged != requests->high))
         analyzer->shared.unknown[IBW_SPAN_ACK_REQ_ANSWERED]++;
     timeouts->in_a_row = requests->rnr.in_a_row = 0;

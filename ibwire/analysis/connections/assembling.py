@@ -95,6 +95,7 @@ class Assembler:
                 if (
                     (cause == lib.IBW_COPIED and self._is_mirrored(flow))
                     or (cause == lib.IBW_LOST_TAIL and (is_capture_lossy or not has_answers))  # It may be the ACK.
+                    or (flow.counts[lib.IBW_WRONG_START] and CAUSES[cause].kind == "packet-lost")
                     or (twin is not None and flows[1 - index].counts[twin])
                 ):
                     continue

@@ -80,7 +80,10 @@ class Handshakes:
                 self._agree(attempt, packet, destination, source, form)
         elif reject := packet.get(CMReject):
             by_server = self._attempts.pop((destination, source, reject.remote_comm_id), None)
-            if attempt := by_server or self._attempts.pop((source, destination, reject.local_comm_id), None):
+            own = source, destination, reject.local_comm_id
+            if not by_server and own in self._attempts and reject.reason == RejectReason.TIMEOUT:
+                self._forget(own)  # The client gives up waiting.
+            elif attempt := by_server or self._attempts.pop(own, None):
                 reason = next((member for member in RejectReason if member == reject.reason), None)
                 why = f"{reason.name.lower().replace('_', ' ')}{_HINTS.get(reason, '')}" if reason else "unknown"
                 words = f"{'the listener' if by_server else 'the client itself'} refused it with reason {reject.reason}"
