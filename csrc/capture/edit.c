@@ -12,6 +12,10 @@ static void edit_packet(const ibw_layout *layout, uint8_t *bytes, ibw_edit *edit
     bool touched = false;
     while (edit < end) {
         unsigned id = edit->id;
+        if (id < IBW_FIELD_COUNT && !layout->innermost[ibw_fields[id].kind]) {
+            edit += IBW_MIN((size_t)edit->more + 1, (size_t)(end - edit));
+            continue;
+        }
         ibw_place place;
         bool open = ibw_locate(layout, id, &place);
         for (; edit < end && edit->id == id; edit++) {

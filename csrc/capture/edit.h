@@ -10,6 +10,7 @@ typedef struct {
     bool only_if_old;
     uint64_t old_value[2], new_value[2]; /* {high, low} */
     uint64_t uses;                       /* Counts the packets that this edit applied to. */
+    uint32_t more;                       /* How many of the next edits are known to be of the same value. */
 } ibw_edit;
 
 /* Marks the frames that do not match as dropped, edits the InfiniBand and RoCE frames among the

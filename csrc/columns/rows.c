@@ -1,6 +1,7 @@
 #include "columns/rows.h"
 
 #include "capture/formats.h"
+#include "wire/mad_text.h"
 #include "wire/summary.h"
 
 static void put_summary_line(ibw_text *text, ibw_view *view, const ibw_printer *printer)
@@ -36,6 +37,27 @@ static inline void put_cell(ibw_text *text, ibw_u128 value, unsigned style, int 
     }
 }
 
+/* In CSV, an apostrophe keeps a spreadsheet from taking the name for a formula. */
+static void put_name(ibw_text *text, ibw_view *view, unsigned id, int dialect)
+{
+    char chars[IBW_LONGEST_SHOWN_NAME];
+    ibw_text name = {chars, 0, sizeof chars, false};
+    if (id == IBW_NODE_DESCRIPTION_CHAR0 || id == IBW_NODE_RECORD_CHAR0)
+        ibw_put_node_name(&name, ibw_header_of(view, ibw_fields[id].kind) + ibw_fields[id].word_at);
+    const char *quote = dialect == IBW_TABLE ? "" : "\"";
+    ibw_put(text, quote);
+    if (dialect == IBW_CSV && name.len && strchr("=+-@ ", chars[0]))
+        ibw_put_char(text, '\'');
+    for (size_t i = 0; i < name.len; i++) {
+        if (dialect == IBW_JSON && (chars[i] == '"' || chars[i] == '\\'))
+            ibw_put_char(text, '\\');
+        else if (dialect == IBW_CSV && chars[i] == '"')
+            ibw_put_char(text, '"');
+        ibw_put_char(text, chars[i]);
+    }
+    ibw_put(text, quote);
+}
+
 static inline void put_cells(ibw_text *text, ibw_view *view, const ibw_printer *printer)
 {
     for (size_t i = 0; i < printer->cell_count; i++) {
@@ -45,7 +67,10 @@ static inline void put_cells(ibw_text *text, ibw_view *view, const ibw_printer *
             ibw_put_char(text, cell->prefix[0]);
         else
             ibw_put_chars(text, cell->prefix, IBW_MIN(cell->prefix_len, sizeof cell->prefix));
-        if (ibw_value(view, cell->id, &value))
+        bool present = ibw_value(view, cell->id, &value);
+        if (IBW_UNLIKELY(present && cell->style == IBW_STYLE_TEXT))
+            put_name(text, view, cell->id, printer->dialect);
+        else if (present)
             put_cell(text, value, cell->style, printer->dialect);
         else if (printer->dialect == IBW_JSON)
             ibw_put(text, "null");

@@ -10,6 +10,8 @@ enum ibw_dialect { IBW_SUMMARY, IBW_SUMMARY_IN_COLOUR, IBW_TABLE, IBW_CSV, IBW_J
 
 /* For IBW_STYLE_IPV6 only: show ::ffff:a.b.c.d as a.b.c.d. */
 #define IBW_STYLE_ANY_IP 0x80
+/* The field is the first character of a node's name. */
+#define IBW_STYLE_TEXT 0x40
 
 typedef struct {
     uint16_t id;

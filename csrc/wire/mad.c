@@ -49,10 +49,20 @@ void ibw_walk_mad(const uint8_t *bytes, ibw_layout *layout)
     take_headers(bytes, layout, IBW_MIN(visible, layout->payload_at + IBW_MAD_SIZE), end);
 }
 
-void ibw_walk_bare_mad(const uint8_t *bytes, size_t len, ibw_stack *stack)
+unsigned ibw_hops_in(const uint8_t *paths)
+{
+    unsigned hops = IBW_SMP_PATHS_INITIAL63 - IBW_SMP_PATHS_INITIAL0;
+    while (hops && !paths[hops])
+        hops--;
+    return hops;
+}
+
+uint8_t ibw_walk_bare_mad(const uint8_t *bytes, size_t len, ibw_stack *stack)
 {
     ibw_layout layout = {0};
     if (len >= IBW_MAD_SIZE)
         take_headers(bytes, &layout, IBW_MAD_SIZE, IBW_MAD_SIZE);
     *stack = layout.stack;
+    unsigned paths = layout.innermost[IBW_SMP_PATHS], hops = paths ? ibw_hops_in(bytes + stack->at[paths - 1]) : 0;
+    return stack->count && ibw_get(bytes, IBW_MAD_HOP_COUNT) != hops ? ibw_fields[IBW_MAD_HOP_COUNT].pin : 0;
 }

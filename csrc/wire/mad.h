@@ -5,8 +5,8 @@
 #include "wire/layout.h"
 
 /* cffi begin */
-/* The stack of a MAD that has no packet around it. */
-void ibw_walk_bare_mad(const uint8_t *bytes, size_t len, ibw_stack *stack);
+/* The stack of a MAD that has no packet around it. Returns the pins of what is not automatic in its first header. */
+uint8_t ibw_walk_bare_mad(const uint8_t *bytes, size_t len, ibw_stack *stack);
 /* cffi end */
 
 IBW_INLINE bool ibw_is_to_management_qp(const uint8_t *bth)
@@ -25,6 +25,9 @@ IBW_INLINE unsigned ibw_count_outside_payload(const ibw_stack *stack)
 
 /* If the payload is a MAD, adds its headers to a finished layout, as far as they were captured. */
 void ibw_walk_mad(const uint8_t *bytes, ibw_layout *layout);
+
+/* The hops in a DirectedPaths: the place of the last port in its initial path. */
+unsigned ibw_hops_in(const uint8_t *paths);
 
 /* Whether the stack has the match's field, with the value that it asks for. */
 bool ibw_match_holds(const ibw_match *match, const uint8_t *bytes, const ibw_layout *layout);

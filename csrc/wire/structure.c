@@ -146,7 +146,7 @@ static void derive_succession(const pass *p)
             continue;
         for (const ibw_match *match = row->matches; match < row->matches + row->match_count; match++) {
             unsigned place = p->layout->innermost[ibw_fields[match->field].kind];
-            if (place && !ibw_match_holds(match, p->bytes, p->layout))
+            if (place && ibw_fields[match->field].pin && !ibw_match_holds(match, p->bytes, p->layout))
                 derive_in(p, place - 1, match->field, match->value);
         }
         return;
@@ -165,6 +165,9 @@ static void derive_mad(pass *p)
             class = ibw_mad_classes[i];
     derive(p, IBW_MAD_CLASS_VERSION, class.version);
     derive(p, IBW_MAD_METHOD, class.method);
+    unsigned paths = p->layout->innermost[IBW_SMP_PATHS];
+    if (paths || !p->writable)
+        derive(p, IBW_MAD_HOP_COUNT, paths ? ibw_hops_in(header_at(p, paths - 1)) : 0);
     if (index < 2 || kind_at(p, index - 2) != IBW_BTH || kind_at(p, index - 1) != IBW_DETH)
         return;
     if (ibw_get(header_at(p, index - 2), IBW_BTH_DEST_QP) > 1)

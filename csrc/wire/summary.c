@@ -1,6 +1,7 @@
 #include "wire/summary.h"
 
 #include "wire/mad.h"
+#include "wire/mad_text.h"
 #include "wire/problems.h"
 
 #define PLAIN "\033[0m"
@@ -141,10 +142,8 @@ static bool is_ip_service(const line *l, unsigned id)
     return (id == IBW_CM_REQ_SERVICE_ID || id == IBW_CM_SIDR_REQ_SERVICE_ID) && l->view->layout.innermost[IBW_RDMA_CM];
 }
 
-static void put_brief(const line *l, unsigned kind, const uint8_t *header)
+static void put_shown_fields(const line *l, unsigned kind, const uint8_t *header)
 {
-    ibw_put_char(l->text, ' ');
-    put_painted(l, kind == IBW_CM_REJ ? WARNING : OPERATION, ibw_headers[kind].title);
     for (const ibw_shown *row = ibw_shown_fields; row < ibw_shown_fields + IBW_COUNT(ibw_shown_fields); row++) {
         const ibw_field *field = &ibw_fields[row->field];
         if (field->kind != kind || (row->only_if_set && !ibw_field_read(header, field)))
@@ -158,10 +157,47 @@ static void put_brief(const line *l, unsigned kind, const uint8_t *header)
     }
 }
 
+static void put_brief(const line *l, unsigned kind, const uint8_t *header)
+{
+    ibw_put_char(l->text, ' ');
+    put_painted(l, kind == IBW_CM_REJ ? WARNING : OPERATION, ibw_headers[kind].title);
+    put_shown_fields(l, kind, header);
+}
+
+/* An SMP, or a MAD of the SA or performance class. `own` is the place of the last header before the attribute. */
+static void put_management(const line *l, unsigned own)
+{
+    const ibw_stack *stack = &l->view->layout.stack;
+    const uint8_t *mad = ibw_header_of(l->view, IBW_MAD), *rmpp = ibw_header_of(l->view, IBW_RMPP);
+    ibw_put_char(l->text, ' ');
+    paint(l, ibw_get(mad, IBW_MAD_STATUS) ? WARNING : OPERATION);
+    ibw_put_mad_heading(l->text, l->view, own < stack->count ? stack->kind[own] : IBW_KIND_COUNT);
+    paint(l, PLAIN);
+    if (ibw_get(mad, IBW_MAD_ATTR_MOD))
+        put_number(l, " mod=", ibw_get(mad, IBW_MAD_ATTR_MOD), "");
+    ibw_put_route(l->text, l->view);
+    put_field_if_set(l, NULL, IBW_MAD, IBW_MAD_STATUS);
+    /* The attribute of an SMP's Get is only room for the answer. */
+    bool is_blank = ibw_get(mad, IBW_MAD_METHOD) == 1 && !rmpp && !l->view->layout.innermost[IBW_PERFORMANCE];
+    for (unsigned index = own - 1; index < stack->count && !is_blank; index++) {
+        put_shown_fields(l, stack->kind[index], l->view->bytes + stack->at[index]);
+        ibw_put_mad_contents(l->text, l->view, stack->kind[index]);
+    }
+    put_field(l, NULL, mad, IBW_MAD_TID);
+    if (rmpp && ibw_get(rmpp, IBW_RMPP_TYPE))
+        put_brief(l, IBW_RMPP, rmpp);
+}
+
 /* A CM message says all that its MAD header would, and the addresses of rdma_cm are mostly the packet's. */
 static void put_mad(const line *l, unsigned first)
 {
     const ibw_stack *stack = &l->view->layout.stack;
+    const uint8_t *places = l->view->layout.innermost;
+    unsigned own = places[IBW_SMP] | places[IBW_SMP_DR] | places[IBW_SA] | places[IBW_PERFORMANCE];
+    if (own) {
+        put_management(l, own);
+        return;
+    }
     bool is_cm = first + 1 < stack->count && stack->kind[first + 1] >= IBW_CM_REQ && stack->kind[first + 1] <= IBW_CM_SIDR_REP;
     for (unsigned index = first + is_cm; index < stack->count; index++)
         if (stack->kind[index] != IBW_RDMA_CM)

@@ -11,4 +11,5 @@ def generate() -> dict[str, str]:
         "ibwire/wire/generated/accessors.py": python_classes.accessors_module(),
         "ibwire/wire/generated/constants.py": python_tables.constants_module(),
         "ibwire/wire/generated/headers.py": python_classes.headers_module(),
+        "ibwire/wire/generated/management.py": python_classes.management_module(),
     }

@@ -95,7 +95,7 @@ def tables_header() -> str:
         )
     header_rows = (
         f'{{"{spec.name}", "{spec.title or spec.class_name}", {spec.size}, IBW_{FIELDS_OF[spec.name][0].constant}, '
-        f"{len(spec.fields)}}}"
+        f"{len(FIELDS_OF[spec.name])}}}"
         for spec in HEADERS.values()
     )
     nak_reasons = (

@@ -1,10 +1,11 @@
 """Where each field lies, and the numbers that Python and C both know it by."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, count
 
 from ibwire.spec import HEADERS, HeaderSpec
-from ibwire.spec.model import Bits
+from ibwire.spec.model import Bits, Table
 
 NOTICE = "Generated from ibwire.spec by `make generate`. Do not edit."
 
@@ -23,6 +24,7 @@ class PlacedField:
     bits: Bits
     start: int  # Bits from the start of the header.
     pin: int
+    table: str | None = None  # The member that it is an entry of.
 
     @property
     def end(self) -> int:
@@ -47,15 +49,25 @@ def starts(spec: HeaderSpec) -> dict[str, int]:
     return dict(zip(spec.members, accumulate(widths, initial=0), strict=False))
 
 
+def _entries(spec: HeaderSpec, numbers: Iterator[int]) -> Iterator[PlacedField]:
+    for name, table in spec.members.items():
+        if isinstance(table, Table):
+            names = (f"{entry}{index}" for index in range(table.count) for entry in table.entry_names)
+            for entry, start in zip(names, count(starts(spec)[name], table.entry.width)):
+                yield PlacedField(next(numbers), spec, entry, table.entry, start, 0, name)
+
+
 def _place_all() -> dict[str, list[PlacedField]]:
     numbers = count()
     placed: dict[str, list[PlacedField]] = {}
     for spec in HEADERS.values():
         pins = {fill: iter(bits) for fill, bits in _PIN_BITS.items()}
         start_of = starts(spec)
+        placed[spec.name] = []
         for name, bits in spec.fields.items():
             pin = next(pins[bits.fill]) if bits.fill in pins else 0
-            placed.setdefault(spec.name, []).append(PlacedField(next(numbers), spec, name, bits, start_of[name], pin))
+            placed[spec.name].append(PlacedField(next(numbers), spec, name, bits, start_of[name], pin))
+        placed[spec.name] += _entries(spec, numbers)
         used = [field.pin for field in placed[spec.name] if field.pin]
         if len(set(used)) < len(used):
             raise ValueError(f"{spec.name} has more automatic fields than a byte of pins can mark")

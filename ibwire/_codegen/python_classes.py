@@ -1,8 +1,8 @@
 """The typed header classes, and the packet's accessors for them."""
 
-from ibwire._codegen.placement import FIELDS_OF, KINDS, NOTICE, PlacedField, starts
-from ibwire.spec import HEADERS, PAYLOAD_HEADERS, HeaderSpec
-from ibwire.spec.model import Octets
+from ibwire._codegen import python_runs
+from ibwire._codegen.placement import FIELDS_OF, KINDS, NOTICE, PlacedField
+from ibwire.spec import HEADERS, MANAGEMENT_HEADERS, PAYLOAD_HEADERS, HeaderSpec
 
 # Headers whose readable forms are written by hand, in a base class.
 _BASES = {"aeth": "Syndrome"} | dict.fromkeys(PAYLOAD_HEADERS, "PayloadHeader")
@@ -22,10 +22,13 @@ _HEADERS_PREAMBLE = f'''"""{NOTICE}"""
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from ibwire.wire.carried import PayloadHeader
 from ibwire.wire.field import Field, named_opcode
 from ibwire.wire.header import ONE_BYTE, Bytes, Header
 from ibwire.wire.notation import Address, ipv4_text, ipv6_text, mac_text, padded_ip_text
+from ibwire.wire.runs import Run
 from ibwire.wire.shape import Shape
 from ibwire.wire.stack import NO_ORIGIN, Stack
 from ibwire.wire.syndrome import Syndrome
@@ -33,6 +36,29 @@ from ibwire.wire.syndrome import Syndrome
 _new = object.__new__
 _number = int.from_bytes
 '''
+
+_MANAGEMENT_PREAMBLE = f'''"""{NOTICE}"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ibwire.wire.carried import PayloadHeader
+from ibwire.wire.field import Field
+from ibwire.wire.header import ONE_BYTE, Bytes
+from ibwire.wire.notation import Address, ipv6_text
+from ibwire.wire.runs import Run, TableRun, TextRun, entry_fields
+from ibwire.wire.shape import Shape
+from ibwire.wire.stack import NO_ORIGIN, Stack
+
+_new = object.__new__
+_number = int.from_bytes
+'''
+_EVERYDAY_HEADERS = [spec for spec in HEADERS.values() if spec.name not in MANAGEMENT_HEADERS]
+
+
+def _fields_of(spec: HeaderSpec) -> list[PlacedField]:
+    return [field for field in FIELDS_OF[spec.name] if not field.table]
 
 
 def _shift(field: PlacedField) -> int:
@@ -82,12 +108,6 @@ def _placing(field: PlacedField) -> list[str]:
     return [*lines, f"    pins |= 0x{field.pin:02X}"] if field.pin else lines
 
 
-def _octets(spec: HeaderSpec) -> dict[str, tuple[int, int]]:
-    """The offset and size of each run of bytes."""
-    runs = {name: member for name, member in spec.members.items() if isinstance(member, Octets)}
-    return {name: (starts(spec)[name] // 8, run.width // 8) for name, run in runs.items()}
-
-
 def _starting_from(defaults: int) -> list[str]:
     """In pieces that fit a line."""
     pieces = [(defaults >> at & (1 << _BITS_IN_LINE) - 1, at) for at in range(0, defaults.bit_length(), _BITS_IN_LINE)]
@@ -96,14 +116,15 @@ def _starting_from(defaults: int) -> list[str]:
 
 
 def _constructor(spec: HeaderSpec) -> list[str]:
-    fields = FIELDS_OF[spec.name]
+    fields, runs = _fields_of(spec), python_runs.runs_of(spec)
     parameters = ["self", "*", *map(_parameter, fields), *(['options: bytes = b""'] if spec.options else [])]
-    parameters += [f'{name}: Bytes = b""' for name in _octets(spec)]
-    defaults = sum(field.bits.default << _shift(field) for field in fields)
+    parameters += [run.parameter() for run in runs]
+    defaults = sum(field.bits.default << _shift(field) for field in FIELDS_OF[spec.name])
     body = [
         *_starting_from(defaults),
         "pins = 0",
         *(line for field in fields for line in _placing(field)),
+        *(line for run in runs for line in run.placing()),
         # Written out in each class, since a call would cost as much again.
         "self._stack = stack = _new(Stack)",
         "self._at = 0",
@@ -114,7 +135,6 @@ def _constructor(spec: HeaderSpec) -> list[str]:
         "stack._tail = stack._wire = None",
         "stack._origin = NO_ORIGIN",
         *(["if options:", "    self._add_options(options)"] if spec.options else []),
-        *(f"self.{name} = {name}" for name in _octets(spec)),
     ]
     return ["def __init__(", *(f"    {p}," for p in parameters), ") -> None:", *(f"    {s}" for s in body)]
 
@@ -146,25 +166,9 @@ def _property(field: PlacedField) -> list[str]:
     ]
 
 
-def _bytes_property(name: str, doc: str, reading: str, writing: str) -> list[str]:
-    getter = ["@property", f"def {name}(self) -> bytes:", f'    """{doc}."""', f"    return {reading}"]
-    return ["", *getter, "", f"@{name}.setter", f"def {name}(self, value: Bytes) -> None:", f"    {writing}"]
-
-
-def _bytes_properties(spec: HeaderSpec) -> list[str]:
-    lines = []
-    for name, (at, size) in _octets(spec).items():
-        reading = f"self._stack._head[self._at + {at} : self._at + {at + size}]"
-        writing = f'self._assign_octets("{name}", {at}, {size}, value)'
-        lines += _bytes_property(name, spec.members[name].docs, reading, writing)
-    if spec.rest:
-        doc = "All that follows this header in the MAD"
-        lines += _bytes_property(spec.rest, doc, "self._rest()", "self._replace_rest(value)")
-    return lines
-
-
 def _header_class(spec: HeaderSpec) -> str:
-    fields = FIELDS_OF[spec.name]
+    fields, runs = _fields_of(spec), python_runs.runs_of(spec)
+    entries = ", ".join(f"*{run.constant}_ENTRIES" for run in runs if run.has_entries)
     options = f" Its `options` are {spec.options}." if spec.options else ""
     body = [
         f'"""{spec.doc}.{options}"""',
@@ -177,34 +181,63 @@ def _header_class(spec: HeaderSpec) -> str:
         "_FIELDS = (",
         *(f"    _{field.constant}," for field in fields),
         ")",
-        *([f"_OCTETS = {tuple(_octets(spec))}"] if _octets(spec) else []),
+        *([f"_RUNS = ({', '.join(run.constant for run in runs)},)"] if runs else []),
+        *([f"_ENTRIES = ({entries},)"] if entries else []),
         "",
         *_constructor(spec),
         *(line for field in fields for line in _property(field)),
-        *_bytes_properties(spec),
+        *(line for run in runs for line in run.accessors()),
+        *python_runs.rest_accessors(spec),
     ]
     return (
         "".join(map(_descriptor, fields))
+        + "".join(run.descriptor() for run in runs)
         + f"\n\nclass {spec.class_name}({_BASES.get(spec.name, 'Header')}):\n"
         + "".join(f"    {line}\n" if line else "\n" for line in body)
     )
 
 
+def _in_import_order(specs: list[HeaderSpec]) -> list[str]:
+    return sorted((spec.class_name for spec in specs), key=lambda name: (not name.isupper(), name.lower()))
+
+
 def headers_module() -> str:
-    rows = "".join(f"    {spec.class_name},\n" for spec in HEADERS.values())
-    table = f"# By kind.\nHEADER_CLASSES: tuple[type[Header], ...] = (\n{rows})\n"
-    return "\n\n".join([_HEADERS_PREAMBLE, *map(_header_class, HEADERS.values()), table])
+    rows = "".join(
+        f"            {'management.' * (spec.name in MANAGEMENT_HEADERS)}{spec.class_name},\n"
+        for spec in HEADERS.values()
+    )
+    table = f'''if TYPE_CHECKING:
+    HEADER_CLASSES: tuple[type[Header], ...]  # By kind.
+else:
+
+    def __getattr__(name):
+        """Only what needs every class pays for those of management."""
+        if name != "HEADER_CLASSES":
+            raise AttributeError(f"module {{__name__!r}} has no attribute {{name!r}}")
+        from ibwire.wire.generated import management
+
+        classes = globals()[name] = (
+{rows}        )
+        return classes
+'''
+    return "\n\n".join([_HEADERS_PREAMBLE, *map(_header_class, _EVERYDAY_HEADERS), table])
+
+
+def management_module() -> str:
+    return "\n\n".join([_MANAGEMENT_PREAMBLE, *map(_header_class, MANAGEMENT_HEADERS.values())])
 
 
 def _accessor(spec: HeaderSpec) -> str:
+    is_late = spec.name in MANAGEMENT_HEADERS
+    header_class = f"_management().{spec.class_name}" if is_late else spec.class_name
     return f'''
     @property
-    def {spec.name}(self) -> headers.{spec.class_name}:
+    def {spec.name}(self) -> {"management." * is_late}{spec.class_name}:
         """The innermost {spec.class_name}. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[{KINDS[spec.name]}]
         if at < 0:
-            raise self._missing(headers.{spec.class_name})
-        header = _new(headers.{spec.class_name})
+            raise self._missing({header_class})
+        header{f": management.{spec.class_name}" * is_late} = _new({header_class})
         header._stack = self
         header._at = at
         return header
@@ -212,13 +245,30 @@ def _accessor(spec: HeaderSpec) -> str:
 
 
 def accessors_module() -> str:
+    names = "".join(f"    {name},\n" for name in _in_import_order(_EVERYDAY_HEADERS))
     return f'''"""{NOTICE}"""
 
-from ibwire.wire.generated import headers
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from ibwire.wire.generated.headers import (
+{names})
 from ibwire.wire.header import Header
 from ibwire.wire.stack import Stack
 
+if TYPE_CHECKING:
+    from ibwire.wire.generated import management
+
 _new = object.__new__
+
+
+@cache
+def _management() -> ModuleType:
+    return import_module("ibwire.wire.generated.management")
 
 
 class HeaderAccessors(Stack):

@@ -1,5 +1,6 @@
 """Filtering, editing and converting a capture in one streaming pass."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -35,6 +36,10 @@ def rewrite(reader: Reader, target: Target, format: Format | None, selection: Fi
     c_edits = ffi.new(
         "ibw_edit[]", [(e.field.number, e.old is not None, halves(e.old or 0), halves(e.new)) for e in ordered]
     )
+    left = Counter(edit.field.number for edit in ordered)
+    for c_edit in c_edits:
+        left[c_edit.id] -= 1
+        c_edit.more = left[c_edit.id]
     written = 0
     with open_writer(target, format) as writer:
         for batch in reader.batches():

@@ -66,7 +66,8 @@ def dissect(
         raise click.UsageError("--verbose shows every field as text, so it goes with neither --fields nor --format.")
     if format == "parquet" and to_terminal:
         raise click.UsageError("Parquet is not for a terminal; give -o OUT.")
-    fields = list(dict.fromkeys(find_all(",".join(names) if names else _DEFAULT_FIELDS).values()))
+    found = find_all(",".join(names) if names else _DEFAULT_FIELDS, texts=format != "parquet")
+    fields = list(dict.fromkeys(found.values()))
     selection = Filter(where, rdma_only=not all_frames)
     colour = output == "-" and wants_colour(to_terminal)
 

@@ -22,8 +22,10 @@ if TYPE_CHECKING:
     "maps",
     metavar="FIELD:OLD=NEW",
     multiple=True,
-    help="Replace one value of a field. ip.addr, eth.addr, lrh.lid and grh.gid cover both directions.",
+    help="Replace one value of a field. ip.addr, eth.addr, lrh.lid and grh.gid cover both directions. "
+    "bth.dest_qp, ip.addr, lrh.lid and grh.gid are followed into the DETH, CM messages and other MADs.",
 )
+@click.option("--no-follow", is_flag=True, help="Let --map change only the fields that it names.")
 @click.option(
     "--format",
     type=click.Choice(["pcap", "pcapng"], case_sensitive=False),
@@ -36,6 +38,7 @@ def rewrite(
     where: str | None,
     assignments: tuple[str, ...],
     maps: tuple[str, ...],
+    no_follow: bool,
     format: Literal["pcap", "pcapng"] | None,
     link: str | None,
 ) -> None:
@@ -57,6 +60,8 @@ def rewrite(
     selection = Filter(where)
     requests = {f"--map {text}": _parse_map(text) for text in maps}
     requests |= {f"--set {text}": _parse_assignment(text) for text in assignments}
+    if not no_follow:
+        _follow(requests, maps)
     edits = [edit for request in requests.values() for edit in request]
     _refuse_contradictions(edits)
 
@@ -99,6 +104,19 @@ def _parse_map(text: str) -> list["Edit"]:
                 raise Error(f"--map {quoted(text)}: an address cannot change its IP version")
             edits.append(Edit(field, new, old))
     return edits
+
+
+def _follow(requests: dict[str, list["Edit"]], maps: tuple[str, ...]) -> None:
+    """Adds to each map the other fields that name the same queue pair or address."""
+    from ibwire.capture.following import followers, unless_asked_otherwise
+
+    asked = [edit for request in requests.values() for edit in request]
+    for text in dict.fromkeys(maps):
+        request = requests[f"--map {text}"]
+        pairs = dict.fromkeys((edit.old or 0, edit.new) for edit in request)
+        request += unless_asked_otherwise(
+            [e for pair in pairs for e in followers(text.partition(":")[0], *pair)], asked
+        )
 
 
 def _refuse_contradictions(edits: list["Edit"]) -> None:

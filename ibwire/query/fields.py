@@ -39,12 +39,17 @@ _STORED = [
     Field.computed(lib.IBW_IP_DST, "ip.dst", 128, "ip", "Destination address, IPv4 or IPv6"),
     Field.computed(lib.IBW_IP_DSCP, "ip.dscp", 6, "decimal", "DSCP, IPv4 or IPv6"),
     Field.computed(lib.IBW_IP_ECN, "ip.ecn", 2, "decimal", "ECN, IPv4 or IPv6"),
-    *(field for header in HEADER_CLASSES for field in header._FIELDS),
+    *(field for header in HEADER_CLASSES for field in header._FIELDS + header._ENTRIES),
 ]
 
 FIELDS = {field.name: field for field in (*_COMPUTED, *_STORED)}
 # A header is present exactly when its first field is.
-HEADERS = {header._NAME: header._FIELDS[0] for header in HEADER_CLASSES} | {"ip": FIELDS["ip.src"]}
+HEADERS = {header._NAME: (header._FIELDS or header._ENTRIES)[0] for header in HEADER_CLASSES} | {"ip": FIELDS["ip.src"]}
+# Lines of text can have these too. The kernel knows each by its first character.
+TEXTS = {
+    name: Field.computed(FIELDS[f"{name.partition('.')[0]}.char0"].number, name, 512, "text", "The node's name")
+    for name in ("node_description.text", "node_record.description")
+}
 # Names for "either of these", in filters and in maps.
 EITHER = {
     "eth.addr": ("eth.src", "eth.dst"),
@@ -71,16 +76,18 @@ def find(name: str) -> Field:
         outer = copy(inner)
         outer.name, outer.number = key, inner.number | lib.IBW_OUTERMOST
         return outer
+    if key in TEXTS:
+        raise FieldError(f"{key} is text, which only Python and `dissect --fields` as text, CSV or JSON can give")
     if key in EITHER:
         raise FieldError(f"{key} stands for two fields, and only one will do here: {' or '.join(EITHER[key])}")
     raise FieldError(f"there is no field {quoted(name)}{_advice(key) or '; `ibwire fields` lists them'}")
 
 
-def find_all(names: Iterable[str] | str) -> dict[str, Field]:
+def find_all(names: Iterable[str] | str, *, texts: bool = False) -> dict[str, Field]:
     """Fields by the names that they were asked for by. One string is split at commas."""
     if isinstance(names, str):
         names = names.replace(",", " ").split()
-    found = {name: find(name) for name in names}
+    found = {name: (texts and TEXTS.get(name.strip().lower())) or find(name) for name in names}
     if not found:
         raise FieldError("name at least one field; `ibwire fields` lists them")
     return found

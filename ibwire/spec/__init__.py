@@ -9,10 +9,16 @@ from ibwire.spec.cm import CM_SUCCESSIONS
 from ibwire.spec.infiniband import BTH, EXTENSION_HEADERS, ROUTING_HEADERS
 from ibwire.spec.management import MAD
 from ibwire.spec.model import HeaderSpec
+from ibwire.spec.notices import DETAILS, NOTICE_SUCCESSIONS, Notice
 from ibwire.spec.opcodes import OPCODES, OpcodeSpec
+from ibwire.spec.services import SERVICE_SUCCESSIONS
+from ibwire.spec.subnet import subnet_successions
 
 # A header within a MAD joins the codec by having a row here.
-SUCCESSIONS = (*CM_SUCCESSIONS,)
+_MANAGEMENT_SUCCESSIONS = (*subnet_successions(Notice, DETAILS), *NOTICE_SUCCESSIONS, *SERVICE_SUCCESSIONS)
+SUCCESSIONS = (*CM_SUCCESSIONS, *_MANAGEMENT_SUCCESSIONS)
+# Those of ibwire.management. Their classes are in a module of their own, which loads only when it is needed.
+MANAGEMENT_HEADERS = {row.after.name: row.after for row in _MANAGEMENT_SUCCESSIONS}
 PAYLOAD_HEADERS = {spec.name: spec for spec in (MAD, *(row.after for row in SUCCESSIONS))}
 HEADERS: dict[str, HeaderSpec] = {
     spec.name: spec for spec in (*CARRIER_HEADERS, *ROUTING_HEADERS, BTH, *EXTENSION_HEADERS, *PAYLOAD_HEADERS.values())

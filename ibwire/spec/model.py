@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from construct import BitsInteger, BitStruct, Bytes, Bytewise, Default
+from construct import Array, BitsInteger, BitStruct, Bytes, Bytewise, Default, ExprAdapter, Sequence
 
 Style = Literal["decimal", "hex", "flag", "opcode", "mac", "ipv4", "ipv6", "padded_ip"]
 # given: the default, unless the user says otherwise.
@@ -50,6 +50,40 @@ class Octets(Default):  # type: ignore[misc]
         super().__init__(Bytewise(Bytes(size)), bytes(size))
         self.width = 8 * size
         self.docs = doc
+
+
+class Table(Octets):
+    """`count` numbers of `width` bits, or pairs of them if `entry` has two names. Python has them as one tuple.
+
+    To filters, columns and the mutator each number is a field, named by `entry` and its place: `lft.port5`.
+    """
+
+    def __init__(
+        self, count: int, width: int, entry: str, doc: str, default: int = 0, *, style: Style | None = None
+    ) -> None:
+        self.count, self.entry_names = count, entry.split()
+        self.entry = Bits(width, doc, default, style=style)
+        super().__init__(count * width * len(self.entry_names) // 8, doc)
+        number, is_pair = BitsInteger(width), len(self.entry_names) == 2
+        self.subcon = Array(count, Sequence(number, number) if is_pair else number)
+        self.value = [(default, default) if is_pair else default] * count
+
+
+class Text(Table):
+    """UTF-8, with zeros after it if there is room. Python has it as a str."""
+
+    def __init__(self, size: int, entry: str, doc: str) -> None:
+        super().__init__(size, 8, entry, doc)
+        self.value = ""
+        self.subcon = ExprAdapter(
+            Bytewise(Bytes(size)),
+            lambda octets, _: octets.rstrip(b"\0").decode(errors="surrogateescape"),
+            lambda text, _: text.encode(errors="surrogateescape").ljust(size, b"\0"),
+        )
+
+
+def unused(size: int) -> Octets:
+    return Octets(size, "Reserved bytes: sent as zero, kept as received")
 
 
 def reserved(width: int) -> Bits:

@@ -1,7 +1,8 @@
 """The base of the headers that lie within the payload, as those of a management datagram do."""
 
-from ibwire._errors import Error, FieldError
+from ibwire._errors import Error
 from ibwire.wire.header import Bytes, Header, as_bytes
+from ibwire.wire.runs import Run
 from ibwire.wire.stack import Stack
 
 
@@ -19,10 +20,8 @@ class PayloadHeader(Header):
         stack._keep_headers(self._index() + 1)
         stack._payload = rest
 
-    def _assign_octets(self, name: str, start: int, size: int, value: Bytes) -> None:
-        if len(octets := as_bytes(value)) > size:
-            raise FieldError(f"{self._NAME}.{name} has {size} bytes, so {len(octets)} do not fit")
-        stack, at = self._stack, self._at + start
+    def _assign_run(self, run: Run, value: object) -> None:
+        octets, stack, at = run.checked(value), self._stack, self._at + run.start
         stack._thaw()
-        stack._head = stack._head[:at] + octets.ljust(size, b"\0") + stack._head[at + size :]
+        stack._head = stack._head[:at] + octets + stack._head[at + run.size :]
         stack._wire = None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 from ibwire._errors import FieldError
 from ibwire._kernel import lib
 from ibwire.wire.field import Field
+from ibwire.wire.runs import Run
 from ibwire.wire.shape import Shape
 from ibwire.wire.stack import FIELD_BY_NUMBER, TRAILING_PINS, Stack
 
@@ -34,13 +35,14 @@ class Header:
     _SIZE: ClassVar[int]
     _SHAPE: ClassVar[Shape]
     _FIELDS: ClassVar[tuple[Field, ...]]
-    _OCTETS: ClassVar[tuple[str, ...]] = ()  # The names of its runs of bytes.
+    _RUNS: ClassVar[tuple[Run, ...]] = ()
+    _ENTRIES: ClassVar[tuple[Field, ...]] = ()  # The numbers in its tables: fields that have no property.
 
     _stack: Stack
     _at: int
 
     def __init_subclass__(cls) -> None:
-        FIELD_BY_NUMBER.update((field.number, field) for field in getattr(cls, "_FIELDS", ()))
+        FIELD_BY_NUMBER.update((field.number, field) for field in getattr(cls, "_FIELDS", ()) + cls._ENTRIES)
 
     def _add_options(self, options: Bytes) -> None:
         if len(options := as_bytes(options)) % 4:
@@ -78,7 +80,7 @@ class Header:
         return stack_onto(self._stack if self._stack.__class__ is Stack else self.__copy__()._stack, inner)
 
     def __bytes__(self) -> bytes:
-        return self._sealed_for(self._FIELDS[0])[self._at : self._at + len(self)]
+        return self._sealed_for((self._FIELDS or self._ENTRIES)[0])[self._at : self._at + len(self)]
 
     def __len__(self) -> int:
         return self._stack._shape.offsets[self._index() + 1] - self._at
@@ -107,6 +109,10 @@ class Header:
         bits = int.from_bytes(bytes(self)[: self._SIZE])
         return [(field, bits >> field.shift & field.max) for field in self._FIELDS]
 
+    def _runs_in_use(self) -> list[tuple[Run, bytes]]:
+        runs = ((run, self._stack._head[self._at + run.start :][: run.size]) for run in self._RUNS)
+        return [(run, octets) for run, octets in runs if octets != run.default]
+
     def __repr__(self) -> str:
         """A call that makes this header: it leaves out defaults and what is computed."""
         pins = self._own_pins()
@@ -122,8 +128,7 @@ class Header:
             is_needed = field.style == "opcode" or (self._KIND >= lib.IBW_DETH and in_mad and pins & field.pin)
             if pins & derived or is_needed or (not is_computed and value != field.default):
                 arguments.append(f"{name}={_literal(field, value)}")
-        runs = {name: getattr(self, name).rstrip(b"\0") for name in self._OCTETS}
-        arguments += [f"{name}={octets!r}" for name, octets in runs.items() if octets]
+        arguments += [f"{run.name.partition('.')[2]}={run.shortest(octets)!a}" for run, octets in self._runs_in_use()]
         if self.options:
             arguments.append(f"options={self.options!r}")
         return f"{type(self).__name__}({', '.join(arguments)})"

@@ -8,8 +8,8 @@ from ibwire._kernel import ffi, lib
 from ibwire.wire import tree
 from ibwire.wire.field import Field
 from ibwire.wire.frame import Frame
+from ibwire.wire.generated import headers as generated
 from ibwire.wire.generated.accessors import HeaderAccessors
-from ibwire.wire.generated.headers import HEADER_CLASSES
 from ibwire.wire.header import Bytes, Header, Layer, as_bytes, stack_onto
 from ibwire.wire.problem import Problem, find_problems
 from ibwire.wire.shape import LINK_NAMES, Shape
@@ -81,7 +81,8 @@ class Packet(HeaderAccessors):
 
     def _headers(self, which: slice) -> tuple[Header, ...]:
         kinds, offsets = self._shape.kinds[which], self._shape.offsets[which]
-        return tuple(self._header(HEADER_CLASSES[kind], at) for kind, at in zip(kinds, offsets, strict=False))
+        classes = generated.HEADER_CLASSES
+        return tuple(self._header(classes[kind], at) for kind, at in zip(kinds, offsets, strict=False))
 
     def _header(self, header_class: type[AnyHeader], at: int) -> AnyHeader:
         header = object.__new__(header_class)
@@ -97,7 +98,7 @@ class Packet(HeaderAccessors):
         return self._header(header_class, at) if at >= 0 else None
 
     def _missing(self, header_class: type[Header]) -> MissingHeaderError:
-        present = " / ".join(HEADER_CLASSES[kind].__name__ for kind in self._shape.kinds) or "no headers"
+        present = " / ".join(generated.HEADER_CLASSES[kind].__name__ for kind in self._shape.kinds) or "no headers"
         subject = f"frame {self.frame.number}" if self.frame.number else "the packet"
         name = header_class.__name__
         return MissingHeaderError(f"{subject} has no {name} (it has {present}); ask first with `{name} in packet`")
@@ -228,7 +229,7 @@ class Packet(HeaderAccessors):
 
     def __reduce__(self) -> tuple[Callable[..., "Packet"], tuple[Any, ...]]:
         pins = self._thaw()
-        names = tuple(HEADER_CLASSES[kind]._NAME for kind in self._shape.kinds)
+        names = tuple(generated.HEADER_CLASSES[kind]._NAME for kind in self._shape.kinds)
         origin = self._origin[: len(NO_ORIGIN)]
         state = (names, self._shape.offsets, self._head, pins, self._payload, self._tail, origin)
         return _unpickle, (_PICKLE_VERSION, *state)
@@ -263,7 +264,7 @@ Stack._packet_class = Packet
 def _unpickle(version: int, names: tuple[str, ...], offsets: tuple[int, ...], *state: Any) -> Packet:
     if version != _PICKLE_VERSION:
         raise Error(f"this packet was pickled by a newer ibwire (format {version})")
-    kinds = {header_class._NAME: header_class._KIND for header_class in HEADER_CLASSES}
+    kinds = {header_class._NAME: header_class._KIND for header_class in generated.HEADER_CLASSES}
     packet = Packet()
     packet._shape = Shape.of(tuple(kinds[name] for name in names), offsets)
     packet._head, packet._pins, packet._payload, packet._tail, packet._origin = state

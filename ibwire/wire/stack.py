@@ -214,10 +214,11 @@ class Stack:
     def _append_mad(self, mad: bytes) -> None:
         """Makes these bytes the payload, with a header for each part of a MAD that they have."""
         c_stack = ffi.new("ibw_stack *")
-        lib.ibw_walk_bare_mad(mad, len(mad), c_stack)
+        wrong = lib.ibw_walk_bare_mad(mad, len(mad), c_stack)
         inner = SHAPES[ffi.buffer(c_stack)[:]]
         self._shape = self._shape.joined.get(inner) or self._shape.join(inner)
-        self._pins = self._thaw() + bytes([lib.IBW_PINS_INFERRED]) * len(inner.kinds)
+        pins = bytes([lib.IBW_PINS_INFERRED | wrong]) + bytes([lib.IBW_PINS_INFERRED]) * len(inner.kinds)
+        self._pins = self._thaw() + pins[: len(inner.kinds)]
         self._head += mad[: inner.carried]
         self._payload, self._wire = mad[inner.carried :], None
 

@@ -47,7 +47,8 @@ def _title(packet: "Packet") -> str:
 
 
 def _fields(header: Header) -> Iterator[str]:
-    width = max(_NAME_WIDTH, *(len(field.name) + 1 for field in header._FIELDS))
+    names = [field.name for field in header._FIELDS] + [run.name for run in header._RUNS]
+    width = max(_NAME_WIDTH, *(len(name) + 1 for name in names))
     for field, value in header._values():
         if not value and ".reserved" in field.name:
             continue
@@ -59,9 +60,8 @@ def _fields(header: Header) -> Iterator[str]:
         elif name := field.name_of(value):
             text += f" ({name})"
         yield f"    {field.name:<{width}}{text}"
-    for name in header._OCTETS:
-        if octets := getattr(header, name).rstrip(b"\0"):
-            yield f"    {f'{header._NAME}.{name}':<{width}}{octets.hex()}"
+    for run, octets in header._runs_in_use():
+        yield f"    {run.name:<{width}}{run.text(octets)}"
     if len(header) > header._SIZE:
         yield f"    {'options':<{width}}{header.options.hex()}"
 

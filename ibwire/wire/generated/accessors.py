@@ -1,10 +1,65 @@
 """Generated from ibwire.spec by `make generate`. Do not edit."""
 
-from ibwire.wire.generated import headers
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from ibwire.wire.generated.headers import (
+    AETH,
+    BTH,
+    CNP,
+    DETH,
+    ERSPAN2,
+    ERSPAN3,
+    FETH,
+    GRE,
+    GRH,
+    IETH,
+    LRH,
+    MAD,
+    PFC,
+    RDETH,
+    RETH,
+    RWH,
+    SLL,
+    SLL2,
+    UDP,
+    VLAN,
+    VXLAN,
+    XRCETH,
+    AtomicAckETH,
+    AtomicETH,
+    CMDisconnectReply,
+    CMDisconnectRequest,
+    CMReadyToUse,
+    CMReceipt,
+    CMReject,
+    CMReply,
+    CMRequest,
+    Ethernet,
+    FlowControl,
+    ImmDt,
+    IPv4,
+    IPv6,
+    RdmaCM,
+    SIDRReply,
+    SIDRRequest,
+)
 from ibwire.wire.header import Header
 from ibwire.wire.stack import Stack
 
+if TYPE_CHECKING:
+    from ibwire.wire.generated import management
+
 _new = object.__new__
+
+
+@cache
+def _management() -> ModuleType:
+    return import_module("ibwire.wire.generated.management")
 
 
 class HeaderAccessors(Stack):
@@ -16,430 +71,793 @@ class HeaderAccessors(Stack):
         raise NotImplementedError
 
     @property
-    def sll(self) -> headers.SLL:
+    def sll(self) -> SLL:
         """The innermost SLL. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[0]
         if at < 0:
-            raise self._missing(headers.SLL)
-        header = _new(headers.SLL)
+            raise self._missing(SLL)
+        header = _new(SLL)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def sll2(self) -> headers.SLL2:
+    def sll2(self) -> SLL2:
         """The innermost SLL2. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[1]
         if at < 0:
-            raise self._missing(headers.SLL2)
-        header = _new(headers.SLL2)
+            raise self._missing(SLL2)
+        header = _new(SLL2)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def eth(self) -> headers.Ethernet:
+    def eth(self) -> Ethernet:
         """The innermost Ethernet. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[2]
         if at < 0:
-            raise self._missing(headers.Ethernet)
-        header = _new(headers.Ethernet)
+            raise self._missing(Ethernet)
+        header = _new(Ethernet)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def vlan(self) -> headers.VLAN:
+    def vlan(self) -> VLAN:
         """The innermost VLAN. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[3]
         if at < 0:
-            raise self._missing(headers.VLAN)
-        header = _new(headers.VLAN)
+            raise self._missing(VLAN)
+        header = _new(VLAN)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def pfc(self) -> headers.PFC:
+    def pfc(self) -> PFC:
         """The innermost PFC. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[4]
         if at < 0:
-            raise self._missing(headers.PFC)
-        header = _new(headers.PFC)
+            raise self._missing(PFC)
+        header = _new(PFC)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def ipv4(self) -> headers.IPv4:
+    def ipv4(self) -> IPv4:
         """The innermost IPv4. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[5]
         if at < 0:
-            raise self._missing(headers.IPv4)
-        header = _new(headers.IPv4)
+            raise self._missing(IPv4)
+        header = _new(IPv4)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def ipv6(self) -> headers.IPv6:
+    def ipv6(self) -> IPv6:
         """The innermost IPv6. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[6]
         if at < 0:
-            raise self._missing(headers.IPv6)
-        header = _new(headers.IPv6)
+            raise self._missing(IPv6)
+        header = _new(IPv6)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def udp(self) -> headers.UDP:
+    def udp(self) -> UDP:
         """The innermost UDP. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[7]
         if at < 0:
-            raise self._missing(headers.UDP)
-        header = _new(headers.UDP)
+            raise self._missing(UDP)
+        header = _new(UDP)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def gre(self) -> headers.GRE:
+    def gre(self) -> GRE:
         """The innermost GRE. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[8]
         if at < 0:
-            raise self._missing(headers.GRE)
-        header = _new(headers.GRE)
+            raise self._missing(GRE)
+        header = _new(GRE)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def erspan2(self) -> headers.ERSPAN2:
+    def erspan2(self) -> ERSPAN2:
         """The innermost ERSPAN2. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[9]
         if at < 0:
-            raise self._missing(headers.ERSPAN2)
-        header = _new(headers.ERSPAN2)
+            raise self._missing(ERSPAN2)
+        header = _new(ERSPAN2)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def erspan3(self) -> headers.ERSPAN3:
+    def erspan3(self) -> ERSPAN3:
         """The innermost ERSPAN3. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[10]
         if at < 0:
-            raise self._missing(headers.ERSPAN3)
-        header = _new(headers.ERSPAN3)
+            raise self._missing(ERSPAN3)
+        header = _new(ERSPAN3)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def vxlan(self) -> headers.VXLAN:
+    def vxlan(self) -> VXLAN:
         """The innermost VXLAN. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[11]
         if at < 0:
-            raise self._missing(headers.VXLAN)
-        header = _new(headers.VXLAN)
+            raise self._missing(VXLAN)
+        header = _new(VXLAN)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def lrh(self) -> headers.LRH:
+    def lrh(self) -> LRH:
         """The innermost LRH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[12]
         if at < 0:
-            raise self._missing(headers.LRH)
-        header = _new(headers.LRH)
+            raise self._missing(LRH)
+        header = _new(LRH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def grh(self) -> headers.GRH:
+    def grh(self) -> GRH:
         """The innermost GRH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[13]
         if at < 0:
-            raise self._missing(headers.GRH)
-        header = _new(headers.GRH)
+            raise self._missing(GRH)
+        header = _new(GRH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def rwh(self) -> headers.RWH:
+    def rwh(self) -> RWH:
         """The innermost RWH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[14]
         if at < 0:
-            raise self._missing(headers.RWH)
-        header = _new(headers.RWH)
+            raise self._missing(RWH)
+        header = _new(RWH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def flow_control(self) -> headers.FlowControl:
+    def flow_control(self) -> FlowControl:
         """The innermost FlowControl. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[15]
         if at < 0:
-            raise self._missing(headers.FlowControl)
-        header = _new(headers.FlowControl)
+            raise self._missing(FlowControl)
+        header = _new(FlowControl)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def bth(self) -> headers.BTH:
+    def bth(self) -> BTH:
         """The innermost BTH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[16]
         if at < 0:
-            raise self._missing(headers.BTH)
-        header = _new(headers.BTH)
+            raise self._missing(BTH)
+        header = _new(BTH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def rdeth(self) -> headers.RDETH:
+    def rdeth(self) -> RDETH:
         """The innermost RDETH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[17]
         if at < 0:
-            raise self._missing(headers.RDETH)
-        header = _new(headers.RDETH)
+            raise self._missing(RDETH)
+        header = _new(RDETH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def deth(self) -> headers.DETH:
+    def deth(self) -> DETH:
         """The innermost DETH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[18]
         if at < 0:
-            raise self._missing(headers.DETH)
-        header = _new(headers.DETH)
+            raise self._missing(DETH)
+        header = _new(DETH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def xrceth(self) -> headers.XRCETH:
+    def xrceth(self) -> XRCETH:
         """The innermost XRCETH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[19]
         if at < 0:
-            raise self._missing(headers.XRCETH)
-        header = _new(headers.XRCETH)
+            raise self._missing(XRCETH)
+        header = _new(XRCETH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def feth(self) -> headers.FETH:
+    def feth(self) -> FETH:
         """The innermost FETH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[20]
         if at < 0:
-            raise self._missing(headers.FETH)
-        header = _new(headers.FETH)
+            raise self._missing(FETH)
+        header = _new(FETH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def reth(self) -> headers.RETH:
+    def reth(self) -> RETH:
         """The innermost RETH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[21]
         if at < 0:
-            raise self._missing(headers.RETH)
-        header = _new(headers.RETH)
+            raise self._missing(RETH)
+        header = _new(RETH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def atomic_eth(self) -> headers.AtomicETH:
+    def atomic_eth(self) -> AtomicETH:
         """The innermost AtomicETH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[22]
         if at < 0:
-            raise self._missing(headers.AtomicETH)
-        header = _new(headers.AtomicETH)
+            raise self._missing(AtomicETH)
+        header = _new(AtomicETH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def aeth(self) -> headers.AETH:
+    def aeth(self) -> AETH:
         """The innermost AETH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[23]
         if at < 0:
-            raise self._missing(headers.AETH)
-        header = _new(headers.AETH)
+            raise self._missing(AETH)
+        header = _new(AETH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def atomic_ack_eth(self) -> headers.AtomicAckETH:
+    def atomic_ack_eth(self) -> AtomicAckETH:
         """The innermost AtomicAckETH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[24]
         if at < 0:
-            raise self._missing(headers.AtomicAckETH)
-        header = _new(headers.AtomicAckETH)
+            raise self._missing(AtomicAckETH)
+        header = _new(AtomicAckETH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def immdt(self) -> headers.ImmDt:
+    def immdt(self) -> ImmDt:
         """The innermost ImmDt. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[25]
         if at < 0:
-            raise self._missing(headers.ImmDt)
-        header = _new(headers.ImmDt)
+            raise self._missing(ImmDt)
+        header = _new(ImmDt)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def ieth(self) -> headers.IETH:
+    def ieth(self) -> IETH:
         """The innermost IETH. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[26]
         if at < 0:
-            raise self._missing(headers.IETH)
-        header = _new(headers.IETH)
+            raise self._missing(IETH)
+        header = _new(IETH)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def cnp(self) -> headers.CNP:
+    def cnp(self) -> CNP:
         """The innermost CNP. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[27]
         if at < 0:
-            raise self._missing(headers.CNP)
-        header = _new(headers.CNP)
+            raise self._missing(CNP)
+        header = _new(CNP)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def mad(self) -> headers.MAD:
+    def mad(self) -> MAD:
         """The innermost MAD. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[28]
         if at < 0:
-            raise self._missing(headers.MAD)
-        header = _new(headers.MAD)
+            raise self._missing(MAD)
+        header = _new(MAD)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def cm_req(self) -> headers.CMRequest:
+    def cm_req(self) -> CMRequest:
         """The innermost CMRequest. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[29]
         if at < 0:
-            raise self._missing(headers.CMRequest)
-        header = _new(headers.CMRequest)
+            raise self._missing(CMRequest)
+        header = _new(CMRequest)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def cm_mra(self) -> headers.CMReceipt:
+    def cm_mra(self) -> CMReceipt:
         """The innermost CMReceipt. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[30]
         if at < 0:
-            raise self._missing(headers.CMReceipt)
-        header = _new(headers.CMReceipt)
+            raise self._missing(CMReceipt)
+        header = _new(CMReceipt)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def cm_rej(self) -> headers.CMReject:
+    def cm_rej(self) -> CMReject:
         """The innermost CMReject. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[31]
         if at < 0:
-            raise self._missing(headers.CMReject)
-        header = _new(headers.CMReject)
+            raise self._missing(CMReject)
+        header = _new(CMReject)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def cm_rep(self) -> headers.CMReply:
+    def cm_rep(self) -> CMReply:
         """The innermost CMReply. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[32]
         if at < 0:
-            raise self._missing(headers.CMReply)
-        header = _new(headers.CMReply)
+            raise self._missing(CMReply)
+        header = _new(CMReply)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def cm_rtu(self) -> headers.CMReadyToUse:
+    def cm_rtu(self) -> CMReadyToUse:
         """The innermost CMReadyToUse. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[33]
         if at < 0:
-            raise self._missing(headers.CMReadyToUse)
-        header = _new(headers.CMReadyToUse)
+            raise self._missing(CMReadyToUse)
+        header = _new(CMReadyToUse)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def cm_dreq(self) -> headers.CMDisconnectRequest:
+    def cm_dreq(self) -> CMDisconnectRequest:
         """The innermost CMDisconnectRequest. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[34]
         if at < 0:
-            raise self._missing(headers.CMDisconnectRequest)
-        header = _new(headers.CMDisconnectRequest)
+            raise self._missing(CMDisconnectRequest)
+        header = _new(CMDisconnectRequest)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def cm_drep(self) -> headers.CMDisconnectReply:
+    def cm_drep(self) -> CMDisconnectReply:
         """The innermost CMDisconnectReply. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[35]
         if at < 0:
-            raise self._missing(headers.CMDisconnectReply)
-        header = _new(headers.CMDisconnectReply)
+            raise self._missing(CMDisconnectReply)
+        header = _new(CMDisconnectReply)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def cm_sidr_req(self) -> headers.SIDRRequest:
+    def cm_sidr_req(self) -> SIDRRequest:
         """The innermost SIDRRequest. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[36]
         if at < 0:
-            raise self._missing(headers.SIDRRequest)
-        header = _new(headers.SIDRRequest)
+            raise self._missing(SIDRRequest)
+        header = _new(SIDRRequest)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def cm_sidr_rep(self) -> headers.SIDRReply:
+    def cm_sidr_rep(self) -> SIDRReply:
         """The innermost SIDRReply. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[37]
         if at < 0:
-            raise self._missing(headers.SIDRReply)
-        header = _new(headers.SIDRReply)
+            raise self._missing(SIDRReply)
+        header = _new(SIDRReply)
         header._stack = self
         header._at = at
         return header
 
     @property
-    def rdma_cm(self) -> headers.RdmaCM:
+    def rdma_cm(self) -> RdmaCM:
         """The innermost RdmaCM. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[38]
         if at < 0:
-            raise self._missing(headers.RdmaCM)
-        header = _new(headers.RdmaCM)
+            raise self._missing(RdmaCM)
+        header = _new(RdmaCM)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def smp(self) -> management.SMP:
+        """The innermost SMP. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[39]
+        if at < 0:
+            raise self._missing(_management().SMP)
+        header: management.SMP = _new(_management().SMP)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def node_description(self) -> management.NodeDescription:
+        """The innermost NodeDescription. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[40]
+        if at < 0:
+            raise self._missing(_management().NodeDescription)
+        header: management.NodeDescription = _new(_management().NodeDescription)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def node_info(self) -> management.NodeInfo:
+        """The innermost NodeInfo. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[41]
+        if at < 0:
+            raise self._missing(_management().NodeInfo)
+        header: management.NodeInfo = _new(_management().NodeInfo)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def switch_info(self) -> management.SwitchInfo:
+        """The innermost SwitchInfo. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[42]
+        if at < 0:
+            raise self._missing(_management().SwitchInfo)
+        header: management.SwitchInfo = _new(_management().SwitchInfo)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def guid_info(self) -> management.GUIDInfo:
+        """The innermost GUIDInfo. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[43]
+        if at < 0:
+            raise self._missing(_management().GUIDInfo)
+        header: management.GUIDInfo = _new(_management().GUIDInfo)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def port_info(self) -> management.PortInfo:
+        """The innermost PortInfo. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[44]
+        if at < 0:
+            raise self._missing(_management().PortInfo)
+        header: management.PortInfo = _new(_management().PortInfo)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def pkey_table(self) -> management.PKeyTable:
+        """The innermost PKeyTable. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[45]
+        if at < 0:
+            raise self._missing(_management().PKeyTable)
+        header: management.PKeyTable = _new(_management().PKeyTable)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def sl_to_vl(self) -> management.SLToVLTable:
+        """The innermost SLToVLTable. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[46]
+        if at < 0:
+            raise self._missing(_management().SLToVLTable)
+        header: management.SLToVLTable = _new(_management().SLToVLTable)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def vl_arbitration(self) -> management.VLArbitrationTable:
+        """The innermost VLArbitrationTable. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[47]
+        if at < 0:
+            raise self._missing(_management().VLArbitrationTable)
+        header: management.VLArbitrationTable = _new(_management().VLArbitrationTable)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def lft(self) -> management.LinearForwardingTable:
+        """The innermost LinearForwardingTable. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[48]
+        if at < 0:
+            raise self._missing(_management().LinearForwardingTable)
+        header: management.LinearForwardingTable = _new(_management().LinearForwardingTable)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def mft(self) -> management.MulticastForwardingTable:
+        """The innermost MulticastForwardingTable. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[49]
+        if at < 0:
+            raise self._missing(_management().MulticastForwardingTable)
+        header: management.MulticastForwardingTable = _new(_management().MulticastForwardingTable)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def sm_info(self) -> management.SMInfo:
+        """The innermost SMInfo. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[50]
+        if at < 0:
+            raise self._missing(_management().SMInfo)
+        header: management.SMInfo = _new(_management().SMInfo)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def notice(self) -> management.Notice:
+        """The innermost Notice. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[51]
+        if at < 0:
+            raise self._missing(_management().Notice)
+        header: management.Notice = _new(_management().Notice)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def smp_data(self) -> management.SMPData:
+        """The innermost SMPData. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[52]
+        if at < 0:
+            raise self._missing(_management().SMPData)
+        header: management.SMPData = _new(_management().SMPData)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def smp_dr(self) -> management.DirectedSMP:
+        """The innermost DirectedSMP. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[53]
+        if at < 0:
+            raise self._missing(_management().DirectedSMP)
+        header: management.DirectedSMP = _new(_management().DirectedSMP)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def smp_paths(self) -> management.DirectedPaths:
+        """The innermost DirectedPaths. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[54]
+        if at < 0:
+            raise self._missing(_management().DirectedPaths)
+        header: management.DirectedPaths = _new(_management().DirectedPaths)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def trap_gid(self) -> management.GIDTrap:
+        """The innermost GIDTrap. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[55]
+        if at < 0:
+            raise self._missing(_management().GIDTrap)
+        header: management.GIDTrap = _new(_management().GIDTrap)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def trap_link(self) -> management.LinkStateTrap:
+        """The innermost LinkStateTrap. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[56]
+        if at < 0:
+            raise self._missing(_management().LinkStateTrap)
+        header: management.LinkStateTrap = _new(_management().LinkStateTrap)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def trap_port(self) -> management.PortErrorTrap:
+        """The innermost PortErrorTrap. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[57]
+        if at < 0:
+            raise self._missing(_management().PortErrorTrap)
+        header: management.PortErrorTrap = _new(_management().PortErrorTrap)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def trap_capability(self) -> management.CapabilityTrap:
+        """The innermost CapabilityTrap. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[58]
+        if at < 0:
+            raise self._missing(_management().CapabilityTrap)
+        header: management.CapabilityTrap = _new(_management().CapabilityTrap)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def trap_system(self) -> management.SystemGUIDTrap:
+        """The innermost SystemGUIDTrap. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[59]
+        if at < 0:
+            raise self._missing(_management().SystemGUIDTrap)
+        header: management.SystemGUIDTrap = _new(_management().SystemGUIDTrap)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def trap_m_key(self) -> management.MKeyTrap:
+        """The innermost MKeyTrap. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[60]
+        if at < 0:
+            raise self._missing(_management().MKeyTrap)
+        header: management.MKeyTrap = _new(_management().MKeyTrap)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def trap_key(self) -> management.KeyTrap:
+        """The innermost KeyTrap. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[61]
+        if at < 0:
+            raise self._missing(_management().KeyTrap)
+        header: management.KeyTrap = _new(_management().KeyTrap)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def trap_data(self) -> management.TrapData:
+        """The innermost TrapData. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[62]
+        if at < 0:
+            raise self._missing(_management().TrapData)
+        header: management.TrapData = _new(_management().TrapData)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def rmpp(self) -> management.RMPP:
+        """The innermost RMPP. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[63]
+        if at < 0:
+            raise self._missing(_management().RMPP)
+        header: management.RMPP = _new(_management().RMPP)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def sa(self) -> management.SA:
+        """The innermost SA. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[64]
+        if at < 0:
+            raise self._missing(_management().SA)
+        header: management.SA = _new(_management().SA)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def class_port_info(self) -> management.ClassPortInfo:
+        """The innermost ClassPortInfo. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[65]
+        if at < 0:
+            raise self._missing(_management().ClassPortInfo)
+        header: management.ClassPortInfo = _new(_management().ClassPortInfo)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def node_record(self) -> management.NodeRecord:
+        """The innermost NodeRecord. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[66]
+        if at < 0:
+            raise self._missing(_management().NodeRecord)
+        header: management.NodeRecord = _new(_management().NodeRecord)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def path_record(self) -> management.PathRecord:
+        """The innermost PathRecord. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[67]
+        if at < 0:
+            raise self._missing(_management().PathRecord)
+        header: management.PathRecord = _new(_management().PathRecord)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def mc_member_record(self) -> management.MCMemberRecord:
+        """The innermost MCMemberRecord. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[68]
+        if at < 0:
+            raise self._missing(_management().MCMemberRecord)
+        header: management.MCMemberRecord = _new(_management().MCMemberRecord)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def performance(self) -> management.Performance:
+        """The innermost Performance. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[69]
+        if at < 0:
+            raise self._missing(_management().Performance)
+        header: management.Performance = _new(_management().Performance)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def port_counters(self) -> management.PortCounters:
+        """The innermost PortCounters. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[70]
+        if at < 0:
+            raise self._missing(_management().PortCounters)
+        header: management.PortCounters = _new(_management().PortCounters)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def port_counters_ext(self) -> management.PortCountersExtended:
+        """The innermost PortCountersExtended. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[71]
+        if at < 0:
+            raise self._missing(_management().PortCountersExtended)
+        header: management.PortCountersExtended = _new(_management().PortCountersExtended)
         header._stack = self
         header._at = at
         return header

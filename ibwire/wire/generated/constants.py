@@ -193,10 +193,66 @@ class RejectReason(IntEnum):
     UNSUPPORTED_VENDOR_OPTION = 0x23
 
 
+class NodeType(IntEnum):
+    """What a node is."""
+
+    ADAPTER = 0x01
+    SWITCH = 0x02
+    ROUTER = 0x03
+
+
+class PortState(IntEnum):
+    """Values of `port_info.state`."""
+
+    NO_CHANGE = 0x00
+    DOWN = 0x01
+    INITIALIZE = 0x02
+    ARMED = 0x03
+    ACTIVE = 0x04
+
+
+class PhysicalState(IntEnum):
+    """Values of `port_info.physical_state`."""
+
+    NO_CHANGE = 0x00
+    SLEEP = 0x01
+    POLLING = 0x02
+    DISABLED = 0x03
+    TRAINING = 0x04
+    LINK_UP = 0x05
+    ERROR_RECOVERY = 0x06
+    PHY_TEST = 0x07
+
+
+class SMState(IntEnum):
+    """Values of `sm_info.state`."""
+
+    NOT_ACTIVE = 0x00
+    DISCOVERING = 0x01
+    STANDBY = 0x02
+    MASTER = 0x03
+
+
+class RMPPType(IntEnum):
+    """Values of `rmpp.type`."""
+
+    NONE = 0x00
+    DATA = 0x01
+    ACK = 0x02
+    STOP = 0x03
+    ABORT = 0x04
+
+
 ENUM_OF_FIELD: dict[str, type[IntEnum]] = {
     "mad.mgmt_class": MadClass,
     "mad.method": MadMethod,
     "cm_rej.reason": RejectReason,
+    "node_info.node_type": NodeType,
+    "port_info.state": PortState,
+    "port_info.physical_state": PhysicalState,
+    "sm_info.state": SMState,
+    "rmpp.type": RMPPType,
+    "node_record.node_type": NodeType,
 }
 
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from ibwire.wire.carried import PayloadHeader
 from ibwire.wire.field import Field, named_opcode
 from ibwire.wire.header import ONE_BYTE, Bytes, Header
 from ibwire.wire.notation import Address, ipv4_text, ipv6_text, mac_text, padded_ip_text
+from ibwire.wire.runs import Run
 from ibwire.wire.shape import Shape
 from ibwire.wire.stack import NO_ORIGIN, Stack
 from ibwire.wire.syndrome import Syndrome
@@ -4053,28 +4056,36 @@ _MAD_METHOD = Field(
     154, "mad.method", 24, 8, 160, "hex", 0x1, 0x20,
     "Method; the top bit marks a response",
 )
+_MAD_RETURNING = Field(
+    155, "mad.returning", 32, 1, 159, "flag", 0x0, 0x00,
+    "A directed route is on its way back (the D bit); in other classes, the top bit of the status",
+)
 _MAD_STATUS = Field(
-    155, "mad.status", 32, 16, 144, "hex", 0x0, 0x00,
+    156, "mad.status", 33, 15, 144, "hex", 0x0, 0x00,
     "Status of a response",
 )
-_MAD_CLASS_SPECIFIC = Field(
-    156, "mad.class_specific", 48, 16, 128, "hex", 0x0, 0x00,
-    "For the class's own use",
+_MAD_HOP_POINTER = Field(
+    157, "mad.hop_pointer", 48, 8, 136, "decimal", 0x0, 0x00,
+    "How far along its directed route it is; other classes have this byte for their own use",
+)
+_MAD_HOP_COUNT = Field(
+    158, "mad.hop_count", 56, 8, 128, "decimal", 0x0, 0x02,
+    "Hops of a directed route; other classes have this byte for their own use",
 )
 _MAD_TID = Field(
-    157, "mad.tid", 64, 64, 64, "hex", 0x0, 0x00,
+    159, "mad.tid", 64, 64, 64, "hex", 0x0, 0x00,
     "Transaction identifier",
 )
 _MAD_ATTR_ID = Field(
-    158, "mad.attr_id", 128, 16, 48, "hex", 0x1, 0x02,
+    160, "mad.attr_id", 128, 16, 48, "hex", 0x1, 0x04,
     "Attribute, within the class",
 )
 _MAD_RESERVED = Field(
-    159, "mad.reserved", 144, 16, 32, "hex", 0x0, 0x00,
+    161, "mad.reserved", 144, 16, 32, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _MAD_ATTR_MOD = Field(
-    160, "mad.attr_mod", 160, 32, 0, "hex", 0x0, 0x00,
+    162, "mad.attr_mod", 160, 32, 0, "hex", 0x0, 0x00,
     "Attribute modifier",
 )
 
@@ -4092,8 +4103,10 @@ class MAD(PayloadHeader):
         _MAD_MGMT_CLASS,
         _MAD_CLASS_VERSION,
         _MAD_METHOD,
+        _MAD_RETURNING,
         _MAD_STATUS,
-        _MAD_CLASS_SPECIFIC,
+        _MAD_HOP_POINTER,
+        _MAD_HOP_COUNT,
         _MAD_TID,
         _MAD_ATTR_ID,
         _MAD_RESERVED,
@@ -4107,8 +4120,10 @@ class MAD(PayloadHeader):
         mgmt_class: int | None = None,
         class_version: int | None = None,
         method: int | None = None,
+        returning: int = False,
         status: int = 0x0,
-        class_specific: int = 0x0,
+        hop_pointer: int = 0,
+        hop_count: int | None = None,
         tid: int = 0x0,
         attr_id: int | None = None,
         reserved: int = 0x0,
@@ -4139,16 +4154,27 @@ class MAD(PayloadHeader):
             else:
                 bits ^= _MAD_METHOD.flips(method)
             pins |= 0x20
+        if returning != 0x0:
+            if isinstance(returning, int) and 0 <= returning <= 0x1:
+                bits ^= returning << 159
+            else:
+                bits ^= _MAD_RETURNING.flips(returning)
         if status != 0x0:
-            if isinstance(status, int) and 0 <= status <= 0xFFFF:
+            if isinstance(status, int) and 0 <= status <= 0x7FFF:
                 bits ^= status << 144
             else:
                 bits ^= _MAD_STATUS.flips(status)
-        if class_specific != 0x0:
-            if isinstance(class_specific, int) and 0 <= class_specific <= 0xFFFF:
-                bits ^= class_specific << 128
+        if hop_pointer != 0x0:
+            if isinstance(hop_pointer, int) and 0 <= hop_pointer <= 0xFF:
+                bits ^= hop_pointer << 136
             else:
-                bits ^= _MAD_CLASS_SPECIFIC.flips(class_specific)
+                bits ^= _MAD_HOP_POINTER.flips(hop_pointer)
+        if hop_count is not None:
+            if isinstance(hop_count, int) and 0 <= hop_count <= 0xFF:
+                bits ^= hop_count << 128
+            else:
+                bits ^= _MAD_HOP_COUNT.flips(hop_count)
+            pins |= 0x02
         if tid != 0x0:
             if isinstance(tid, int) and 0 <= tid <= 0xFFFFFFFFFFFFFFFF:
                 bits ^= tid << 64
@@ -4159,7 +4185,7 @@ class MAD(PayloadHeader):
                 bits ^= (attr_id ^ 0x1) << 48
             else:
                 bits ^= _MAD_ATTR_ID.flips(attr_id)
-            pins |= 0x02
+            pins |= 0x04
         if reserved != 0x0:
             if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
                 bits ^= reserved << 32
@@ -4220,24 +4246,44 @@ class MAD(PayloadHeader):
         self._assign(_MAD_METHOD, value)
 
     @property
+    def returning(self) -> bool:
+        """A directed route is on its way back (the D bit); in other classes, the top bit of the status."""
+        at = self._at
+        return bool(self._stack._head[at + 4] >> 7)
+
+    @returning.setter
+    def returning(self, value: int) -> None:
+        self._assign(_MAD_RETURNING, value)
+
+    @property
     def status(self) -> int:
         """Status of a response."""
         at = self._at
-        return _number(self._stack._head[at + 4 : at + 6])
+        return _number(self._stack._head[at + 4 : at + 6]) & 0x7FFF
 
     @status.setter
     def status(self, value: int) -> None:
         self._assign(_MAD_STATUS, value)
 
     @property
-    def class_specific(self) -> int:
-        """For the class's own use."""
+    def hop_pointer(self) -> int:
+        """How far along its directed route it is; other classes have this byte for their own use."""
         at = self._at
-        return _number(self._stack._head[at + 6 : at + 8])
+        return self._stack._head[at + 6]
 
-    @class_specific.setter
-    def class_specific(self, value: int) -> None:
-        self._assign(_MAD_CLASS_SPECIFIC, value)
+    @hop_pointer.setter
+    def hop_pointer(self, value: int) -> None:
+        self._assign(_MAD_HOP_POINTER, value)
+
+    @property
+    def hop_count(self) -> int:
+        """Hops of a directed route; other classes have this byte for their own use."""
+        at = self._at
+        return (self._stack._wire or self._sealed_for(_MAD_HOP_COUNT))[at + 7]
+
+    @hop_count.setter
+    def hop_count(self, value: int | None) -> None:
+        self._assign(_MAD_HOP_COUNT, value)
 
     @property
     def tid(self) -> int:
@@ -4290,215 +4336,215 @@ class MAD(PayloadHeader):
 
 
 _CM_REQ_LOCAL_COMM_ID = Field(
-    161, "cm_req.local_comm_id", 0, 32, 1088, "hex", 0x0, 0x00,
+    163, "cm_req.local_comm_id", 0, 32, 1088, "hex", 0x0, 0x00,
     "The sender's number for the connection",
 )
 _CM_REQ_RESERVED1 = Field(
-    162, "cm_req.reserved1", 32, 8, 1080, "hex", 0x0, 0x00,
+    164, "cm_req.reserved1", 32, 8, 1080, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_REQ_VENDOR_ID = Field(
-    163, "cm_req.vendor_id", 40, 24, 1056, "hex", 0x0, 0x00,
+    165, "cm_req.vendor_id", 40, 24, 1056, "hex", 0x0, 0x00,
     "Vendor whose options are in use",
 )
 _CM_REQ_SERVICE_ID = Field(
-    164, "cm_req.service_id", 64, 64, 992, "hex", 0x0, 0x10,
+    166, "cm_req.service_id", 64, 64, 992, "hex", 0x0, 0x10,
     "What to connect to; with rdma_cm, its low 16 bits are the port",
 )
 _CM_REQ_LOCAL_CA_GUID = Field(
-    165, "cm_req.local_ca_guid", 128, 64, 928, "hex", 0x0, 0x00,
+    167, "cm_req.local_ca_guid", 128, 64, 928, "hex", 0x0, 0x00,
     "GUID of the sender's adapter",
 )
 _CM_REQ_RESERVED2 = Field(
-    166, "cm_req.reserved2", 192, 32, 896, "hex", 0x0, 0x00,
+    168, "cm_req.reserved2", 192, 32, 896, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_REQ_LOCAL_QKEY = Field(
-    167, "cm_req.local_qkey", 224, 32, 864, "hex", 0x0, 0x00,
+    169, "cm_req.local_qkey", 224, 32, 864, "hex", 0x0, 0x00,
     "Queue key, for RD",
 )
 _CM_REQ_LOCAL_QPN = Field(
-    168, "cm_req.local_qpn", 256, 24, 840, "hex", 0x0, 0x00,
+    170, "cm_req.local_qpn", 256, 24, 840, "hex", 0x0, 0x00,
     "The sender's queue pair",
 )
 _CM_REQ_RESPONDER_RESOURCES = Field(
-    169, "cm_req.responder_resources", 280, 8, 832, "decimal", 0x0, 0x00,
+    171, "cm_req.responder_resources", 280, 8, 832, "decimal", 0x0, 0x00,
     "READs and atomics that the sender can serve at once",
 )
 _CM_REQ_LOCAL_EECN = Field(
-    170, "cm_req.local_eecn", 288, 24, 808, "hex", 0x0, 0x00,
+    172, "cm_req.local_eecn", 288, 24, 808, "hex", 0x0, 0x00,
     "The sender's end-to-end context, for RD",
 )
 _CM_REQ_INITIATOR_DEPTH = Field(
-    171, "cm_req.initiator_depth", 312, 8, 800, "decimal", 0x0, 0x00,
+    173, "cm_req.initiator_depth", 312, 8, 800, "decimal", 0x0, 0x00,
     "READs and atomics that the sender will have outstanding",
 )
 _CM_REQ_REMOTE_EECN = Field(
-    172, "cm_req.remote_eecn", 320, 24, 776, "hex", 0x0, 0x00,
+    174, "cm_req.remote_eecn", 320, 24, 776, "hex", 0x0, 0x00,
     "The receiver's end-to-end context, for RD",
 )
 _CM_REQ_REMOTE_CM_TIMEOUT = Field(
-    173, "cm_req.remote_cm_timeout", 344, 5, 771, "decimal", 0x14, 0x00,
+    175, "cm_req.remote_cm_timeout", 344, 5, 771, "decimal", 0x14, 0x00,
     "Time in which the receiver must answer: 4.096 microseconds times 2 to this power",
 )
 _CM_REQ_TRANSPORT = Field(
-    174, "cm_req.transport", 349, 2, 769, "decimal", 0x0, 0x00,
+    176, "cm_req.transport", 349, 2, 769, "decimal", 0x0, 0x00,
     "0 RC, 1 UC, 2 RD, 3 extended",
 )
 _CM_REQ_FLOW_CONTROL = Field(
-    175, "cm_req.flow_control", 351, 1, 768, "flag", 0x0, 0x00,
+    177, "cm_req.flow_control", 351, 1, 768, "flag", 0x0, 0x00,
     "The sender gives end-to-end credits",
 )
 _CM_REQ_STARTING_PSN = Field(
-    176, "cm_req.starting_psn", 352, 24, 744, "decimal", 0x0, 0x00,
+    178, "cm_req.starting_psn", 352, 24, 744, "decimal", 0x0, 0x00,
     "First PSN that the sender expects to receive",
 )
 _CM_REQ_LOCAL_CM_TIMEOUT = Field(
-    177, "cm_req.local_cm_timeout", 376, 5, 739, "decimal", 0x14, 0x00,
+    179, "cm_req.local_cm_timeout", 376, 5, 739, "decimal", 0x14, 0x00,
     "Time in which the sender will answer: 4.096 microseconds times 2 to this power",
 )
 _CM_REQ_RETRY_COUNT = Field(
-    178, "cm_req.retry_count", 381, 3, 736, "decimal", 0x7, 0x00,
+    180, "cm_req.retry_count", 381, 3, 736, "decimal", 0x7, 0x00,
     "Retries after a timeout or a sequence error",
 )
 _CM_REQ_PKEY = Field(
-    179, "cm_req.pkey", 384, 16, 720, "hex", 0xFFFF, 0x00,
+    181, "cm_req.pkey", 384, 16, 720, "hex", 0xFFFF, 0x00,
     "Partition key",
 )
 _CM_REQ_PATH_MTU = Field(
-    180, "cm_req.path_mtu", 400, 4, 716, "decimal", 0x3, 0x00,
+    182, "cm_req.path_mtu", 400, 4, 716, "decimal", 0x3, 0x00,
     "1 to 5, for 256 to 4096 bytes",
 )
 _CM_REQ_RDC_EXISTS = Field(
-    181, "cm_req.rdc_exists", 404, 1, 715, "flag", 0x0, 0x00,
+    183, "cm_req.rdc_exists", 404, 1, 715, "flag", 0x0, 0x00,
     "The RD channel exists already",
 )
 _CM_REQ_RNR_RETRY_COUNT = Field(
-    182, "cm_req.rnr_retry_count", 405, 3, 712, "decimal", 0x7, 0x00,
+    184, "cm_req.rnr_retry_count", 405, 3, 712, "decimal", 0x7, 0x00,
     "Retries that the receiver makes after an RNR NAK; 7 has no limit",
 )
 _CM_REQ_MAX_CM_RETRIES = Field(
-    183, "cm_req.max_cm_retries", 408, 4, 708, "decimal", 0xF, 0x00,
+    185, "cm_req.max_cm_retries", 408, 4, 708, "decimal", 0xF, 0x00,
     "Times that either side may repeat a REQ, REP or DREQ",
 )
 _CM_REQ_SRQ = Field(
-    184, "cm_req.srq", 412, 1, 707, "flag", 0x0, 0x00,
+    186, "cm_req.srq", 412, 1, 707, "flag", 0x0, 0x00,
     "The sender's QP uses a shared receive queue",
 )
 _CM_REQ_EXTENDED_TRANSPORT = Field(
-    185, "cm_req.extended_transport", 413, 3, 704, "decimal", 0x0, 0x00,
+    187, "cm_req.extended_transport", 413, 3, 704, "decimal", 0x0, 0x00,
     "1 XRC",
 )
 _CM_REQ_LOCAL_LID = Field(
-    186, "cm_req.local_lid", 416, 16, 688, "decimal", 0x0, 0x00,
+    188, "cm_req.local_lid", 416, 16, 688, "decimal", 0x0, 0x00,
     "Sender's LID on the primary path",
 )
 _CM_REQ_REMOTE_LID = Field(
-    187, "cm_req.remote_lid", 432, 16, 672, "decimal", 0x0, 0x00,
+    189, "cm_req.remote_lid", 432, 16, 672, "decimal", 0x0, 0x00,
     "Receiver's LID on the primary path",
 )
 _CM_REQ_LOCAL_GID = Field(
-    188, "cm_req.local_gid", 448, 128, 544, "ipv6", 0x0, 0x00,
+    190, "cm_req.local_gid", 448, 128, 544, "ipv6", 0x0, 0x00,
     "Sender's GID on the primary path",
 )
 _CM_REQ_REMOTE_GID = Field(
-    189, "cm_req.remote_gid", 576, 128, 416, "ipv6", 0x0, 0x00,
+    191, "cm_req.remote_gid", 576, 128, 416, "ipv6", 0x0, 0x00,
     "Receiver's GID on the primary path",
 )
 _CM_REQ_FLOW_LABEL = Field(
-    190, "cm_req.flow_label", 704, 20, 396, "hex", 0x0, 0x00,
+    192, "cm_req.flow_label", 704, 20, 396, "hex", 0x0, 0x00,
     "Flow label of the primary path",
 )
 _CM_REQ_RESERVED_PRIMARY1 = Field(
-    191, "cm_req.reserved_primary1", 724, 6, 390, "hex", 0x0, 0x00,
+    193, "cm_req.reserved_primary1", 724, 6, 390, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_REQ_RATE = Field(
-    192, "cm_req.rate", 730, 6, 384, "decimal", 0x0, 0x00,
+    194, "cm_req.rate", 730, 6, 384, "decimal", 0x0, 0x00,
     "Rate code of the primary path",
 )
 _CM_REQ_TCLASS = Field(
-    193, "cm_req.tclass", 736, 8, 376, "decimal", 0x0, 0x00,
+    195, "cm_req.tclass", 736, 8, 376, "decimal", 0x0, 0x00,
     "Traffic class of the primary path",
 )
 _CM_REQ_HOP_LIMIT = Field(
-    194, "cm_req.hop_limit", 744, 8, 368, "decimal", 0x0, 0x00,
+    196, "cm_req.hop_limit", 744, 8, 368, "decimal", 0x0, 0x00,
     "Hop limit of the primary path",
 )
 _CM_REQ_SL = Field(
-    195, "cm_req.sl", 752, 4, 364, "decimal", 0x0, 0x00,
+    197, "cm_req.sl", 752, 4, 364, "decimal", 0x0, 0x00,
     "Service level of the primary path",
 )
 _CM_REQ_SUBNET_LOCAL = Field(
-    196, "cm_req.subnet_local", 756, 1, 363, "flag", 0x0, 0x00,
+    198, "cm_req.subnet_local", 756, 1, 363, "flag", 0x0, 0x00,
     "The primary path stays within the subnet",
 )
 _CM_REQ_RESERVED_PRIMARY2 = Field(
-    197, "cm_req.reserved_primary2", 757, 3, 360, "hex", 0x0, 0x00,
+    199, "cm_req.reserved_primary2", 757, 3, 360, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_REQ_ACK_TIMEOUT = Field(
-    198, "cm_req.ack_timeout", 760, 5, 355, "decimal", 0x0, 0x00,
+    200, "cm_req.ack_timeout", 760, 5, 355, "decimal", 0x0, 0x00,
     "ACK timeout for the receiver's QP on the primary path: 4.096 microseconds times 2 to this power",
 )
 _CM_REQ_RESERVED_PRIMARY3 = Field(
-    199, "cm_req.reserved_primary3", 765, 3, 352, "hex", 0x0, 0x00,
+    201, "cm_req.reserved_primary3", 765, 3, 352, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_REQ_ALT_LOCAL_LID = Field(
-    200, "cm_req.alt_local_lid", 768, 16, 336, "decimal", 0x0, 0x00,
+    202, "cm_req.alt_local_lid", 768, 16, 336, "decimal", 0x0, 0x00,
     "Sender's LID on the alternate path",
 )
 _CM_REQ_ALT_REMOTE_LID = Field(
-    201, "cm_req.alt_remote_lid", 784, 16, 320, "decimal", 0x0, 0x00,
+    203, "cm_req.alt_remote_lid", 784, 16, 320, "decimal", 0x0, 0x00,
     "Receiver's LID on the alternate path",
 )
 _CM_REQ_ALT_LOCAL_GID = Field(
-    202, "cm_req.alt_local_gid", 800, 128, 192, "ipv6", 0x0, 0x00,
+    204, "cm_req.alt_local_gid", 800, 128, 192, "ipv6", 0x0, 0x00,
     "Sender's GID on the alternate path",
 )
 _CM_REQ_ALT_REMOTE_GID = Field(
-    203, "cm_req.alt_remote_gid", 928, 128, 64, "ipv6", 0x0, 0x00,
+    205, "cm_req.alt_remote_gid", 928, 128, 64, "ipv6", 0x0, 0x00,
     "Receiver's GID on the alternate path",
 )
 _CM_REQ_ALT_FLOW_LABEL = Field(
-    204, "cm_req.alt_flow_label", 1056, 20, 44, "hex", 0x0, 0x00,
+    206, "cm_req.alt_flow_label", 1056, 20, 44, "hex", 0x0, 0x00,
     "Flow label of the alternate path",
 )
 _CM_REQ_RESERVED_ALTERNATE1 = Field(
-    205, "cm_req.reserved_alternate1", 1076, 6, 38, "hex", 0x0, 0x00,
+    207, "cm_req.reserved_alternate1", 1076, 6, 38, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_REQ_ALT_RATE = Field(
-    206, "cm_req.alt_rate", 1082, 6, 32, "decimal", 0x0, 0x00,
+    208, "cm_req.alt_rate", 1082, 6, 32, "decimal", 0x0, 0x00,
     "Rate code of the alternate path",
 )
 _CM_REQ_ALT_TCLASS = Field(
-    207, "cm_req.alt_tclass", 1088, 8, 24, "decimal", 0x0, 0x00,
+    209, "cm_req.alt_tclass", 1088, 8, 24, "decimal", 0x0, 0x00,
     "Traffic class of the alternate path",
 )
 _CM_REQ_ALT_HOP_LIMIT = Field(
-    208, "cm_req.alt_hop_limit", 1096, 8, 16, "decimal", 0x0, 0x00,
+    210, "cm_req.alt_hop_limit", 1096, 8, 16, "decimal", 0x0, 0x00,
     "Hop limit of the alternate path",
 )
 _CM_REQ_ALT_SL = Field(
-    209, "cm_req.alt_sl", 1104, 4, 12, "decimal", 0x0, 0x00,
+    211, "cm_req.alt_sl", 1104, 4, 12, "decimal", 0x0, 0x00,
     "Service level of the alternate path",
 )
 _CM_REQ_ALT_SUBNET_LOCAL = Field(
-    210, "cm_req.alt_subnet_local", 1108, 1, 11, "flag", 0x0, 0x00,
+    212, "cm_req.alt_subnet_local", 1108, 1, 11, "flag", 0x0, 0x00,
     "The alternate path stays within the subnet",
 )
 _CM_REQ_RESERVED_ALTERNATE2 = Field(
-    211, "cm_req.reserved_alternate2", 1109, 3, 8, "hex", 0x0, 0x00,
+    213, "cm_req.reserved_alternate2", 1109, 3, 8, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_REQ_ALT_ACK_TIMEOUT = Field(
-    212, "cm_req.alt_ack_timeout", 1112, 5, 3, "decimal", 0x0, 0x00,
+    214, "cm_req.alt_ack_timeout", 1112, 5, 3, "decimal", 0x0, 0x00,
     "ACK timeout for the receiver's QP on the alternate path: 4.096 microseconds times 2 to this power",
 )
 _CM_REQ_RESERVED_ALTERNATE3 = Field(
-    213, "cm_req.reserved_alternate3", 1117, 3, 0, "hex", 0x0, 0x00,
+    215, "cm_req.reserved_alternate3", 1117, 3, 0, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 
@@ -5443,27 +5489,27 @@ class CMRequest(PayloadHeader):
 
 
 _CM_MRA_LOCAL_COMM_ID = Field(
-    214, "cm_mra.local_comm_id", 0, 32, 48, "hex", 0x0, 0x00,
+    216, "cm_mra.local_comm_id", 0, 32, 48, "hex", 0x0, 0x00,
     "The sender's number for the connection",
 )
 _CM_MRA_REMOTE_COMM_ID = Field(
-    215, "cm_mra.remote_comm_id", 32, 32, 16, "hex", 0x0, 0x00,
+    217, "cm_mra.remote_comm_id", 32, 32, 16, "hex", 0x0, 0x00,
     "The receiver's number for the connection",
 )
 _CM_MRA_MESSAGE = Field(
-    216, "cm_mra.message", 64, 2, 14, "decimal", 0x0, 0x00,
+    218, "cm_mra.message", 64, 2, 14, "decimal", 0x0, 0x00,
     "What has arrived: 0 REQ, 1 REP, 2 LAP",
 )
 _CM_MRA_RESERVED1 = Field(
-    217, "cm_mra.reserved1", 66, 6, 8, "hex", 0x0, 0x00,
+    219, "cm_mra.reserved1", 66, 6, 8, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_MRA_SERVICE_TIMEOUT = Field(
-    218, "cm_mra.service_timeout", 72, 5, 3, "decimal", 0x0, 0x00,
+    220, "cm_mra.service_timeout", 72, 5, 3, "decimal", 0x0, 0x00,
     "Time to wait for the answer: 4.096 microseconds times 2 to this power",
 )
 _CM_MRA_RESERVED2 = Field(
-    219, "cm_mra.reserved2", 77, 3, 0, "hex", 0x0, 0x00,
+    221, "cm_mra.reserved2", 77, 3, 0, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 
@@ -5607,33 +5653,34 @@ class CMReceipt(PayloadHeader):
 
 
 _CM_REJ_LOCAL_COMM_ID = Field(
-    220, "cm_rej.local_comm_id", 0, 32, 640, "hex", 0x0, 0x00,
+    222, "cm_rej.local_comm_id", 0, 32, 640, "hex", 0x0, 0x00,
     "The sender's number for the connection",
 )
 _CM_REJ_REMOTE_COMM_ID = Field(
-    221, "cm_rej.remote_comm_id", 32, 32, 608, "hex", 0x0, 0x00,
+    223, "cm_rej.remote_comm_id", 32, 32, 608, "hex", 0x0, 0x00,
     "The receiver's number for the connection",
 )
 _CM_REJ_MESSAGE = Field(
-    222, "cm_rej.message", 64, 2, 606, "decimal", 0x0, 0x00,
+    224, "cm_rej.message", 64, 2, 606, "decimal", 0x0, 0x00,
     "What is refused: 0 REQ, 1 REP, 2 neither",
 )
 _CM_REJ_RESERVED1 = Field(
-    223, "cm_rej.reserved1", 66, 6, 600, "hex", 0x0, 0x00,
+    225, "cm_rej.reserved1", 66, 6, 600, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_REJ_INFO_LEN = Field(
-    224, "cm_rej.info_len", 72, 7, 593, "decimal", 0x0, 0x00,
+    226, "cm_rej.info_len", 72, 7, 593, "decimal", 0x0, 0x00,
     "Bytes of additional information that count",
 )
 _CM_REJ_RESERVED2 = Field(
-    225, "cm_rej.reserved2", 79, 1, 592, "hex", 0x0, 0x00,
+    227, "cm_rej.reserved2", 79, 1, 592, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_REJ_REASON = Field(
-    226, "cm_rej.reason", 80, 16, 576, "decimal", 0x1C, 0x00,
+    228, "cm_rej.reason", 80, 16, 576, "decimal", 0x1C, 0x00,
     "Why: 8 is nobody listening, 28 the application",
 )
+_CM_REJ_INFO = Run("cm_rej.info", 12, 72)
 
 
 class CMReject(PayloadHeader):
@@ -5653,7 +5700,7 @@ class CMReject(PayloadHeader):
         _CM_REJ_RESERVED2,
         _CM_REJ_REASON,
     )
-    _OCTETS = ('info',)
+    _RUNS = (_CM_REJ_INFO,)
 
     def __init__(
         self,
@@ -5704,6 +5751,8 @@ class CMReject(PayloadHeader):
                 bits ^= (reason ^ 0x1C) << 576
             else:
                 bits ^= _CM_REJ_REASON.flips(reason)
+        if info.__class__ is not bytes or info:
+            bits ^= _CM_REJ_INFO.flips(info)
         self._stack = stack = _new(Stack)
         self._at = 0
         stack._head = bits.to_bytes(84)
@@ -5712,7 +5761,6 @@ class CMReject(PayloadHeader):
         stack._payload = b""
         stack._tail = stack._wire = None
         stack._origin = NO_ORIGIN
-        self.info = info
 
     @property
     def local_comm_id(self) -> int:
@@ -5791,7 +5839,7 @@ class CMReject(PayloadHeader):
 
     @info.setter
     def info(self, value: Bytes) -> None:
-        self._assign_octets("info", 12, 72, value)
+        self._assign_run(_CM_REJ_INFO, value)
 
     @property
     def private_data(self) -> bytes:
@@ -5804,75 +5852,75 @@ class CMReject(PayloadHeader):
 
 
 _CM_REP_LOCAL_COMM_ID = Field(
-    227, "cm_rep.local_comm_id", 0, 32, 256, "hex", 0x0, 0x00,
+    229, "cm_rep.local_comm_id", 0, 32, 256, "hex", 0x0, 0x00,
     "The sender's number for the connection",
 )
 _CM_REP_REMOTE_COMM_ID = Field(
-    228, "cm_rep.remote_comm_id", 32, 32, 224, "hex", 0x0, 0x00,
+    230, "cm_rep.remote_comm_id", 32, 32, 224, "hex", 0x0, 0x00,
     "The receiver's number for the connection",
 )
 _CM_REP_LOCAL_QKEY = Field(
-    229, "cm_rep.local_qkey", 64, 32, 192, "hex", 0x0, 0x00,
+    231, "cm_rep.local_qkey", 64, 32, 192, "hex", 0x0, 0x00,
     "Queue key, for RD",
 )
 _CM_REP_LOCAL_QPN = Field(
-    230, "cm_rep.local_qpn", 96, 24, 168, "hex", 0x0, 0x00,
+    232, "cm_rep.local_qpn", 96, 24, 168, "hex", 0x0, 0x00,
     "The sender's queue pair",
 )
 _CM_REP_VENDOR_ID_HIGH = Field(
-    231, "cm_rep.vendor_id_high", 120, 8, 160, "hex", 0x0, 0x00,
+    233, "cm_rep.vendor_id_high", 120, 8, 160, "hex", 0x0, 0x00,
     "First byte of the vendor whose options are in use",
 )
 _CM_REP_LOCAL_EECN = Field(
-    232, "cm_rep.local_eecn", 128, 24, 136, "hex", 0x0, 0x00,
+    234, "cm_rep.local_eecn", 128, 24, 136, "hex", 0x0, 0x00,
     "The sender's end-to-end context, for RD",
 )
 _CM_REP_VENDOR_ID_MIDDLE = Field(
-    233, "cm_rep.vendor_id_middle", 152, 8, 128, "hex", 0x0, 0x00,
+    235, "cm_rep.vendor_id_middle", 152, 8, 128, "hex", 0x0, 0x00,
     "Second byte of the vendor",
 )
 _CM_REP_STARTING_PSN = Field(
-    234, "cm_rep.starting_psn", 160, 24, 104, "decimal", 0x0, 0x00,
+    236, "cm_rep.starting_psn", 160, 24, 104, "decimal", 0x0, 0x00,
     "First PSN that the sender expects to receive",
 )
 _CM_REP_VENDOR_ID_LOW = Field(
-    235, "cm_rep.vendor_id_low", 184, 8, 96, "hex", 0x0, 0x00,
+    237, "cm_rep.vendor_id_low", 184, 8, 96, "hex", 0x0, 0x00,
     "Third byte of the vendor",
 )
 _CM_REP_RESPONDER_RESOURCES = Field(
-    236, "cm_rep.responder_resources", 192, 8, 88, "decimal", 0x0, 0x00,
+    238, "cm_rep.responder_resources", 192, 8, 88, "decimal", 0x0, 0x00,
     "READs and atomics that the sender can serve at once",
 )
 _CM_REP_INITIATOR_DEPTH = Field(
-    237, "cm_rep.initiator_depth", 200, 8, 80, "decimal", 0x0, 0x00,
+    239, "cm_rep.initiator_depth", 200, 8, 80, "decimal", 0x0, 0x00,
     "READs and atomics that the sender will have outstanding",
 )
 _CM_REP_TARGET_ACK_DELAY = Field(
-    238, "cm_rep.target_ack_delay", 208, 5, 75, "decimal", 0x0, 0x00,
+    240, "cm_rep.target_ack_delay", 208, 5, 75, "decimal", 0x0, 0x00,
     "Longest time that the sender takes to acknowledge: 4.096 microseconds times 2 to this power",
 )
 _CM_REP_FAILOVER = Field(
-    239, "cm_rep.failover", 213, 2, 73, "decimal", 0x0, 0x00,
+    241, "cm_rep.failover", 213, 2, 73, "decimal", 0x0, 0x00,
     "The alternate path is 0 accepted, 1 not supported, 2 refused",
 )
 _CM_REP_FLOW_CONTROL = Field(
-    240, "cm_rep.flow_control", 215, 1, 72, "flag", 0x0, 0x00,
+    242, "cm_rep.flow_control", 215, 1, 72, "flag", 0x0, 0x00,
     "The sender gives end-to-end credits",
 )
 _CM_REP_RNR_RETRY_COUNT = Field(
-    241, "cm_rep.rnr_retry_count", 216, 3, 69, "decimal", 0x7, 0x00,
+    243, "cm_rep.rnr_retry_count", 216, 3, 69, "decimal", 0x7, 0x00,
     "Retries that the receiver makes after an RNR NAK; 7 has no limit",
 )
 _CM_REP_SRQ = Field(
-    242, "cm_rep.srq", 219, 1, 68, "flag", 0x0, 0x00,
+    244, "cm_rep.srq", 219, 1, 68, "flag", 0x0, 0x00,
     "The sender's QP uses a shared receive queue",
 )
 _CM_REP_RESERVED = Field(
-    243, "cm_rep.reserved", 220, 4, 64, "hex", 0x0, 0x00,
+    245, "cm_rep.reserved", 220, 4, 64, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_REP_LOCAL_CA_GUID = Field(
-    244, "cm_rep.local_ca_guid", 224, 64, 0, "hex", 0x0, 0x00,
+    246, "cm_rep.local_ca_guid", 224, 64, 0, "hex", 0x0, 0x00,
     "GUID of the sender's adapter",
 )
 
@@ -6220,11 +6268,11 @@ class CMReply(PayloadHeader):
 
 
 _CM_RTU_LOCAL_COMM_ID = Field(
-    245, "cm_rtu.local_comm_id", 0, 32, 32, "hex", 0x0, 0x00,
+    247, "cm_rtu.local_comm_id", 0, 32, 32, "hex", 0x0, 0x00,
     "The sender's number for the connection",
 )
 _CM_RTU_REMOTE_COMM_ID = Field(
-    246, "cm_rtu.remote_comm_id", 32, 32, 0, "hex", 0x0, 0x00,
+    248, "cm_rtu.remote_comm_id", 32, 32, 0, "hex", 0x0, 0x00,
     "The receiver's number for the connection",
 )
 
@@ -6300,19 +6348,19 @@ class CMReadyToUse(PayloadHeader):
 
 
 _CM_DREQ_LOCAL_COMM_ID = Field(
-    247, "cm_dreq.local_comm_id", 0, 32, 64, "hex", 0x0, 0x00,
+    249, "cm_dreq.local_comm_id", 0, 32, 64, "hex", 0x0, 0x00,
     "The sender's number for the connection",
 )
 _CM_DREQ_REMOTE_COMM_ID = Field(
-    248, "cm_dreq.remote_comm_id", 32, 32, 32, "hex", 0x0, 0x00,
+    250, "cm_dreq.remote_comm_id", 32, 32, 32, "hex", 0x0, 0x00,
     "The receiver's number for the connection",
 )
 _CM_DREQ_REMOTE_QPN = Field(
-    249, "cm_dreq.remote_qpn", 64, 24, 8, "hex", 0x0, 0x00,
+    251, "cm_dreq.remote_qpn", 64, 24, 8, "hex", 0x0, 0x00,
     "The receiver's queue pair",
 )
 _CM_DREQ_RESERVED = Field(
-    250, "cm_dreq.reserved", 88, 8, 0, "hex", 0x0, 0x00,
+    252, "cm_dreq.reserved", 88, 8, 0, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 
@@ -6422,11 +6470,11 @@ class CMDisconnectRequest(PayloadHeader):
 
 
 _CM_DREP_LOCAL_COMM_ID = Field(
-    251, "cm_drep.local_comm_id", 0, 32, 32, "hex", 0x0, 0x00,
+    253, "cm_drep.local_comm_id", 0, 32, 32, "hex", 0x0, 0x00,
     "The sender's number for the connection",
 )
 _CM_DREP_REMOTE_COMM_ID = Field(
-    252, "cm_drep.remote_comm_id", 32, 32, 0, "hex", 0x0, 0x00,
+    254, "cm_drep.remote_comm_id", 32, 32, 0, "hex", 0x0, 0x00,
     "The receiver's number for the connection",
 )
 
@@ -6502,19 +6550,19 @@ class CMDisconnectReply(PayloadHeader):
 
 
 _CM_SIDR_REQ_REQUEST_ID = Field(
-    253, "cm_sidr_req.request_id", 0, 32, 96, "hex", 0x0, 0x00,
+    255, "cm_sidr_req.request_id", 0, 32, 96, "hex", 0x0, 0x00,
     "The sender's number for the request",
 )
 _CM_SIDR_REQ_PKEY = Field(
-    254, "cm_sidr_req.pkey", 32, 16, 80, "hex", 0xFFFF, 0x00,
+    256, "cm_sidr_req.pkey", 32, 16, 80, "hex", 0xFFFF, 0x00,
     "Partition key",
 )
 _CM_SIDR_REQ_RESERVED = Field(
-    255, "cm_sidr_req.reserved", 48, 16, 64, "hex", 0x0, 0x00,
+    257, "cm_sidr_req.reserved", 48, 16, 64, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _CM_SIDR_REQ_SERVICE_ID = Field(
-    256, "cm_sidr_req.service_id", 64, 64, 0, "hex", 0x0, 0x10,
+    258, "cm_sidr_req.service_id", 64, 64, 0, "hex", 0x0, 0x10,
     "What to look up; with rdma_cm, its low 16 bits are the port",
 )
 
@@ -6625,37 +6673,38 @@ class SIDRRequest(PayloadHeader):
 
 
 _CM_SIDR_REP_REQUEST_ID = Field(
-    257, "cm_sidr_rep.request_id", 0, 32, 736, "hex", 0x0, 0x00,
+    259, "cm_sidr_rep.request_id", 0, 32, 736, "hex", 0x0, 0x00,
     "The number of the request",
 )
 _CM_SIDR_REP_STATUS = Field(
-    258, "cm_sidr_rep.status", 32, 8, 728, "decimal", 0x0, 0x00,
+    260, "cm_sidr_rep.status", 32, 8, 728, "decimal", 0x0, 0x00,
     "0 found, 1 no such service, 2 refused, 3 no QP, 4 redirect, 5 bad class version",
 )
 _CM_SIDR_REP_INFO_LEN = Field(
-    259, "cm_sidr_rep.info_len", 40, 8, 720, "decimal", 0x0, 0x00,
+    261, "cm_sidr_rep.info_len", 40, 8, 720, "decimal", 0x0, 0x00,
     "Bytes of additional information that count",
 )
 _CM_SIDR_REP_VENDOR_ID_HIGH = Field(
-    260, "cm_sidr_rep.vendor_id_high", 48, 16, 704, "hex", 0x0, 0x00,
+    262, "cm_sidr_rep.vendor_id_high", 48, 16, 704, "hex", 0x0, 0x00,
     "First two bytes of the vendor whose options are in use",
 )
 _CM_SIDR_REP_QPN = Field(
-    261, "cm_sidr_rep.qpn", 64, 24, 680, "hex", 0x0, 0x00,
+    263, "cm_sidr_rep.qpn", 64, 24, 680, "hex", 0x0, 0x00,
     "The service's queue pair",
 )
 _CM_SIDR_REP_VENDOR_ID_LOW = Field(
-    262, "cm_sidr_rep.vendor_id_low", 88, 8, 672, "hex", 0x0, 0x00,
+    264, "cm_sidr_rep.vendor_id_low", 88, 8, 672, "hex", 0x0, 0x00,
     "Third byte of the vendor",
 )
 _CM_SIDR_REP_SERVICE_ID = Field(
-    263, "cm_sidr_rep.service_id", 96, 64, 608, "hex", 0x0, 0x00,
+    265, "cm_sidr_rep.service_id", 96, 64, 608, "hex", 0x0, 0x00,
     "What was looked up",
 )
 _CM_SIDR_REP_QKEY = Field(
-    264, "cm_sidr_rep.qkey", 160, 32, 576, "hex", 0x0, 0x00,
+    266, "cm_sidr_rep.qkey", 160, 32, 576, "hex", 0x0, 0x00,
     "The service's queue key",
 )
+_CM_SIDR_REP_INFO = Run("cm_sidr_rep.info", 24, 72)
 
 
 class SIDRReply(PayloadHeader):
@@ -6676,7 +6725,7 @@ class SIDRReply(PayloadHeader):
         _CM_SIDR_REP_SERVICE_ID,
         _CM_SIDR_REP_QKEY,
     )
-    _OCTETS = ('info',)
+    _RUNS = (_CM_SIDR_REP_INFO,)
 
     def __init__(
         self,
@@ -6733,6 +6782,8 @@ class SIDRReply(PayloadHeader):
                 bits ^= qkey << 576
             else:
                 bits ^= _CM_SIDR_REP_QKEY.flips(qkey)
+        if info.__class__ is not bytes or info:
+            bits ^= _CM_SIDR_REP_INFO.flips(info)
         self._stack = stack = _new(Stack)
         self._at = 0
         stack._head = bits.to_bytes(96)
@@ -6741,7 +6792,6 @@ class SIDRReply(PayloadHeader):
         stack._payload = b""
         stack._tail = stack._wire = None
         stack._origin = NO_ORIGIN
-        self.info = info
 
     @property
     def request_id(self) -> int:
@@ -6830,7 +6880,7 @@ class SIDRReply(PayloadHeader):
 
     @info.setter
     def info(self, value: Bytes) -> None:
-        self._assign_octets("info", 24, 72, value)
+        self._assign_run(_CM_SIDR_REP_INFO, value)
 
     @property
     def private_data(self) -> bytes:
@@ -6843,31 +6893,31 @@ class SIDRReply(PayloadHeader):
 
 
 _RDMA_CM_MAJOR_VERSION = Field(
-    265, "rdma_cm.major_version", 0, 4, 284, "decimal", 0x0, 0x00,
+    267, "rdma_cm.major_version", 0, 4, 284, "decimal", 0x0, 0x00,
     "Major version",
 )
 _RDMA_CM_MINOR_VERSION = Field(
-    266, "rdma_cm.minor_version", 4, 4, 280, "decimal", 0x0, 0x00,
+    268, "rdma_cm.minor_version", 4, 4, 280, "decimal", 0x0, 0x00,
     "Minor version",
 )
 _RDMA_CM_IP_VERSION = Field(
-    267, "rdma_cm.ip_version", 8, 4, 276, "decimal", 0x4, 0x10,
+    269, "rdma_cm.ip_version", 8, 4, 276, "decimal", 0x4, 0x10,
     "4 or 6; by default, that of the addresses",
 )
 _RDMA_CM_RESERVED = Field(
-    268, "rdma_cm.reserved", 12, 4, 272, "hex", 0x0, 0x00,
+    270, "rdma_cm.reserved", 12, 4, 272, "hex", 0x0, 0x00,
     "Reserved: sent as zero, kept as received",
 )
 _RDMA_CM_SPORT = Field(
-    269, "rdma_cm.sport", 16, 16, 256, "decimal", 0x0, 0x00,
+    271, "rdma_cm.sport", 16, 16, 256, "decimal", 0x0, 0x00,
     "Source port; the destination port is in the service ID",
 )
 _RDMA_CM_SRC = Field(
-    270, "rdma_cm.src", 32, 128, 128, "padded_ip", 0xC0000201, 0x00,
+    272, "rdma_cm.src", 32, 128, 128, "padded_ip", 0xC0000201, 0x00,
     "Source address; IPv4 has 12 zero bytes before it",
 )
 _RDMA_CM_DST = Field(
-    271, "rdma_cm.dst", 160, 128, 0, "padded_ip", 0xC0000202, 0x00,
+    273, "rdma_cm.dst", 160, 128, 0, "padded_ip", 0xC0000202, 0x00,
     "Destination address; IPv4 has 12 zero bytes before it",
 )
 
@@ -7028,45 +7078,88 @@ class RdmaCM(PayloadHeader):
         self._replace_rest(value)
 
 
-# By kind.
-HEADER_CLASSES: tuple[type[Header], ...] = (
-    SLL,
-    SLL2,
-    Ethernet,
-    VLAN,
-    PFC,
-    IPv4,
-    IPv6,
-    UDP,
-    GRE,
-    ERSPAN2,
-    ERSPAN3,
-    VXLAN,
-    LRH,
-    GRH,
-    RWH,
-    FlowControl,
-    BTH,
-    RDETH,
-    DETH,
-    XRCETH,
-    FETH,
-    RETH,
-    AtomicETH,
-    AETH,
-    AtomicAckETH,
-    ImmDt,
-    IETH,
-    CNP,
-    MAD,
-    CMRequest,
-    CMReceipt,
-    CMReject,
-    CMReply,
-    CMReadyToUse,
-    CMDisconnectRequest,
-    CMDisconnectReply,
-    SIDRRequest,
-    SIDRReply,
-    RdmaCM,
-)
+if TYPE_CHECKING:
+    HEADER_CLASSES: tuple[type[Header], ...]  # By kind.
+else:
+
+    def __getattr__(name):
+        """Only what needs every class pays for those of management."""
+        if name != "HEADER_CLASSES":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from ibwire.wire.generated import management
+
+        classes = globals()[name] = (
+            SLL,
+            SLL2,
+            Ethernet,
+            VLAN,
+            PFC,
+            IPv4,
+            IPv6,
+            UDP,
+            GRE,
+            ERSPAN2,
+            ERSPAN3,
+            VXLAN,
+            LRH,
+            GRH,
+            RWH,
+            FlowControl,
+            BTH,
+            RDETH,
+            DETH,
+            XRCETH,
+            FETH,
+            RETH,
+            AtomicETH,
+            AETH,
+            AtomicAckETH,
+            ImmDt,
+            IETH,
+            CNP,
+            MAD,
+            CMRequest,
+            CMReceipt,
+            CMReject,
+            CMReply,
+            CMReadyToUse,
+            CMDisconnectRequest,
+            CMDisconnectReply,
+            SIDRRequest,
+            SIDRReply,
+            RdmaCM,
+            management.SMP,
+            management.NodeDescription,
+            management.NodeInfo,
+            management.SwitchInfo,
+            management.GUIDInfo,
+            management.PortInfo,
+            management.PKeyTable,
+            management.SLToVLTable,
+            management.VLArbitrationTable,
+            management.LinearForwardingTable,
+            management.MulticastForwardingTable,
+            management.SMInfo,
+            management.Notice,
+            management.SMPData,
+            management.DirectedSMP,
+            management.DirectedPaths,
+            management.GIDTrap,
+            management.LinkStateTrap,
+            management.PortErrorTrap,
+            management.CapabilityTrap,
+            management.SystemGUIDTrap,
+            management.MKeyTrap,
+            management.KeyTrap,
+            management.TrapData,
+            management.RMPP,
+            management.SA,
+            management.ClassPortInfo,
+            management.NodeRecord,
+            management.PathRecord,
+            management.MCMemberRecord,
+            management.Performance,
+            management.PortCounters,
+            management.PortCountersExtended,
+        )
+        return classes
