@@ -66,7 +66,7 @@ class Table(Octets):
         super().__init__(count * width * len(self.entry_names) // 8, doc)
         number, is_pair = BitsInteger(width), len(self.entry_names) == 2
         self.subcon = Array(count, Sequence(number, number) if is_pair else number)
-        self.value = [(default, default) if is_pair else default] * count
+        self.value: Any = [(default, default) if is_pair else default] * count
 
 
 class Text(Table):

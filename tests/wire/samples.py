@@ -4,6 +4,7 @@ import zlib
 
 from hypothesis import strategies as st
 
+import ibwire
 from ibwire import (
     AETH,
     BTH,
@@ -37,6 +38,8 @@ from ibwire import (
     RdmaCM,
     decode,
 )
+from ibwire import management as mgmt
+from ibwire.spec import MANAGEMENT_HEADERS, PAYLOAD_HEADERS, SUCCESSIONS
 
 LINKS = ["infiniband", "ethernet", "ip", "flow-control", "sll", "sll2", "unknown"]
 
@@ -62,6 +65,19 @@ def with_fcs(wire):
     return wire + zlib.crc32(wire).to_bytes(4, "little")
 
 
+def class_of(spec):
+    return getattr(mgmt if spec.name in MANAGEMENT_HEADERS else ibwire, spec.class_name)
+
+
+def mad_with(name):
+    """A MAD whose last header is the one of this name."""
+    if name == "mad":
+        return Packet(MAD())
+    before = next(row.before for row in SUCCESSIONS if row.after.name == name)
+    outer = MAD() / mgmt.DirectedSMP() / mgmt.NodeInfo() if name == "smp_paths" else mad_with(before.name)
+    return outer / class_of(PAYLOAD_HEADERS[name])()
+
+
 def again(packet):
     return decode(bytes(packet), packet.link)
 
@@ -77,6 +93,8 @@ def classes_of(packet):
 _ROCE = FRAMINGS["ipv4"] / WRITE
 _MIRROR = Ethernet() / IPv4(src="198.51.100.1")
 
+TO_QP0 = LRH(vl=15) / BTH() / DETH()
+ROUTE = mgmt.DirectedPaths(initial_path=[0, 1, 3])
 FRAMES = {name: framing / WRITE for name, framing in FRAMINGS.items()} | {
     "ack": FRAMINGS["ipv4"] / BTH() / AETH(),
     "atomic": LRH() / BTH() / AtomicETH(),
@@ -102,6 +120,9 @@ FRAMES = {name: framing / WRITE for name, framing in FRAMINGS.items()} | {
     "inner-fcs": _MIRROR / GRE() / decode(with_fcs(bytes(_ROCE)), "ethernet"),
     "padded": decode(bytes(FRAMINGS["ipv4"] / BTH()) + bytes(2), "ethernet"),
     "cm-req": FRAMINGS["ipv4"] / BTH() / DETH() / MAD() / CMRequest(local_qpn=5) / RdmaCM(sport=9) / b"private",
+    "smp": TO_QP0 / MAD(method=0x81) / mgmt.SMP() / mgmt.NodeDescription(text="n\u00e9\x1b[2J"),
+    "smp-directed": TO_QP0 / MAD() / mgmt.DirectedSMP() / mgmt.LinearForwardingTable(ports=[1, 2]) / ROUTE,
+    "sa": LRH() / BTH() / DETH() / MAD() / mgmt.RMPP() / mgmt.SA() / mgmt.PathRecord(dlid=3),
     "cm-rej": LRH() / BTH() / DETH() / MAD() / CMReject(info=b"why"),
     "cm-mra": FRAMINGS["global"] / BTH() / DETH() / MAD() / CMReceipt() / b"odd",
     "tcp": Ethernet() / IPv4(protocol=6) / bytes(range(20)),

@@ -8,27 +8,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ibwire
-from ibwire import AETH, BTH, DETH, FETH, IETH, LRH, MAD, RETH, XRCETH, AtomicAckETH, Packet, decode
-from ibwire.spec import HEADERS, SUCCESSIONS
-from tests.wire.samples import FRAMES
+from ibwire import AETH, BTH, DETH, FETH, IETH, LRH, RETH, XRCETH, AtomicAckETH, Packet, decode
+from ibwire.spec import HEADERS, PAYLOAD_HEADERS
+from tests.wire.samples import FRAMES, class_of, mad_with
 
 CARRIERS = [
     *FRAMES.values(),
     LRH() / BTH() / XRCETH() / IETH(),
     LRH() / BTH() / FETH() / RETH(),
     LRH() / BTH() / AETH() / AtomicAckETH(),
-    *(
-        LRH() / BTH() / DETH() / MAD() / getattr(ibwire, row.after.class_name)()
-        for row in SUCCESSIONS
-        if row.before.name == "mad"
-    ),
+    *(LRH() / BTH() / DETH() / mad_with(name) for name in PAYLOAD_HEADERS),
 ]
-every_header = pytest.mark.parametrize("spec", HEADERS.values(), ids=HEADERS)
+# Tables, and the headers that are nothing else, are compared in tests/management.
+WITH_FIELDS = {name: spec for name, spec in HEADERS.items() if spec.fields}
+every_header = pytest.mark.parametrize("spec", WITH_FIELDS.values(), ids=WITH_FIELDS)
 some_examples = settings(max_examples=settings().max_examples // 5)
-
-
-def class_of(spec):
-    return getattr(ibwire, spec.class_name)
 
 
 def carrier_of(spec):
@@ -76,7 +70,7 @@ def test_classes_build_and_read_as_construct_does(spec, data):
         setattr(assigned, name, value)
     assert bytes(built) == bytes(assigned) == spec.struct.build(values)
     assert read_by_class(spec, built) == values
-    assert eval(repr(built), vars(ibwire).copy()) == built
+    assert eval(repr(built), {spec.class_name: class_of(spec), "Opcode": ibwire.Opcode}) == built
 
 
 @every_header

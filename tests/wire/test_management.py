@@ -26,7 +26,8 @@ from ibwire import (
     decode_mad,
 )
 from ibwire.fuzz import Mutator
-from ibwire.spec import HEADERS, SUCCESSIONS
+from ibwire.spec import HEADERS
+from ibwire.spec.cm import CM_SUCCESSIONS
 from tests.support import SAMPLES, outside, program, run_ibwire
 from tests.wire.samples import FRAMES, FRAMINGS, again
 
@@ -67,7 +68,7 @@ PAIRS = [
     for (header, prefix), pairs in TSHARK.items()
     for pair in pairs.split()
 ]
-MESSAGES = [getattr(ibwire, row.after.class_name) for row in SUCCESSIONS if row.before.name == "mad"]
+MESSAGES = [getattr(ibwire, row.after.class_name) for row in CM_SUCCESSIONS if row.before.name == "mad"]
 TO_QP1 = LRH() / BTH() / DETH()
 
 
@@ -88,6 +89,8 @@ def compare_with_tshark(path):
             if not theirs:
                 continue
             ours = getattr(getattr(packet, header), name)
+            if (header, name) == ("mad", "status"):
+                ours |= packet.mad.returning << 15
             if isinstance(ours, str):
                 assert ipaddress.ip_address(ours) == ipaddress.ip_address(theirs), (header, name)
             else:
@@ -117,10 +120,10 @@ def test_real_mads_are_built_again_from_their_fields(name):
     packets = [packet for packet in ibwire.read(outside(name)) if MAD in packet]
     assert len(packets) >= CAPTURES[name]
     for packet in packets:
-        assert (len(packet.payload_headers) > 1) == (packet.mad.mgmt_class == 7)
+        assert len(packet.payload_headers) > 1
         specs = [(type(header), HEADERS[header._NAME], header) for header in packet.payload_headers]
         built = [kind(**{name: getattr(header, name) for name in spec.members}) for kind, spec, header in specs]
-        rest = getattr(specs[-1][2], specs[-1][1].rest)
+        rest = packet.payload[sum(map(len, built)) :]
         assert bytes(Packet(*built, rest)) == packet.payload == bytes(decode_mad(packet.payload))
         assert bytes(Packet(*packet.headers, *built, rest)) == bytes(packet)[: len(packet) - len(packet.trailer)]
 

@@ -47,7 +47,7 @@ def test_any_bytes_come_back(frame):
 def test_any_bytes_come_back_after_a_field_is_given_its_own_value(frame, data):
     packet = decoded(frame)
     if packet.headers:
-        header = data.draw(st.sampled_from(packet.headers + packet.payload_headers))
+        header = data.draw(st.sampled_from([h for h in packet.headers + packet.payload_headers if h._FIELDS]))
         name = data.draw(st.sampled_from(list(SPECS[type(header).__name__].fields)))
         setattr(header, name, getattr(header, name))
     assert observed(packet) == observed(decoded(frame))
@@ -58,7 +58,7 @@ def test_any_bytes_come_back_after_a_field_is_given_its_own_value(frame, data):
 def test_any_bytes_come_back_after_an_edit_is_undone(frame, data):
     packet = decoded(frame)
     if packet.headers:
-        header = data.draw(st.sampled_from(packet.headers + packet.payload_headers))
+        header = data.draw(st.sampled_from([h for h in packet.headers + packet.payload_headers if h._FIELDS]))
         name, bits = data.draw(st.sampled_from(list(SPECS[type(header).__name__].fields.items())))
         original = getattr(header, name)
         setattr(header, name, data.draw(st.integers(0, (1 << bits.width) - 1)))

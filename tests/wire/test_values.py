@@ -6,15 +6,14 @@ import re
 import numpy as np
 import pytest
 
-import ibwire
 from ibwire import BTH, GRH, RETH, Ethernet, FieldError, IPv4, IPv6, Opcode
 from ibwire.spec import HEADERS
-from tests.wire.samples import FRAMES
+from tests.wire.samples import FRAMES, class_of
 
 
 @pytest.mark.parametrize("spec", HEADERS.values(), ids=HEADERS)
 def test_a_value_that_does_not_fit_names_its_field_and_changes_nothing(spec):
-    header_class = getattr(ibwire, spec.class_name)
+    header_class = class_of(spec)
     header = header_class()
     for name, bits in spec.fields.items():
         for value in (1 << bits.width, -1, 1.5, [], 1 << 20_000):

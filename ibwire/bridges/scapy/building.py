@@ -26,6 +26,8 @@ def build(layer: _HeaderLayer) -> bytes:
         layers.insert(0, outer)
 
     heads, payload = [_head_of(each) for each in layers], inner[-1].do_build_payload()
+    if mads := [index for index, each in enumerate(layers) if each.header_name == "mad"]:
+        payload = payload.ljust(lib.IBW_MAD_SIZE - sum(map(len, heads[mads[0] :])), b"\0")
     named = {each.header_name: each for each in layers}
     trailing = {name: named[owner].trailing(name) for name, owner in _TRAILING.items() if owner in named}
     if None in trailing.values() or any(
@@ -71,7 +73,8 @@ def _sealed(
     if pad is None and layers[0].header_name == "lrh":
         payload += packet.pad  # A raw packet is whole words too.
     trailing: Trailing = {name: found[name] if stored is None else stored for name, stored in given.items()}
-    return [bytes(header) for header in packet.headers[len(carriers) :]], payload, trailing
+    headers = (packet.headers + packet.payload_headers)[len(carriers) :]
+    return [bytes(header) for header in headers], payload, trailing
 
 
 def _carriers(first: _HeaderLayer, size: int) -> list[Header]:

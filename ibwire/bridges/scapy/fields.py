@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from scapy.fields import BitField
+from scapy.fields import BitField, XStrFixedLenField
 from scapy.fields import Field as ScapyField
 from scapy.packet import Packet as ScapyPacket
 
 from ibwire.wire.field import Field
+from ibwire.wire.runs import Run
 
 
 def field_name(name: str) -> str:
@@ -35,6 +36,19 @@ class HeaderField(BitField):
 
     def i2repr(self, pkt: ScapyPacket | None, x: Any) -> str:
         return self.source.text(x) if isinstance(x, int) else repr(x)
+
+
+class RunField(XStrFixedLenField):
+    """A table, a text or reserved bytes. It holds bytes, and takes ibwire's form too."""
+
+    __slots__ = ("source",)
+
+    def __init__(self, source: Run) -> None:
+        self.source = source
+        super().__init__(field_name(source.name.partition(".")[2]), source.default, source.size)
+
+    def any2i(self, pkt: ScapyPacket | None, x: Any) -> Any:
+        return self.source.checked(x) if isinstance(x, str | tuple) else x
 
 
 class TrailingField(ScapyField[Any, Any]):

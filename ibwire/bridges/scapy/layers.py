@@ -8,7 +8,7 @@ from scapy.packet import Packet as ScapyPacket
 
 from ibwire.bridges.scapy import building, dissecting
 from ibwire.bridges.scapy.base import LAYER_OF_HEADER, _HeaderLayer
-from ibwire.bridges.scapy.fields import HeaderField, TrailingField
+from ibwire.bridges.scapy.fields import HeaderField, RunField, TrailingField
 from ibwire.spec import HEADERS, HeaderSpec
 from ibwire.spec.carriers import CARRIER_HEADERS
 from ibwire.wire.generated import headers
@@ -66,17 +66,19 @@ def _syndrome_in_words(syndrome: int) -> str:
 
 
 def _layer_for(spec: HeaderSpec) -> type[_Layer]:
-    header_class = getattr(headers, spec.class_name)
+    header_class = next(known for known in headers.HEADER_CLASSES if spec.name == known._NAME)
     fields = [
         HeaderField(field, is_derived=bits.fill == "derived")
         for field, bits in zip(header_class._FIELDS, spec.fields.values(), strict=True)
     ]
+    by_name: dict[str, Any] = {field.source.name: field for field in fields}
+    by_name |= {run.name: RunField(run) for run in header_class._RUNS}
     members = {
         "__doc__": spec.doc,
         "__module__": __package__,
         "header_class": header_class,
         "header_fields": fields,
-        "fields_desc": fields + _TRAILING_FIELDS.get(spec.name, []),
+        "fields_desc": [by_name[f"{spec.name}.{name}"] for name in spec.members] + _TRAILING_FIELDS.get(spec.name, []),
     }
     metaclass: Any = type(_Layer)
     layer: type[_Layer] = metaclass(spec.class_name, (_Layer,), members)

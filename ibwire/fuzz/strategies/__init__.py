@@ -47,9 +47,10 @@ def headers(header: type[_AnyHeader], /, **fields: Any) -> st.SearchStrategy[_An
     if not (isinstance(header, type) and issubclass(header, Header) and hasattr(header, "_FIELDS")):
         raise Error(f"headers() takes a header class, such as ibwire.BTH; not {quoted(header)}")
     known = {field.name.partition(".")[2]: field for field in header._FIELDS}
+    runs = {run.name.partition(".")[2]: run for run in header._RUNS}
     pins = {name.removeprefix(f"{header._NAME}."): value for name, value in fields.items()}
     for name in pins:
-        if name not in known and (name != "options" or name not in header.__init__.__annotations__):
+        if name not in known | runs and (name != "options" or name not in header.__init__.__annotations__):
             raise FieldError(f"{header.__name__} has no field {quoted(name)}{suggestion(name, known)}")
     header(**{name: value for name, value in pins.items() if not isinstance(value, st.SearchStrategy)})
 
@@ -59,6 +60,10 @@ def headers(header: type[_AnyHeader], /, **fields: Any) -> st.SearchStrategy[_An
         for name, field in known.items():
             if name not in pins and (value := draw_value(draw, every_value(field))) != field.default:
                 values[name] = value
+        for name, run in runs.items():
+            if name not in pins:
+                octets = draw(st.binary(max_size=run.size) | st.binary(min_size=run.size, max_size=run.size))
+                values[name] = run.read(octets + run.default[len(octets) :])
         return header(**values)
 
     return any_header()

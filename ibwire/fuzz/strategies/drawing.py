@@ -15,11 +15,11 @@ from ibwire.fuzz.strategies.limits import Domains
 from ibwire.fuzz.strategies.plans import PAYLOAD_LEN, Plan, filled
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import Opcode
-from ibwire.wire.generated.headers import HEADER_CLASSES, VLAN
+from ibwire.wire.generated.headers import HEADER_CLASSES, MAD, VLAN
 from ibwire.wire.packet import Packet
 
 _FILLINGS = Domain(range(1 << 16))
-_HEADER_SLOTS = (*HEADER_CLASSES, VLAN)
+_HEADER_SLOTS = (*HEADER_CLASSES[: MAD._KIND], VLAN)  # No plan has the headers within a payload.
 _NO_CHOICE, _MOSTLY = st.integers(0, 0), st.integers(0, 7)
 
 
