@@ -18,10 +18,12 @@ from scapy.utils import rdpcap, wrpcap, wrpcapng
 
 import ibwire
 import ibwire.bridges.scapy as ib
+from ibwire import management
 from ibwire.spec import HEADERS, OPCODES
 from ibwire.spec.carriers import CARRIER_HEADERS
 from tests.capture import files
 from tests.support import ROOT, outside, program
+from tests.wire import samples
 from tests.wire.samples import FRAMES, FRAMINGS, LINKS, any_frames, kinds_of
 
 ib.unbind_roce()  # Other tests take scapy's own reading of RoCE as their reference.
@@ -346,3 +348,10 @@ def test_a_source_port_that_scapy_knows_does_not_hide_roce():
 
 def test_a_missing_scapy_is_explained():
     assert "pip install scapy" in run_python("import sys; sys.modules['scapy'] = None; import ibwire.bridges.scapy")
+
+
+def test_a_mad_with_tables_is_built_as_ibwire_builds_it():
+    mad = ib.MAD() / ib.DirectedSMP() / ib.NodeDescription(text="leaf0") / ib.DirectedPaths(initial_path=(0, 1, 3))
+    ours = ibwire.MAD() / management.DirectedSMP() / management.NodeDescription(text="leaf0") / samples.ROUTE
+    assert bytes(ib.LRH(vl=15) / ib.BTH() / ib.DETH() / mad) == bytes(samples.TO_QP0 / ours)
+    assert bytes(ib.LRH() / ib.BTH() / ib.DETH() / ib.MAD() / ib.CMReject(info=b"why")) == bytes(FRAMES["cm-rej"])

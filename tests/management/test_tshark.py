@@ -37,7 +37,6 @@ THEIRS = {
     "overrunerrors maxcredithint linkroundtriplatency - - - -",
     "guid_info": "switchinfo.guid",
     "lft": "linearforwardingtable.port",
-    "mft": "multicastforwardingtable.portmask",
     "sm_info": "sminfo.guid sm_key actcount priority smstate",
     "notice": "notice.isgeneric type producertypevendorid trapnumberdeviceid issuerlid noticetoggle noticecount",
     "trap_gid": "trap.gidaddr",
@@ -73,6 +72,7 @@ RECAST = [
     ("smp_dr", "smpdirected.d", lambda p: 0),
     ("rmpp", "rmpp.rresptime", lambda p: p.rmpp.response_time >> 1),
     ("rmpp", "rmpp.rmppflags", lambda p: p.rmpp.response_time % 2 * 8 + rmpp_flags(p.rmpp)),
+    ("mft", "multicastforwardingtable.portmask", lambda p: p.mft.masks[:16]),  # It stops halfway.
     ("pkey_table", "p_keytable.p_keybase", lambda p: tuple(key & 0x7FFF for key in p.pkey_table.pkeys)),
     ("pkey_table", "p_keytable.membershiptype", lambda p: tuple(key >> 15 for key in p.pkey_table.pkeys)),
     ("sl_to_vl", "sltovlmappingtable.sltovlhighbits", lambda p: p.sl_to_vl.vls[::2]),

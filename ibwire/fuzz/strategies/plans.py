@@ -53,6 +53,7 @@ _FIRST_WITH = {
     "ieth": Opcode.RC_SEND_ONLY_WITH_INVALIDATE,
 }
 _MAD_BYTES = 256
+_SELDOM_AUTOMATIC = ("eth.dst", "bth.becn", "udp.checksum", "bth.dest_qp", "deth.src_qp", "deth.qkey")
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ class Plan:
     def _is_automatic(self, field: Field) -> bool:
         if field.name == "reth.dma_len":
             return "_ONLY" in self._name or self.operation == "ATOMIC_WRITE"
-        return bool(field.pin) and field.name not in ("eth.dst", "bth.becn", "udp.checksum")
+        return bool(field.pin) and field.name not in _SELDOM_AUTOMATIC
 
     def free_fields(self, header: type[Header], fitted: Domains, *, reserved: bool) -> Iterator[tuple[Field, Domain]]:
         """The fields that need a value, each with the values that it may be given."""
