@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ibwire.capture.reader import Reader
+from ibwire.capture.series import Series
 from ibwire.cli.options import is_terminal
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def _late_bar(make_bar: Callable[[], "Progress"], status: Callable[[], dict[str,
 
 
 @contextmanager
-def progress_of(reader: Reader, output: str) -> Iterator[None]:
+def progress_of(reader: Reader | Series, output: str) -> Iterator[None]:
     """Shows nothing unless standard error is a terminal that the data is not going to."""
     if not is_terminal(sys.stderr) or (output == "-" and is_terminal(sys.stdout)):
         yield
@@ -49,7 +50,7 @@ def progress_of(reader: Reader, output: str) -> Iterator[None]:
         yield
 
 
-def _bar(reader: Reader) -> "Progress":
+def _bar(reader: Reader | Series) -> "Progress":
     from rich import progress
     from rich.console import Console
 
@@ -75,12 +76,13 @@ def progress_of_run(emulation: "Emulation") -> Iterator[Callable[[], None] | Non
         return
     from ibwire._units import time_text
 
-    total = max(sum(flow.stream.count for flow in emulation.flows), 1)
+    total = max(sum(flow.messages.count for flow in emulation.flows), 1)
+    noun = "packets" if all(flow.kind == "stream" for flow in emulation.flows) else "messages"
 
     def status() -> dict[str, Any]:
-        sent, now_ps = sum(flow.stream.sent for flow in emulation.flows), emulation.fabric.now_ps
+        sent, now_ps = sum(flow.messages.sent for flow in emulation.flows), emulation.fabric.now_ps
         done = max(sent / total, now_ps / emulation.limit_ps if emulation.limit_ps else 0)
-        return {"completed": done, "description": f"{sent:,} packets in {time_text(now_ps)}"}
+        return {"completed": done, "description": f"{sent:,} {noun} in {time_text(now_ps)}"}
 
     with _late_bar(_run_bar, status) as update:
         yield update
