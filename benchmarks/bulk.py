@@ -75,7 +75,7 @@ def columns(load: Workload) -> Iterator[Comparison]:
 def crc(load: Workload) -> Iterator[Comparison]:
     kernel = [
         *ROOT.glob("csrc/crc/*.c"),
-        *(ROOT / f"csrc/wire/{name}.c" for name in ("sums", "ordinary", "walk", "extent")),
+        *(ROOT / f"csrc/wire/{name}.c" for name in ("sums", "ordinary", "walk", "extent", "mad")),
     ]
     program = compile_peer("crc_rates.c", load.folder, "libisal-dev", *kernel, "-lisal")
     ours, theirs, path = map(int, subprocess.check_output([program], input=bytes(load.template)).split())

@@ -57,7 +57,8 @@ def _expand(names: Iterable[str] | str) -> set[str]:
         if name in _GROUPS:
             found |= _expand(_GROUPS[name])
         elif name in HEADERS:
-            found |= {name, f"{name}.options", *(field.name for field in HEADERS[name]._FIELDS)}
+            fields = HEADERS[name]._FIELDS + HEADERS[name]._ENTRIES
+            found |= {name, f"{name}.options", *(field.name for field in fields)}
         elif name in _OTHERS:
             found.add(name)
         elif find(name).name.startswith(("frame.", "outer.")):
@@ -129,7 +130,7 @@ class Plan:
     def _add(self, name: str, start: int, stop: int, policy: Policy) -> None:
         header = HEADERS[name]
         fixed_end, places, mask = start + header._SIZE, [], (1 << 8 * header._SIZE) - 1
-        for field in header._FIELDS:
+        for field in header._FIELDS + header._ENTRIES:
             place = Place(field, start, fixed_end)
             if field.name not in policy.ignored and (field.name not in CHOSEN or field.name in policy.exact):
                 places.append(place)

@@ -139,7 +139,7 @@ class Judge:
             ours, others = good.row.wire[span], bad.row.wire[match[2]]
             if ours != others:
                 yield _in_bytes(f"{name}.options", ours, others)
-            for run in HEADERS[name]._OCTETS:
+            for run in (run.name.partition(".")[2] for run in HEADERS[name]._RUNS if not run.has_entries):
                 ours, others = (getattr(item.row.packet().get(HEADERS[name]), run) for item in (good, bad))
                 if ours != others:
                     yield _in_bytes(f"{name}.{run}", ours, others)

@@ -107,6 +107,8 @@ def _names_next_header(field: Field) -> bool:
 def _is_computed(field: Field, packet: Packet) -> bool:
     if field.name == "reth.dma_len":
         return packet.bth.opcode in _CARRY_THEIR_LENGTH
+    if field.name == "bth.dest_qp":  # It is inferred, though its pin is one for derived fields.
+        return False
     return bool(field.pin & ~lib.IBW_PINS_INFERRED) and not _names_next_header(field)
 
 

@@ -14,6 +14,8 @@ _CODES = {4: "B", 8: "B", 16: "H", 64: "Q"}
 class Run:
     """Plain bytes. Fewer than there is room for are followed by the default's."""
 
+    has_entries = False  # Whether its parts are fields too.
+
     def __init__(self, name: str, start: int, size: int, fill: int = 0) -> None:
         self.name, self.start, self.size = name, start, size
         self.default = bytes([fill]) * size
@@ -48,6 +50,8 @@ class Run:
 class TextRun(Run):
     """Bytes that are not UTF-8 become lone surrogates, as in file names, so that they go back as they were."""
 
+    has_entries = True
+
     def read(self, octets: bytes) -> str:
         return octets.rstrip(b"\0").decode(errors="surrogateescape")
 
@@ -65,6 +69,8 @@ class TextRun(Run):
 
 class TableRun(Run):
     """A tuple of numbers of `width` bits, or of pairs of them."""
+
+    has_entries = True
 
     def __init__(self, name: str, start: int, size: int, fill: int, width: int, *, pairs: bool, is_hex: bool) -> None:
         super().__init__(name, start, size, fill)

@@ -124,7 +124,9 @@ def test_many_lines_come_through_whole():
 
 
 def test_fields_are_listed():
-    assert {line.split()[0] for line in output_of("fields").decode().splitlines()} >= set(FIELDS)
+    listed = {line.split()[0] for line in output_of("fields").decode().splitlines()}
+    assert {name.rstrip("0123456789") + "0" for name in set(FIELDS) - listed} <= listed  # A table has one row.
+    assert output_of("fields", "lft.port63").startswith(b"lft.port63 ")
     assert [line.split()[:3] for line in output_of("fields", "H.PSN").decode().splitlines()] == [
         ["bth.psn", "24", "bits"]
     ]
