@@ -53,7 +53,7 @@ def shape(packet):
 
 @pytest.fixture(scope="module")
 def valid():
-    return examples(packets(), 400)
+    return examples(packets(), 800)
 
 
 @given(st.lists(st.integers(0, 60), min_size=2, max_size=6, unique=True), *[st.integers(0, 60)] * 4)

@@ -192,3 +192,8 @@ def test_records_span_segments(count):
         mgmt.records(mgmt.NodeRecord, mads[:-1])
     with pytest.raises(Error, match="has no PathRecord"):
         mgmt.records(mgmt.PathRecord, mads)
+
+
+def test_a_diff_names_the_entry():
+    good, bad = (io.BytesIO(capture_of(ANSWER / mgmt.LinearForwardingTable(ports=[1, port]))) for port in (2, 3))
+    assert "lft.port1 is 2 in GOOD and 3 in BAD" in str(ibwire.analysis.diff(good, bad))
