@@ -8,6 +8,7 @@ import click
 
 from ibwire._errors import Error
 from ibwire.cli.check import check
+from ibwire.cli.conform import conform, stateful
 from ibwire.cli.dissect import dissect
 from ibwire.cli.emulate import emulate
 from ibwire.cli.exits import BAD_INPUT, discard_output, disconnect_output, explain_os_error
@@ -43,7 +44,7 @@ def _fail(message: str) -> NoReturn:
 
 @click.group(
     cls=_Commands,
-    commands=[dissect, check, rewrite, emulate, fuzz, interop, fields, rules],
+    commands=[dissect, check, rewrite, emulate, fuzz, conform, interop, fields, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="ibwire")
@@ -52,6 +53,9 @@ def ibwire() -> None:
 
     Exit status: 0 done; 1 check, fuzz or interop found something; 2 bad usage or unreadable input.
     """
+
+
+fuzz.add_command(stateful)
 
 
 def _stop(number: int, _: object) -> NoReturn:

@@ -1,0 +1,56 @@
+"""Results of cases and of stateful fuzzing, as text and as JSON."""
+
+from typing import Any
+
+from ibwire.conformance import Case, Exploration, Mismatch, Result
+from ibwire.fuzz.campaign.verdicts import printable
+
+_LONGEST_LINE = 400
+
+
+def _safe(text: object, indent: str = "") -> str:
+    return "\n".join(indent + printable(line, _LONGEST_LINE) for line in str(text).split("\n"))
+
+
+def listed(case: Case) -> str:
+    return _safe(f"{case.name:<32}{case.sentence}".rstrip())
+
+
+def lines(result: Result) -> str:
+    notes = "; ".join(result.script.notes) if result.skipped is None else result.skipped
+    head = _safe(f"{result.verdict.replace('fail', 'FAIL')}  {result.case.name}{f' ({notes})' if notes else ''}")
+    if result.failure is None:
+        return head
+    return "\n".join([head, *(_safe(text, " " * 6) for text in (result.case.sentence, result.failure) if text)])
+
+
+def _failure(error: AssertionError | None) -> dict[str, Any] | None:
+    if error is None:
+        return None
+    details = vars(error) if isinstance(error, Mismatch) else {}
+    return {"message": error.cause if isinstance(error, Mismatch) else str(error)} | details
+
+
+def entry(result: Result) -> dict[str, Any]:
+    return {
+        "name": result.case.name,
+        "sentence": result.case.sentence,
+        "verdict": result.verdict,
+        "notes": result.script.notes if result.skipped is None else [result.skipped],
+        "failure": _failure(result.failure),
+    }
+
+
+def found(outcome: Exploration) -> dict[str, Any]:
+    counts, finding = {"runs": outcome.runs, "steps": outcome.steps}, outcome.finding
+    if finding is None:
+        return counts | {"finding": None}
+    details = {"source": finding.source, "repeatable": finding.is_repeatable, "failure": _failure(finding.failure)}
+    return counts | {"finding": details}
+
+
+def story(outcome: Exploration) -> str:
+    if (finding := outcome.finding) is None:
+        return f"Nothing found in {outcome.runs} runs, {outcome.steps} steps."
+    doubt = "" if finding.is_repeatable else "\nIt passed when it was tried again, so the fault comes and goes."
+    return f"Run {outcome.runs} failed, and shrank to this:\n\n{finding.source}\n{_safe(finding.failure)}{doubt}"
