@@ -1,0 +1,3 @@
+from tests.bridges.conftest import guest
+
+__all__ = ["guest"]
