@@ -1,3 +1,3 @@
-"""ibwire beside other tools. Each module needs the extra of its name, and the core imports none of them."""
+"""ibwire beside other tools. Each is optional, and the core imports none of them."""
 
 __all__: list[str] = []
