@@ -9,6 +9,7 @@ import click
 from ibwire._errors import Error
 from ibwire.cli.analyze import analyze
 from ibwire.cli.check import check
+from ibwire.cli.conform import conform, stateful
 from ibwire.cli.diff import diff
 from ibwire.cli.dissect import dissect
 from ibwire.cli.emulate import emulate
@@ -46,7 +47,7 @@ def _fail(message: str) -> NoReturn:
 
 @click.group(
     cls=_Commands,
-    commands=[analyze, dissect, check, diff, messages, rewrite, emulate, fuzz, interop, fields, rules],
+    commands=[analyze, dissect, check, diff, messages, rewrite, emulate, fuzz, conform, interop, fields, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="ibwire")
@@ -56,6 +57,9 @@ def ibwire() -> None:
     Exit status: 0 done; 1 check, fuzz or interop found something; 2 bad usage or unreadable input.
     Exit status: 0 done; 1 check, diff or fuzz found something; 2 bad usage or unreadable input.
     """
+
+
+fuzz.add_command(stateful)
 
 
 def _stop(number: int, _: object) -> NoReturn:
