@@ -1,0 +1,1 @@
+"""How often `analyze` is right, on emulated runs with known faults. docs/accuracy.md has the method."""
