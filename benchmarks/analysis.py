@@ -52,7 +52,7 @@ def _write_capture(load: Workload, path: Path, count: int) -> int:
             for rows in batches:
                 times_ns = (written + np.arange(len(rows), dtype=np.int64)) * 100
                 pointers = ffi.from_buffer("uint8_t[]", rows), ffi.from_buffer("int64_t[]", times_ns)
-                writer.rows(written, pointers[0], *rows.shape, lib.IBW_LINK_ETHERNET, 0, pointers[1])
+                writer.rows(written, pointers[0], len(rows), rows.shape[1], lib.IBW_LINK_ETHERNET, 0, pointers[1])
                 written += len(rows)
             losses += lost
             if written >= count:

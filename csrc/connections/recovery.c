@@ -111,6 +111,8 @@ void ibw_note_progress(ibw_analyzer *analyzer, ibw_flow *flow, uint32_t psn, con
     if (loss->is_open && (loss->is_of_response ? is_data && response->psn == loss->psn : ibw_psn_gap(psn, loss->psn) > 0)) {
         /* Sooner than the repeat could have done it, so the original did. */
         bool is_too_soon = !loss->repeat.frame || response->at.ns - loss->repeat.ns < loss->round_trip_ns / 2;
+        /* But the packet that overtook it was dropped, so only a repeat can have taken the responder past that. */
+        is_too_soon &= !loss->repeat.frame || ibw_psn_gap(psn, loss->psn) <= 1 || response->syndrome >> 5;
         bool may_be_late = loss->cause == (loss->is_of_response ? IBW_RESPONSE_LOST_BEFORE_TAP : IBW_LOST_AFTER_TAP);
         if (is_too_soon && may_be_late && !loss->proof.frame) {
             loss->came_late = true;

@@ -2,15 +2,15 @@
 
 from ibwire.analysis.capture_checking import check_sequences
 from ibwire.analysis.checking import Violation, check, violations
-from ibwire.analysis.comparing import diff
 from ibwire.analysis.connections.model import Connection, Finding, Report
 from ibwire.analysis.connections.running import analyze, analyze_each
 from ibwire.analysis.connections.spanning import Verdict
-from ibwire.analysis.diff_judge import Mismatch
-from ibwire.analysis.difference import Comparison, Difference
-from ibwire.analysis.icrc import IcrcExplanation, explain_icrc
-from ibwire.analysis.message import Message
-from ibwire.analysis.message_reading import messages
+from ibwire.analysis.diffing.judge import Mismatch
+from ibwire.analysis.diffing.model import Comparison, Difference
+from ibwire.analysis.diffing.running import diff
+from ibwire.analysis.icrc.explanation import IcrcExplanation, explain_icrc
+from ibwire.analysis.reassembling.model import Message
+from ibwire.analysis.reassembling.running import messages
 from ibwire.analysis.rules import RULES, Reaction, Rule
 
 __all__ = [

@@ -9,7 +9,7 @@ from ibwire.analysis.capture_checking import CaptureChecker, SpanningViolation
 from ibwire.analysis.checking import Violation
 from ibwire.analysis.connections.causes import counted
 from ibwire.analysis.connections.spanning import SPANNING_RULES
-from ibwire.analysis.icrc import explain_icrc
+from ibwire.analysis.icrc.explanation import explain_icrc
 from ibwire.analysis.rules import RULES
 
 _JSON_VERSION = 1

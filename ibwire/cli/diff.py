@@ -33,9 +33,9 @@ def diff(
     """
     import json
 
-    from ibwire.analysis.comparing import compare_series
-    from ibwire.analysis.diff_fields import Policy
-    from ibwire.analysis.difference import as_json
+    from ibwire.analysis.diffing.fields import Policy
+    from ibwire.analysis.diffing.model import as_json
+    from ibwire.analysis.diffing.running import compare_series
     from ibwire.capture.series import Series
     from ibwire.capture.target import open_output
     from ibwire.cli.progress import progress_of

@@ -20,8 +20,8 @@ def messages(files: tuple[str, ...], output: str | None, where: str | None, form
     Several files are read as one capture. A message that was not captured whole is marked INCOMPLETE, with the bytes
     that it lacks.
     """
-    from ibwire.analysis.message_folder import json_line, open_folder
-    from ibwire.analysis.message_reading import messages_of
+    from ibwire.analysis.reassembling.folder import json_line, open_folder
+    from ibwire.analysis.reassembling.running import messages_of
     from ibwire.capture.series import Series
     from ibwire.capture.target import open_output
     from ibwire.cli.progress import progress_of

@@ -10,7 +10,7 @@ from ibwire import AETH, BTH, CNP, LRH, PFC, RETH, UDP, AtomicAckETH, AtomicETH,
 from ibwire.analysis import analyze, analyze_each, check_sequences
 from ibwire.fabric import Link
 from ibwire.transport import ConnectionManager, Host, RCQueuePair, Wire, WrOpcode
-from tests.analysis.traffic import MS, US, A, B, ack, capture, kinds, read, report_of, request, response, send, timed
+from tests.analysis.made_up import MS, US, A, B, ack, capture, kinds, read, report_of, request, response, send, timed
 from tests.support import SAMPLES
 
 

@@ -8,7 +8,7 @@ import ibwire
 from ibwire import BTH, IPv4
 from ibwire.analysis import analyze, check_sequences
 from ibwire.wire.generated.constants import TRAITS
-from tests.analysis.traffic import US, at, capture, kinds, real, report_of
+from tests.analysis.made_up import US, at, capture, kinds, real, report_of
 from tests.support import outside
 
 # For each file with a fault: its findings, each with words of its message and a frame that it must name.

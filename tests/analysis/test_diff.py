@@ -10,7 +10,8 @@ import pytest
 
 import ibwire
 from ibwire import AETH, BTH, LRH, RETH, UDP, VLAN, IPv4, IPv6, Opcode
-from ibwire.analysis import comparing, diff, diff_pairs
+from ibwire.analysis import diff
+from ibwire.analysis.diffing import pairs, running
 from tests.analysis.traffic import capture, cut, exchange, mangled
 from tests.cli.running import invoke, output_of, refusal
 from tests.support import SAMPLES, outside
@@ -224,8 +225,8 @@ def test_mangled_frames_are_explained(framing):
 
 @pytest.fixture
 def short_rounds(monkeypatch):
-    monkeypatch.setattr(comparing, "_TURN", 256)
-    monkeypatch.setattr(diff_pairs, "_SETTLED", 256)
+    monkeypatch.setattr(running, "_TURN", 256)
+    monkeypatch.setattr(pairs, "_SETTLED", 256)
 
 
 def test_skew_makes_no_false_difference(short_rounds):
@@ -239,7 +240,7 @@ def test_skew_makes_no_false_difference(short_rounds):
 
 
 def test_a_fault_in_every_packet_is_found_without_reading_to_the_end(short_rounds, monkeypatch):
-    monkeypatch.setattr(diff_pairs, "_OVERDUE", 512)
+    monkeypatch.setattr(pairs, "_OVERDUE", 512)
     good, bad = (capture(LRH() / BTH(psn=psn, pkey=pkey) / bytes(1024) for psn in range(4000)) for pkey in (1, 2))
     assert diff(good, bad).difference.fields[0].field == "bth.pkey"
     assert bad.read()

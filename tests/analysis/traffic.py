@@ -1,68 +1,59 @@
-"""Captures for the analyzer's tests: real ones bent, and made-up ones."""
+"""Captures made by our own queue pairs, with what was posted."""
 
 import io
+import random
 
 import ibwire
-from ibwire import AETH, BTH, RETH, UDP, Ethernet, IPv4, Opcode
-from ibwire.analysis import analyze
-from tests.support import outside
+from ibwire.transport import Access, Host, MemoryRegion, RCQueuePair, Wire, WrOpcode, connect
+from tests.transport.pairs import HOSTS
 
-US, MS = 1000, 10**6
-A, B = "192.0.2.1", "192.0.2.2"
-
-
-def real(name):
-    return list(ibwire.read(outside(name if "/" in name else f"soft-roce/{name}.pcap")))
+ROOM = 8192
 
 
 def capture(packets):
     file = io.BytesIO()
-    ibwire.write(file, packets, format="pcapng")
+    ibwire.write(file, list(packets))
     file.seek(0)
     return file
 
 
-def report_of(packets, **options):
-    return analyze(capture(packets), **options)
+def post_work(hosts, seed, *, qps=1, count=6, psn=0, operations=("SEND", "RDMA_WRITE", "RDMA_READ"), sizes=None):
+    """Both ends post. Returns the operation and the data of each message, and for a WRITE or READ its key."""
+    rng, posted = random.Random(seed), []
+    for _ in range(qps):
+        ends = [RCQueuePair(host) for host in hosts]
+        connect(*ends, path_mtu=1024, sq_psn=psn, timeout=8)
+        for near, far in (ends, ends[::-1]):
+            for _ in range(count):
+                operation = rng.choice(operations)
+                data = rng.randbytes(rng.choice(sizes or [0, 1, 1024, 2048, rng.randrange(ROOM), rng.randrange(ROOM)]))
+                is_read = operation == "RDMA_READ"
+                local = MemoryRegion(near.pd, bytearray(b"" if is_read else data).ljust(ROOM), Access.ALL)
+                remote = MemoryRegion(far.pd, bytearray(data if is_read else b"").ljust(ROOM), Access.ALL)
+                if operation == "SEND":
+                    far.post_recv(remote)
+                near.post_send(WrOpcode[operation], local[: len(data)], remote_addr=remote.addr, rkey=remote.rkey)
+                posted.append((operation.removeprefix("RDMA_"), data, None if operation == "SEND" else remote.rkey))
+    return posted
 
 
-def kinds(report):
-    return sorted(finding.kind for _, finding in report.all_findings())
+def exchange(seed=0, framing="ipv4", fault=None, **work):
+    hosts = [Host(**address) for address in HOSTS[framing]]
+    posted = post_work(hosts, seed, **work)
+    wire = Wire(*hosts, fault=fault, record=True)
+    assert wire.run()
+    return list(wire.packets), posted
 
 
-def at(time_ns, packet):
-    packet = packet.copy()
-    packet.frame.time_ns = time_ns
-    return packet
+def cut(packet, snap):
+    return ibwire.decode(bytes(packet)[:snap], packet.link, wire_len=len(packet))
 
 
-def timed(*steps, gap_ns=US):
-    """A number among the packets is a wait."""
-    packets, now_ns = [], 10**18
-    for step in steps:
-        now_ns += step if isinstance(step, int) else gap_ns
-        packets += [] if isinstance(step, int) else [at(now_ns, step)]
-    return packets
-
-
-def request(name, psn, *rest, qp=0x20, src=A, dst=B, ack_req=None):
-    """From A to B. Its last packet asks for an ACK, unless told otherwise."""
-    asks = not name.endswith(("FIRST", "MIDDLE")) if ack_req is None else ack_req
-    bth = BTH(opcode=Opcode[f"RC_{name}"], dest_qp=qp, psn=psn % 2**24, ack_req=asks)
-    return ibwire.Packet(Ethernet(), IPv4(src=src, dst=dst), UDP(), bth, *rest)
-
-
-def response(name, psn, *rest, qp=0x10, src=B, dst=A):
-    return request(name, psn, *rest, qp=qp, src=src, dst=dst, ack_req=False)
-
-
-def send(psn, size=8, **options):
-    return request("SEND_ONLY", psn, bytes(size), **options)
-
-
-def read(psn, size, va=0, **options):
-    return request("RDMA_READ_REQUEST", psn, RETH(va=va, dma_len=size), **options)
-
-
-def ack(psn, msn, syndrome=0x1F, **options):
-    return response("ACKNOWLEDGE", psn, AETH(syndrome=syndrome, msn=msn), **options)
+def mangled(packets, seed):
+    """Each with one bit flipped near its start, and some of them shortened too."""
+    rng = random.Random(seed)
+    for packet in packets:
+        wire = bytearray(bytes(packet))
+        wire[rng.randrange(min(len(wire), 80))] ^= 1 << rng.randrange(8)
+        end = rng.randrange(1, len(wire)) if rng.random() < 0.1 else len(wire)
+        yield ibwire.decode(wire[:end], packet.link)

@@ -1,7 +1,7 @@
 import json
 
 import ibwire
-from tests.analysis.traffic import ack, request, send, timed
+from tests.analysis.made_up import ack, request, send, timed
 from tests.cli.running import invoke, output_of, refusal
 from tests.support import SAMPLES
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import fields
 
 from ibwire._errors import Error
-from ibwire.analysis.message import Message
+from ibwire.analysis.reassembling.model import Message
 from ibwire.capture.claims import naming_errors, shown
 
 _VERSION = 1

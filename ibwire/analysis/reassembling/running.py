@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from ibwire._errors import CaptureError
 from ibwire._kernel import lib
 from ibwire.analysis.frame_rows import PSN_MASK, Row, address_places, rows_of
-from ibwire.analysis.message import Ends, Message, Piece, Reth
-from ibwire.analysis.reassembly import Reassembler
+from ibwire.analysis.reassembling.joining import Reassembler
+from ibwire.analysis.reassembling.model import Ends, Message, Piece, Reth
 from ibwire.capture.series import Series, Sources
 from ibwire.query.filter import Filter
 from ibwire.wire.decode import LinkName

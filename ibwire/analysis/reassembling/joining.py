@@ -4,9 +4,9 @@ import math
 from collections import deque
 from itertools import pairwise
 
-from ibwire.analysis.message import MTUS, Ends, Message, Piece, assemble
-from ibwire.analysis.message_flow import PATIENCE, Flow, Read
-from ibwire.analysis.message_reads import Reads, unpair
+from ibwire.analysis.reassembling.flow import PATIENCE, Flow, Read
+from ibwire.analysis.reassembling.model import MTUS, Ends, Message, Piece, assemble
+from ibwire.analysis.reassembling.reads import Reads, unpair
 
 # After such a silence an old PSN is no repeat. Nothing repeats a datagram but a mirror.
 _SILENCE_NS, _DATAGRAM_SILENCE_NS = 60 * 10**9, 10**8

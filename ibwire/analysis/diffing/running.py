@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from ibwire._errors import CaptureError
-from ibwire.analysis.diff_fields import Policy
-from ibwire.analysis.diff_judge import Judge
-from ibwire.analysis.diff_lanes import Lane
-from ibwire.analysis.diff_pairs import Matchmaker
-from ibwire.analysis.diff_traces import Stream, Trace
-from ibwire.analysis.difference import Comparison, Difference
+from ibwire.analysis.diffing.fields import Policy
+from ibwire.analysis.diffing.judge import Judge
+from ibwire.analysis.diffing.lanes import Lane
+from ibwire.analysis.diffing.model import Comparison, Difference
+from ibwire.analysis.diffing.pairs import Matchmaker
+from ibwire.analysis.diffing.traces import Stream, Trace
 from ibwire.analysis.frame_rows import rows_of
 from ibwire.capture.series import Series, Sources
 from ibwire.query.filter import Filter

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from ibwire.analysis.diff_fields import Plan, Policy
+from ibwire.analysis.diffing.fields import Plan, Policy
 from ibwire.analysis.frame_rows import PSN_MASK, Row
 from ibwire.wire.generated.constants import TRAITS, Opcode
 
@@ -55,7 +55,8 @@ class Trace:
 
     def read(self, count: int) -> dict[Stream, None]:
         """Returns the streams that have grown."""
-        policy, streams, grown, new = self._policy, self.streams, {}, tuple.__new__
+        policy, streams, new = self._policy, self.streams, tuple.__new__
+        grown: dict[Stream, None] = {}
         has_payload, has_pad, by_qp = policy.has_payload, policy.has_pad, "bth.dest_qp" not in policy.ignored
         self.has_ended = True
         for row in islice(self._rows, count):

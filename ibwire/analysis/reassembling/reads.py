@@ -3,8 +3,8 @@
 from bisect import bisect_left, insort
 
 from ibwire.analysis.frame_rows import PSN_MASK
-from ibwire.analysis.message import Piece
-from ibwire.analysis.message_flow import Flow, Read, psn_of
+from ibwire.analysis.reassembling.flow import Flow, Read, psn_of
+from ibwire.analysis.reassembling.model import Piece
 
 
 class Reads:

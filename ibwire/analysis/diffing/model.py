@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ibwire.analysis.diff_judge import Mismatch
+from ibwire.analysis.diffing.judge import Mismatch
 from ibwire.wire.packet import Packet
 
 _JSON_VERSION = 1

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ibwire._errors import Error
-from ibwire.analysis.icrc_input import Part, Recipe
-from ibwire.analysis.icrc_mistakes import diagnose
+from ibwire.analysis.icrc.mistakes import diagnose
+from ibwire.analysis.icrc.recipe import Part, Recipe
 from ibwire.wire.packet import Packet
 
 _ROW_BYTES = 16

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from ibwire.analysis.diff_judge import Judge
-from ibwire.analysis.diff_traces import Role, Stream, Trace
+from ibwire.analysis.diffing.judge import Judge
+from ibwire.analysis.diffing.traces import Role, Stream, Trace
 
 # Each role settles numbers that help to pair the next.
 _ORDER: tuple[Role, ...] = ("management", "datagrams", "requests", "responses", "other")
@@ -98,8 +98,8 @@ class Matchmaker:
                     likeness = (counts[good] & counts[bad]).total() / max(len(forms[good]), len(forms[bad]))
                     # A fault in every packet leaves only their sizes alike.
                     if is_final or likeness >= 0.5 or sizes[good] == sizes[bad]:
-                        score = self._hosts_fit(good, bad) + 2 * likeness, sizes[good] == sizes[bad]
-                        scored.append(((*score, self._fits(good, bad)), good, bad))
+                        fit = self._hosts_fit(good, bad) + 2 * likeness, sizes[good] == sizes[bad]
+                        scored.append(((*fit, self._fits(good, bad)), good, bad))
             for score, good, bad in sorted(scored, key=lambda entry: entry[0], reverse=True):
                 if not good.partner and not bad.partner and (score[0] > 1 or self._hosts_fit(good, bad)):
                     yield self._join(good, bad)

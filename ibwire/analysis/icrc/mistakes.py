@@ -10,7 +10,7 @@ from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from ibwire.analysis.icrc_input import ONES, VARIANT_FIELDS, Recipe
+from ibwire.analysis.icrc.recipe import ONES, VARIANT_FIELDS, Recipe
 
 _ALL_ONES = 0xFFFFFFFF
 _POLYNOMIAL, _CASTAGNOLI = 0xEDB88320, 0x82F63B78

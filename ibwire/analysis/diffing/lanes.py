@@ -3,10 +3,10 @@
 from collections import deque
 from typing import Any
 
-from ibwire.analysis.diff_fields import Policy
-from ibwire.analysis.diff_judge import Judge, Mismatch
-from ibwire.analysis.diff_traces import LOOKAHEAD, Item, Stream
-from ibwire.analysis.difference import Difference
+from ibwire.analysis.diffing.fields import Policy
+from ibwire.analysis.diffing.judge import Judge, Mismatch
+from ibwire.analysis.diffing.model import Difference
+from ibwire.analysis.diffing.traces import LOOKAHEAD, Item, Stream
 from ibwire.analysis.frame_rows import PSN_MASK, address_text
 
 _CONTEXT = 2

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ibwire.analysis.diff_fields import CHOSEN, HEADERS, Place, Policy
-from ibwire.analysis.diff_traces import Item, Stream, Trace, body_of
+from ibwire.analysis.diffing.fields import CHOSEN, HEADERS, Place, Policy
+from ibwire.analysis.diffing.traces import Item, Stream, Trace, body_of
 from ibwire.analysis.frame_rows import PSN_MASK, psn_step
 
 _NEAR = 1 << 16  # In PSNs. A longer jump is a new connection.
@@ -115,7 +115,8 @@ class Judge:
 
     def mismatches(self, good: Item, bad: Item, shift: int | None) -> list[Mismatch]:
         """The most telling first. With a `shift` of None, PSNs are left out."""
-        exact, lengths = [], []
+        exact: list[Mismatch] = []
+        lengths: list[Mismatch] = []
         for mismatch in self._in_headers(good, bad, shift):
             is_length = mismatch.field.endswith(("_len", ".length", "pad_count")) and mismatch.field != "reth.dma_len"
             (lengths if is_length else exact).append(mismatch)

@@ -1,0 +1,1 @@
+"""Putting messages together again from their packets."""
