@@ -30,6 +30,7 @@ from ibwire import (
     decode,
 )
 from ibwire.analysis import RULES, check, violations
+from ibwire.analysis.connections.spanning import SPANNING_RULES
 from ibwire.fabric import Link
 from ibwire.fuzz import Mutator
 from ibwire.fuzz.framings import FRAMINGS, built_in_seeds
@@ -220,4 +221,5 @@ def test_check_yields_every_violation_with_its_frame(tmp_path):
 
 def test_the_manual_has_the_table():
     rows = [f"| `{r.name}`{' (a note)' * r.is_note} | {r.sentence} | {r.reaction} |" for r in RULES.values()]
-    assert "\n".join(rows) in (ROOT / "docs" / "rules.md").read_text()
+    spanning = [f"| `{rule.name}` | {rule.sentence} |" for rule in SPANNING_RULES.values()]
+    assert all("\n".join(table) in (ROOT / "docs" / "rules.md").read_text() for table in (rows, spanning))
