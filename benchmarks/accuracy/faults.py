@@ -9,6 +9,7 @@ from benchmarks.accuracy.records import Sent
 
 Fault = Callable[[Sent], Blow | None]
 _DROP = Blow("drop")
+_MOST_RANDOM_LOSSES = 12
 _ROCE_BTH_AT = 42
 _VARIANT_BYTE = 4  # Of the BTH. No CRC covers it on RoCE.
 
@@ -42,8 +43,8 @@ def _blow_for(plan: Plan, target: Sent, random: Random) -> Blow:
 def fault_for(plan: Plan, rehearsal: list[Sent]) -> Fault:
     random = Random(f"fault {plan.seed}")
     if plan.fault == "random-loss":
-        rate = random.choice([0.01, 0.03, 0.08])
-        return lambda sent: _DROP if sent.role != "cm" and random.random() < rate else None
+        rate, drops = random.choice([0.01, 0.03, 0.08]), iter([_DROP] * _MOST_RANDOM_LOSSES)
+        return lambda sent: next(drops, None) if sent.role != "cm" and random.random() < rate else None
     if not (candidates := [sent for sent in rehearsal if _TARGETS[plan.fault](sent)]):
         return lambda _: None
     # Only the last ACK is sure to be missed.

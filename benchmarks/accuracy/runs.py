@@ -6,7 +6,7 @@ from typing import Any
 
 from benchmarks.accuracy.faults import AIMED, Fault, fault_for
 from benchmarks.accuracy.networks import Blow, Native, Network, Passing, Roce
-from benchmarks.accuracy.plans import PSNS, SEND, US, Plan, plan_for
+from benchmarks.accuracy.plans import ATOMICS, PSNS, READ, SEND, US, Plan, plan_for
 from benchmarks.accuracy.records import Pair, Record, Run, Sent
 from ibwire import AETH, Opcode, Packet
 from ibwire.transport import (
@@ -51,7 +51,8 @@ class _Sender:
         size = max(8, *(size for _, size in self._plan.messages))
         rights = Access.LOCAL_WRITE | Access.REMOTE_WRITE | Access.REMOTE_READ | Access.REMOTE_ATOMIC
         self._qp, self._own = qp, MemoryRegion(qp.pd, bytearray(size), rights)
-        self._remote = MemoryRegion(peer.pd, bytearray(size), rights)
+        data = Random(f"{self._plan.seed} {self._pair.began_ns} {qp.qpn}").randbytes(size)
+        self._data, self._remote = (MemoryRegion(pd, bytearray(data), rights) for pd in (qp.pd, peer.pd))
         for _ in range(self._plan.depth):
             self._post()
 
@@ -63,7 +64,8 @@ class _Sender:
         if self._left:
             index, (opcode, size) = self._left.popleft()
             key = self._remote.rkey ^ 0x5500 * (index == self.bad_key_at)
-            self._qp.post_send(opcode, self._own[:size], remote_addr=self._remote.addr, rkey=key, compare_add=1)
+            local = self._own if opcode in (READ, *ATOMICS) else self._data
+            self._qp.post_send(opcode, local[:size], remote_addr=self._remote.addr, rkey=key, compare_add=1)
 
     def _on_completion(self, completion: WorkCompletion) -> None:
         if completion.status:

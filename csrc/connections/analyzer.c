@@ -1,9 +1,10 @@
-/* From a frame to its flow: damage, marks, and copies. */
+/* From a frame to its flow: damage and marks. */
 #include <stdlib.h>
 
 #include "connections/flow.h"
 #include "wire/address.h"
 
+#define BTH_BYTES 12
 #define CM_CLASS 7
 #define LONGEST_COPY_LAG_NS (100 * IBW_MS)
 #define CONGESTION_EXPERIENCED 3
@@ -29,6 +30,14 @@ static uint8_t operation_of(unsigned opcode)
     return opcode >= IBW_OP_RC_ATOMIC_ACKNOWLEDGE && opcode <= IBW_OP_RC_FETCH_ADD ? IBW_DO_ATOMIC : IBW_DO_OTHER;
 }
 
+/* The eight bytes after the BTH: an address, or the start of a payload. 0 if they were not captured. */
+static uint16_t opening_of(const ibw_view *view, const uint8_t *bth)
+{
+    size_t at = (size_t)(bth - view->bytes) + BTH_BYTES;
+    bool is_own = view->layout.payload_len >= 8 || view->layout.innermost[IBW_RETH] || view->layout.innermost[IBW_ATOMIC_ETH];
+    return is_own && at + 8 <= view->frame->cap_len ? (uint16_t)(ibw_load64(view->bytes + at, IBW_LITTLE) * 0x9E3779B97F4A7C15u >> 48) | 1 : 0;
+}
+
 static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_moment at)
 {
     unsigned opcode = ibw_get(bth, IBW_BTH_OPCODE), as_rc = ibw_as_rc(opcode);
@@ -42,6 +51,7 @@ static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_mo
         .size = IBW_MIN(view->layout.payload_len, UINT16_MAX),
         .dma_len = reth ? ibw_get(reth, IBW_RETH_DMA_LEN) : 0,
         .msn = aeth ? ibw_get(aeth, IBW_AETH_MSN) : 0,
+        .opening = opening_of(view, bth),
         .opcode = (uint8_t)as_rc,
         .operation = operation_of(as_rc),
         .syndrome = aeth ? ibw_get(aeth, IBW_AETH_SYNDROME) & 0x7F : 0,
@@ -64,48 +74,6 @@ static bool is_marked(const ibw_view *view, const uint8_t *bth)
                    : form == IBW_ICRC_GRH && !view->layout.innermost[IBW_LRH] ? ibw_get(network, IBW_GRH_TCLASS) & 3
                                                                                : 0;
     return ecn == CONGESTION_EXPERIENCED || ibw_get(bth, IBW_BTH_FECN);
-}
-
-/* Whether the packet is one that has just passed, and not a sender's repeat of it. Returns the original's frame. */
-static uint64_t original_of(const ibw_analysis *analysis, ibw_flow *flow, const ibw_view *view, const ibw_sighting *packet)
-{
-    uint16_t id = view->layout.icrc_form == IBW_ICRC_IPV4 ? (uint16_t)ibw_get(view->bytes + view->layout.icrc_from, IBW_IPV4_ID) : 0;
-    uint64_t signature = (uint64_t)(ibw_crc_at(&view->layout, IBW_ICRC) ? ibw_crc_found(view, IBW_ICRC) : packet->size << 16 | id) << 32;
-    signature |= (uint32_t)packet->opcode << 24 | packet->psn;
-    /* A sender that numbers its IP packets never repeats one exactly. */
-    uint32_t reach = analysis->copy_window_ns ? analysis->copy_reach : flow->do_ids_vary ? IBW_RECENT : 1;
-    bool is_new_request = !packet->traits->is_response && flow->requests.has_begun && packet->psn == flow->requests.high;
-    for (uint32_t back = 1; !is_new_request && back <= IBW_MIN(reach, IBW_MIN(flow->recent_count, IBW_RECENT)); back++) {
-        __auto_type recent = &flow->recent[(flow->recent_count - back) % IBW_RECENT];
-        if (recent->signature != signature)
-            continue;
-        int64_t gap_ns = packet->at.ns - recent->at.ns;
-        if (gap_ns < -IBW_MS || gap_ns > LONGEST_COPY_LAG_NS)
-            continue;
-        bool no_timer_did_it = gap_ns < IBW_SHORTEST_TIMEOUT_NS || (!packet->ends && !packet->ack_req && gap_ns < IBW_MS);
-        if (flow->do_ids_vary || (back == 1 && no_timer_did_it) || (!recent->is_copied && gap_ns < analysis->copy_window_ns)) {
-            recent->is_copied = true;
-            return recent->at.frame;
-        }
-    }
-    flow->do_ids_vary = id && (!flow->recent_count || id != flow->last_id) && (flow->recent_count || flow->do_ids_vary);
-    flow->last_id = id;
-    __auto_type slot = &flow->recent[flow->recent_count % IBW_RECENT];
-    slot->signature = signature;
-    slot->at = packet->at;
-    slot->is_copied = false;
-    flow->recent_count = flow->recent_count == UINT32_MAX ? IBW_RECENT : flow->recent_count + 1;
-    return 0;
-}
-
-static void count_copy(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *packet, uint64_t original)
-{
-    flow->report.copies++;
-    flow->report.copied_requests += !packet->traits->is_response && flow->report.transport != IBW_TRANSPORT_UD;
-    flow->report.copied_naks += packet->syndrome >> 5 & 1;
-    /* Each duplicate request draws the same ACK, so two alike say nothing about the network. */
-    if (packet->opcode != IBW_OP_RC_ACKNOWLEDGE)
-        IBW_REPORT(analyzer, flow, IBW_COPIED, packet->psn, packet->at.ns, 0, original, packet->at.frame);
 }
 
 static void enter(ibw_flow *flow, const ibw_view *view, const uint8_t *bth, ibw_moment at)
@@ -146,11 +114,8 @@ static void on_transport(ibw_analyzer *analyzer, ibw_view *view, const uint8_t *
         return;
     ibw_sighting packet = sighting_of(view, bth, at);
     bool is_cnp = opcode == IBW_OP_CNP || opcode == IBW_OP_IB_CNP, has_sequence = packet.traits->name && !is_cnp;
-    uint64_t original = has_sequence || analysis->copy_window_ns ? original_of(analysis, flow, view, &packet) : 0;
-    if (original) {
-        count_copy(analyzer, flow, &packet, original);
+    if (ibw_take_copy(analyzer, flow, view, &packet, has_sequence))
         return;
-    }
     if (has_sequence && !is_damaged && flow->report.transport != transport && flow->report.transport != IBW_NO_TRANSPORT)
         ibw_renew(analyzer, flow);
     if (has_sequence && flow->report.transport == IBW_NO_TRANSPORT)

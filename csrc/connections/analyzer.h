@@ -38,6 +38,7 @@ enum ibw_cause {
     IBW_REORDERED_AFTER_TAP,
     IBW_DUPLICATED,
     IBW_COPIED,
+    IBW_ANSWERED_TWICE,
     IBW_MARKED,
     IBW_GAP_PROVEN,
     IBW_GAP_UNREPAIRED,
@@ -100,6 +101,7 @@ typedef struct {
     uint64_t packets, responses, repeated_requests, repeated_bytes;
     uint64_t sequence_naks, rnr_naks, other_naks, cnps;
     uint64_t copies, copied_requests, copied_naks; /* Not in the other counts. */
+    uint64_t mirror_copies, mirrored_naks;         /* Nor are these. */
     ibw_traffic traffic;
     ibw_spread ack_latency, read_latency;
     int64_t recovery_ns, slice_ns;
@@ -129,7 +131,7 @@ typedef struct {
     /* Settings. */
     uint64_t event_limit;    /* For each cause in each flow. */
     int64_t copy_window_ns;  /* If not 0, the capture has each packet twice, this close together. */
-    uint32_t copy_reach;     /* And this few packets of its flow apart. */
+    uint32_t copy_reach;     /* And, if not 0, this few packets of its flow apart. */
     uint64_t link_bps;
     /* Results. */
     uint64_t packets, management_packets, bad_icrc, packets_without_icrc;

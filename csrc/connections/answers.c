@@ -74,6 +74,7 @@ static void take_nak(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
     ibw_requests *requests = &flow->requests;
     const ibw_past_request *past = ibw_recall(requests, nak->psn);
     uint64_t request_frame = past ? past->at.frame : 0;
+    requests->nak_frame = nak->at.frame;
     if (nak->syndrome == SEQUENCE_NAK) {
         ibw_on_sequence_nak(analyzer, flow, nak->psn, nak->at);
     } else if (nak->syndrome > SEQUENCE_NAK) {
@@ -111,7 +112,7 @@ static bool reach(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *re
         return false;
     }
     if (!requests->open_read_len) {
-        ibw_hole hole = {requests->high, acknowledged, requests->latest_new.frame, response->at, false};
+        ibw_hole hole = {requests->high, acknowledged, requests->latest_new.frame, response->at, false, false};
         /* The rest of a READ that began before the capture, or whose request it missed, is one packet. */
         if (response->operation == IBW_DO_READ && !response->starts)
             hole.to = hole.from;
@@ -138,6 +139,8 @@ void ibw_on_answer(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *r
     if (!reach(analyzer, flow, response, acknowledged))
         return;
     ibw_clear_suspicion(analyzer, flow);
+    const ibw_past_request *past = requests->has_answer || !response->has_aeth || is_nak ? NULL : ibw_recall(requests, response->psn);
+    requests->was_seen_from_start |= past && response->msn && past->messages == response->msn && requests->began_with_message;
     bool is_progress = !requests->has_answer || ibw_psn_gap(acknowledged, requests->acknowledged) > 0;
     if (requests->fatal_nak.frame && !is_nak)
         ibw_hold_to(analyzer, flow->partner, IBW_SPAN_SILENT_AFTER_ERROR, ibw_psn_gap(acknowledged, requests->fatal_psn) <= 0, response,
@@ -154,5 +157,7 @@ void ibw_on_answer(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *r
         requests->answer = response->at;
     }
     requests->waiting_since = response->at;
+    if (!requests->has_answer)
+        requests->first_answer_frame = response->at.frame;
     requests->has_answer = true;
 }

@@ -34,6 +34,7 @@ typedef struct {
     const ibw_opcode *traits;
     uint64_t value; /* The address in a RETH, or what an atomic returned. */
     uint32_t psn, size, dma_len, msn;
+    uint16_t opening; /* A hash of its first bytes, which a true repeat shares; or 0. */
     uint8_t opcode, operation, syndrome; /* The opcode is as on RC. */
     bool ack_req, starts, ends, has_reth, has_aeth, has_returned, is_damaged;
 } ibw_sighting;
@@ -42,7 +43,7 @@ typedef struct {
 typedef struct {
     ibw_moment at; /* Its latest passing. */
     uint32_t psn, messages; /* How many messages had ended with this packet. */
-    uint16_t size;
+    uint16_t size, opening;
     uint8_t opcode;
     bool ack_req, was_repeated, is_damaged;
 } ibw_past_request;
@@ -61,7 +62,7 @@ typedef struct {
     uint32_t from, to;
     uint64_t frame_before;
     ibw_moment after;
-    bool is_before_capture;
+    bool is_before_capture, was_naked;
 } ibw_hole;
 
 typedef struct {
@@ -76,13 +77,15 @@ typedef struct {
     int64_t waited_ns;
     uint32_t psn, end, cursor_before;
     uint8_t operation;
+    uint64_t missing_answer_frame; /* Of the response that came in place of this PSN's, if one did. */
+    bool has_answer_passed;
     bool fills_hole, is_mid_message, was_acknowledged, follows_nak;
 } ibw_step_back;
 
 /* A loss that is not reported until the answer to the repeat shows that it was not mere lateness. */
 typedef struct {
     bool is_open, is_explained; /* Explained: by damage or reordering that has been reported. */
-    bool came_late, is_of_response;
+    bool came_late, is_of_response, has_ended;
     uint8_t cause, nak_count, times_passed_over;
     uint32_t psn;
     uint64_t evidence;
@@ -91,13 +94,15 @@ typedef struct {
 } ibw_loss;
 
 typedef struct {
-    bool has_begun;
+    bool has_begun, began_with_message;
     uint32_t high;   /* The first PSN never seen. */
     uint32_t cursor; /* The next PSN of this pass. It is behind `high` while packets are being repeated. */
     uint32_t open_read_len; /* While the MTU is unknown, so is the end of the latest request, if that is a READ. */
     uint32_t open_read_psn;
     ibw_moment latest, latest_new, waiting_since;
-    ibw_past_request *history;
+    uint64_t repeat_frame, nak_frame; /* The latest. */
+    uint64_t first_answer_frame;      /* Answers before it, if there were any, were not known to be this flow's. */
+    ibw_past_request first, *history;
     uint32_t history_size;
     ibw_past_read *reads;
     uint64_t read_count;
@@ -111,7 +116,7 @@ typedef struct {
     uint64_t message_len, message_frame;
 
     /* What the responder has said. */
-    bool has_answer, has_msn;
+    bool has_answer, has_msn, was_seen_from_start;
     uint32_t acknowledged; /* The first PSN that it has not. */
     ibw_moment answer, fatal_nak;
     ibw_moment ghost;                         /* An answer to a PSN far beyond any request. */
@@ -160,8 +165,10 @@ typedef struct {
 typedef struct {
     bool has_begun, has_msn, has_data, is_in_read;
     uint32_t high, msn; /* The greatest PSN and MSN answered. */
-    uint32_t data_high, data_cursor, late_psn;
+    uint32_t data_high, data_cursor;
+    uint32_t late_psn, late_until; /* A response that was overtaken, and the end of those that overtook it. */
     ibw_moment latest, latest_data, late;
+    ibw_hole filled; /* From the latest response, if that filled a hole. The next shows whether it was late. */
     ibw_holes holes;
     uint64_t next_attempt; /* At pairing, by the count of responses. */
     /* A sequence NAK, while there is no flow of requests to tell. */
@@ -177,15 +184,21 @@ struct ibw_flow {
     struct {
         uint64_t signature;
         ibw_moment at;
-        bool is_copied;
     } recent[IBW_RECENT];
-    uint32_t recent_count;
+    uint32_t recent_count, key_hash;
     ibw_requests requests;
     ibw_responses responses;
 };
 
+typedef struct {
+    uint64_t key;
+    ibw_moment at;
+    uint32_t recent_count;
+} ibw_uncopied;
+
 struct ibw_analyzer {
     ibw_analysis shared;
+    ibw_uncopied *uncopied;
     size_t event_capacity, flow_capacity;
     ibw_flow **flows, **buckets, **unpaired; /* The last two are hash tables, by flow and by pair of addresses. */
     uint32_t bucket_count, next_serial;
@@ -248,6 +261,10 @@ IBW_INLINE void ibw_hold_to(ibw_analyzer *analyzer, ibw_flow *flow, enum ibw_cau
         analyzer->shared.passed[rule]++;
 }
 
+/* ---- copies.c ---- */
+/* Returns true, and counts it, if the packet is one that has just passed, and not a sender's repeat of it. */
+bool ibw_take_copy(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_view *view, const ibw_sighting *packet, bool has_sequence);
+
 /* ---- pairing.c ---- */
 void ibw_list_unpaired(ibw_analyzer *analyzer, ibw_flow *flow);
 void ibw_pair(ibw_flow *one, ibw_flow *other, enum ibw_pairing how);
@@ -256,7 +273,7 @@ void ibw_pair_by_nak(ibw_analyzer *analyzer, ibw_flow *flow, uint32_t psn);
 
 /* ---- holes.c ---- */
 void ibw_open_hole(ibw_analyzer *analyzer, ibw_flow *flow, ibw_holes *holes, ibw_hole hole);
-const ibw_hole *ibw_find_hole(const ibw_holes *holes, uint32_t psn);
+ibw_hole *ibw_find_hole(const ibw_holes *holes, uint32_t psn);
 void ibw_fill_hole(ibw_analyzer *analyzer, ibw_flow *flow, ibw_holes *holes, uint32_t psn, uint32_t count);
 void ibw_close_holes(ibw_analyzer *analyzer, ibw_flow *flow, ibw_holes *holes);
 

@@ -84,6 +84,7 @@ ibw_flow *ibw_find_flow(ibw_analyzer *analyzer, const uint8_t source[16], const 
         memcpy(flow->report.destination, destination, 16);
         flow->report.dest_qp = dest_qp;
         flow->report.src_qp = src_qp;
+        flow->key_hash = hash_of(source, destination, dest_qp, src_qp);
         begin(analyzer, flow);
         ibw_flow **bucket = bucket_of(analyzer, &flow->report);
         flow->next_in_bucket = *bucket;
@@ -121,7 +122,8 @@ static ibw_flow_report *retire(ibw_analyzer *analyzer, ibw_flow *flow)
     if (old)
         old->report = flow->report;
     free_state(flow);
-    *flow = (ibw_flow){.next_in_bucket = kept.next_in_bucket, .next_unpaired = kept.next_unpaired, .is_listed = kept.is_listed};
+    *flow = (ibw_flow){.next_in_bucket = kept.next_in_bucket, .next_unpaired = kept.next_unpaired, .is_listed = kept.is_listed,
+                       .key_hash = kept.key_hash};
     memcpy(&flow->report, &kept.report, offsetof(ibw_flow_report, serial));
     begin(analyzer, flow);
     flow->report.transport = kept.report.transport;
@@ -269,6 +271,7 @@ void ibw_analysis_free(ibw_analysis *analysis)
     free(analyzer->flows);
     free(analyzer->buckets);
     free(analyzer->unpaired);
+    free(analyzer->uncopied);
     free(analysis->events);
     free(analysis->pauses);
     free(analyzer);

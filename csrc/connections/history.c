@@ -3,7 +3,7 @@
 
 #include "connections/flow.h"
 
-#define FIRST_SIZE 8
+#define FIRST_SIZE 32
 #define SIZE_ONE_SIDED 128
 #define GREATEST_SIZE 4096
 
@@ -40,7 +40,10 @@ void ibw_remember(ibw_flow *flow, const ibw_sighting *request, bool is_repeat)
     const ibw_past_request *same = ibw_recall(requests, request->psn);
     uint32_t messages = !is_repeat ? requests->messages : same ? same->messages : UINT32_MAX;
     requests->history[request->psn & (requests->history_size - 1)] = (ibw_past_request){
-        request->at, request->psn, messages, (uint16_t)request->size, request->opcode, request->ack_req, is_repeat, request->is_damaged};
+        request->at, request->psn, messages, (uint16_t)request->size, request->opening,
+        request->opcode, request->ack_req, is_repeat, request->is_damaged};
+    if (!requests->first.at.frame)
+        requests->first = *ibw_recall(requests, request->psn);
 }
 
 ibw_past_read *ibw_recall_read(const ibw_flow *flow, uint32_t psn)
@@ -59,7 +62,7 @@ ibw_past_read *ibw_recall_read(const ibw_flow *flow, uint32_t psn)
 static void conclude_read(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_past_read *read)
 {
     const ibw_requests *requests = &flow->requests;
-    bool was_watched = flow->partner && flow->partner->report.first_response_frame && flow->partner->report.first_response_frame < read->at.frame;
+    bool was_watched = flow->partner && requests->first_answer_frame < read->at.frame;
     if (was_watched && !read->first_answer.frame && !read->was_repeated && requests->has_answer &&
         ibw_psn_gap(requests->acknowledged, read->psn) > 1 && !requests->fatal_nak.frame)
         IBW_REPORT(analyzer, flow->partner, IBW_GAP_UNREPAIRED, read->psn, read->at.ns, ibw_psn_after(read->psn, 1), read->at.frame);

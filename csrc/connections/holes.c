@@ -16,6 +16,8 @@ static void report_gap(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_holes *
         cause = IBW_GAP_PROVEN;
     else if (is_of_requests && requests->was_start_refused && hole->from == flow->report.first_psn)
         cause = IBW_WRONG_START;
+    else if (hole->was_naked)
+        return; /* It was lost, and never made good. */
     ibw_incident incident = {0, hole->from, (uint8_t)cause, hole->after.ns, hole->to, 0, {hole->frame_before, hole->after.frame}};
     if (cause == IBW_GAP_PROVEN)
         incident.frames[2] = requests->answer.frame;
@@ -43,7 +45,7 @@ void ibw_open_hole(ibw_analyzer *analyzer, ibw_flow *flow, ibw_holes *holes, ibw
     holes->items[holes->count++] = hole;
 }
 
-const ibw_hole *ibw_find_hole(const ibw_holes *holes, uint32_t psn)
+ibw_hole *ibw_find_hole(const ibw_holes *holes, uint32_t psn)
 {
     for (uint32_t i = holes->count; i--;)
         if (ibw_psn_gap(psn, holes->items[i].from) >= 0 && ibw_psn_gap(holes->items[i].to, psn) > 0)

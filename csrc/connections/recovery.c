@@ -5,6 +5,7 @@
 /* Longer than any round trip. A NAK may take one to act, and from the responder's side its length is not seen. */
 #define SURELY_A_TIMEOUT_NS (10 * IBW_MS)
 #define ONE_SIDED_TIMEOUT_NS (50 * IBW_US)
+#define JITTER_NS (2 * IBW_US) /* What a packet or two in a queue add to a round trip. */
 #define MOST_NAKS_FOR_ONE_GAP 2 /* The network may repeat one. */
 
 static void close_loss(ibw_analyzer *analyzer, ibw_flow *flow)
@@ -15,7 +16,9 @@ static void close_loss(ibw_analyzer *analyzer, ibw_flow *flow)
     loss->is_open = false;
     if (loss->nak.frame && !loss->repeat.frame)
         analyzer->shared.unknown[IBW_SPAN_NAK_HEEDED]++;
-    if (loss->is_explained)
+    const ibw_responses *responses = loss->is_of_response && flow->partner ? &flow->partner->responses : NULL;
+    if (loss->is_explained || (responses && responses->late.frame && ibw_psn_gap(loss->psn, responses->late_psn) >= 0 &&
+                               ibw_psn_gap(responses->late_until, loss->psn) > 0))
         return;
     bool came_late = loss->came_late && loss->repeat.frame;
     ibw_moment shown = loss->nak.frame ? loss->nak : loss->repeat;
@@ -74,7 +77,9 @@ void ibw_on_sequence_nak(ibw_analyzer *analyzer, ibw_flow *flow, uint32_t psn, i
     close_loss(analyzer, flow);
 
     const ibw_past_request *past = ibw_recall(requests, psn), *next = ibw_recall(requests, ibw_psn_after(psn, 1));
-    const ibw_hole *hole = ibw_find_hole(&requests->holes, psn);
+    ibw_hole *hole = ibw_find_hole(&requests->holes, psn);
+    if (hole)
+        hole->was_naked = true;
     bool was_skipped = ibw_psn_gap(psn, requests->skipped_from) >= 0 && ibw_psn_gap(requests->skipped_to, psn) > 0;
     *loss = (ibw_loss){.is_open = true, .psn = psn, .nak = at, .nak_count = 1, .cause = IBW_LOST_SOMEWHERE};
     if (hole || was_skipped) {
@@ -87,7 +92,7 @@ void ibw_on_sequence_nak(ibw_analyzer *analyzer, ibw_flow *flow, uint32_t psn, i
         loss->evidence = past->at.frame;
         loss->is_explained = past->is_damaged;
         loss->round_trip_ns = next && next->at.ns <= at.ns ? round_trip_ns(flow, at.ns - next->at.ns) : 0;
-    } else if (requests->has_begun && ibw_psn_gap(psn, flow->report.first_psn) >= 0 && ibw_psn_gap(requests->high, psn) > 0 &&
+    } else if (requests->has_begun && ibw_psn_gap(psn, flow->report.first_psn) >= 0 && ibw_psn_gap(requests->high, psn) > (int32_t)requests->history_size && !requests->read_count &&
                !flow->report.counts[IBW_GAP_PROVEN] && !flow->report.counts[IBW_GAP_UNREPAIRED]) {
         loss->cause = IBW_LOST_AFTER_TAP; /* It is in no hole, so it passed, though too long ago to know its frame. */
     }
@@ -108,15 +113,20 @@ void ibw_note_progress(ibw_analyzer *analyzer, ibw_flow *flow, uint32_t psn, con
     if (requests->back.at.frame && requests->back.end == requests->back.cursor_before && !requests->back.fills_hole)
         ibw_judge_step_back(analyzer, flow, false);
     bool is_data = response->opcode != IBW_OP_RC_ACKNOWLEDGE;
+    if (loss->has_ended)
+        close_loss(analyzer, flow);
     if (loss->is_open && (loss->is_of_response ? is_data && response->psn == loss->psn : ibw_psn_gap(psn, loss->psn) > 0)) {
+        int64_t jitter_ns = response->syndrome >> 5 ? 0 : JITTER_NS; /* A second NAK is evidence by itself. */
         /* Sooner than the repeat could have done it, so the original did. */
-        bool is_too_soon = !loss->repeat.frame || response->at.ns - loss->repeat.ns < loss->round_trip_ns / 2;
+        bool is_too_soon = !loss->repeat.frame || response->at.ns - loss->repeat.ns < (loss->round_trip_ns - jitter_ns) / 2;
         /* But the packet that overtook it was dropped, so only a repeat can have taken the responder past that. */
         is_too_soon &= !loss->repeat.frame || ibw_psn_gap(psn, loss->psn) <= 1 || response->syndrome >> 5;
         bool may_be_late = loss->cause == (loss->is_of_response ? IBW_RESPONSE_LOST_BEFORE_TAP : IBW_LOST_AFTER_TAP);
         if (is_too_soon && may_be_late && !loss->proof.frame) {
             loss->came_late = true;
             loss->proof = response->at;
+        } else if (loss->is_of_response && !response->starts && !is_too_soon) {
+            loss->has_ended = true; /* The next response shows whether this one was only late. */
         } else if (!is_too_soon || (!loss->repeat.frame && ibw_psn_gap(psn, requests->high) >= 0 && !requests->back.at.frame)) {
             close_loss(analyzer, flow);
         }
@@ -146,15 +156,13 @@ static void report_lost_response(ibw_analyzer *analyzer, ibw_flow *flow, const i
     *loss = (ibw_loss){.is_open = true, .is_of_response = true, .psn = back->psn, .repeat = back->at, .cause = IBW_RESPONSE_LOST_SOMEWHERE};
     if (!responses || !requests->has_answer)
         return;
-    const ibw_hole *hole = ibw_find_hole(&responses->holes, back->psn);
-    bool has_passed = !hole && read->first_answer.frame && ibw_psn_gap(responses->data_high, back->psn) > 0;
+    bool has_passed = back->has_answer_passed;
     loss->cause = has_passed ? IBW_RESPONSE_LOST_AFTER_TAP : IBW_RESPONSE_LOST_BEFORE_TAP;
-    loss->evidence = hole ? hole->after.frame : read->last_answer.frame;
+    loss->evidence = back->missing_answer_frame ? back->missing_answer_frame : read->last_answer.frame;
     loss->round_trip_ns = read->first_answer.frame && !read->was_repeated ? read->first_answer.ns - read->at.ns : 0;
     if (flow->report.read_latency.count)
         loss->round_trip_ns = IBW_MIN(loss->round_trip_ns, flow->report.read_latency.least);
-    loss->is_explained = (responses->late.frame && responses->late_psn == back->psn) ||
-                         (!has_passed && requests->unreadable_answer.frame > read->at.frame);
+    loss->is_explained = !has_passed && requests->unreadable_answer.frame > read->at.frame;
 }
 
 static void report_timeout(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *back, enum ibw_cause cause, uint64_t evidence)
@@ -272,7 +280,8 @@ static bool judge(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *b
         return false;
     }
     if (follows_from_lateness(requests, back->psn) && !is_long && (is_replay || back->follows_nak)) {
-        settle_lateness(analyzer, flow, true);
+        /* A retry whose second packet is lost looks the same, which is likelier where there have been losses. */
+        settle_lateness(analyzer, flow, !flow->report.counts[IBW_LOST_BEFORE_TAP]);
         if (back->follows_nak)
             judge_after_nak(analyzer, flow, back, long_ns, false);
         requests->late.until = ibw_psn_after(requests->late.psn, back->follows_nak ? 2 : 4);
@@ -287,7 +296,7 @@ static bool judge(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *b
         return true;
     }
     /* The NAK was seen, and so was a retry that did not start where it said. */
-    if (loss->is_open && loss->nak.frame && !loss->came_late && !loss->is_explained && ibw_psn_gap(back->psn, loss->psn) > 0 &&
+    if (loss->is_open && loss->cause == IBW_LOST_AFTER_TAP && !requests->holes.count && !loss->came_late && !loss->is_explained && ibw_psn_gap(back->psn, loss->psn) > 0 &&
         is_again && ++loss->times_passed_over == 2) {
         ibw_sighting repeat = {.at = back->at, .psn = back->psn};
         ibw_hold_to(analyzer, flow, IBW_SPAN_NAK_HEEDED, false, &repeat, loss->nak.frame, back->psn, loss->psn);
@@ -308,7 +317,7 @@ static bool judge(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *b
 
     bool is_from_oldest = flow->partner && back->psn == (requests->has_answer ? requests->acknowledged : flow->report.first_psn);
     bool looks_like_nak = !is_again && !back->was_acknowledged && (back->fills_hole || (back->is_mid_message && !is_from_oldest));
-    bool looks_like_timeout = is_replay && (back->was_acknowledged || (is_from_oldest && !back->fills_hole && is_quiet));
+    bool looks_like_timeout = is_replay && is_quiet && (back->was_acknowledged || (is_from_oldest && !back->fills_hole));
     if (is_long || looks_like_timeout || (is_quiet && !looks_like_nak && (is_replay || is_last))) {
         judge_timeout(analyzer, flow, back);
     } else if (is_replay || back->fills_hole) {

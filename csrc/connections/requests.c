@@ -126,7 +126,7 @@ static void take_new(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
     uint32_t missing = (uint32_t)ibw_psn_gap(request->psn, requests->high);
     if (IBW_UNLIKELY(missing)) {
         uint64_t before = requests->latest_new.frame ? requests->latest_new.frame : requests->agreed_frame;
-        ibw_open_hole(analyzer, flow, &requests->holes, (ibw_hole){requests->high, request->psn, before, request->at, false});
+        ibw_open_hole(analyzer, flow, &requests->holes, (ibw_hole){requests->high, request->psn, before, request->at, false, false});
         requests->has_msn = false;
         requests->last_fill_high = request->psn;
         analyzer->shared.unknown[IBW_SPAN_PSN_SEQUENCE]++;
@@ -135,7 +135,8 @@ static void take_new(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
     }
     if (IBW_UNLIKELY(requests->ghost.frame)) {
         ibw_sighting ghost = {.at = requests->ghost, .psn = requests->ghost_psn};
-        if (!missing)
+        /* If no answer has ever fitted, the two ends may just have begun at different PSNs. */
+        if (!missing && requests->has_answer)
             ibw_hold_to(analyzer, flow, IBW_SPAN_ANSWERS_REQUEST, false, &ghost, request->at.frame, request->psn, 0);
         requests->ghost.frame = 0;
     }
@@ -198,6 +199,7 @@ static void take_old(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
             analyzer->shared.unknown[IBW_SPAN_SAME_REPEAT]++;
     }
     if (!fills_hole) {
+        requests->repeat_frame = request->at.frame;
         flow->report.repeated_requests++;
         flow->report.repeated_bytes += request->size;
         if (requests->is_suspect)
@@ -219,12 +221,32 @@ static bool is_acknowledged(const ibw_requests *requests, uint32_t psn)
     return requests->has_answer && ibw_psn_gap(requests->acknowledged, psn) > 0;
 }
 
+/* Stricter than the rule for a repeat, since a sender may change its buffer between tries, though it seldom does. */
+static bool is_another_request(const ibw_flow *flow, const ibw_sighting *request)
+{
+    const ibw_requests *requests = &flow->requests;
+    const ibw_past_request *past = ibw_recall(requests, request->psn);
+    const ibw_past_read *read = ibw_recall_read(flow, request->psn);
+    uint64_t earlier;
+    if (request->is_damaged || ibw_find_hole(&requests->holes, request->psn))
+        return false;
+    if (!past && requests->first.at.frame && requests->first.psn == request->psn && flow->report.traffic.requests < IBW_FARTHEST_JUMP)
+        past = &requests->first;
+    if (!repeats_faithfully(flow, request, &earlier))
+        return true;
+    if (read && (read->psn == request->psn || flow->report.mtu) && request->operation != (read->is_atomic ? IBW_DO_ATOMIC : IBW_DO_READ))
+        return !past || past->opcode != request->opcode;
+    if (!past || past->is_damaged || (read && read->was_repeated))
+        return false;
+    return past->opcode != request->opcode || past->size != request->size ||
+           (past->opening && request->opening && past->opening != request->opening);
+}
+
 static bool is_of_new_connection(const ibw_flow *flow, const ibw_sighting *request)
 {
     const ibw_requests *requests = &flow->requests;
     int32_t ahead = ibw_psn_gap(request->psn, requests->high);
     int64_t idle_ns = request->at.ns - requests->latest.ns;
-    uint64_t earlier;
     if (ahead > IBW_FARTHEST_JUMP)
         return !requests->open_read_len;
     if (ahead >= 0)
@@ -234,10 +256,13 @@ static bool is_of_new_connection(const ibw_flow *flow, const ibw_sighting *reque
     /* Captures that were joined end to end go back in time. */
     if (!request->starts || (idle_ns < IBW_MS && idle_ns > -IBW_MS && flow->report.first_ns < request->at.ns))
         return false;
+    if (idle_ns > LONGEST_TIMEOUT_NS || idle_ns < 0)
+        return true;
     bool is_settled = is_acknowledged(requests, request->psn) || requests->fatal_nak.frame || !flow->partner;
-    return idle_ns > LONGEST_TIMEOUT_NS || idle_ns < 0 ||
-           (idle_ns >= IBW_MS && is_settled && !ibw_find_hole(&requests->holes, request->psn) &&
-            (!repeats_faithfully(flow, request, &earlier) || -ahead > DEEPEST_RETRY * (1 + 64 * (requests->read_count > 0))));
+    /* The responder's first message is in the capture, so nothing came before it. */
+    bool is_before_start = requests->was_seen_from_start && ibw_psn_gap(request->psn, flow->report.first_psn) < 0;
+    bool is_too_deep = -ahead > DEEPEST_RETRY * (1 + 64 * (requests->read_count > 0)) && !ibw_find_hole(&requests->holes, request->psn);
+    return idle_ns >= IBW_MS && (is_another_request(flow, request) || (is_settled && (is_before_start || is_too_deep)));
 }
 
 static void begin_requests(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *request)
@@ -251,6 +276,7 @@ static void begin_requests(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sig
         flow->report.first_psn = request->psn;
     requests->high = requests->cursor = requests->last_fill_high = requests->open_read_psn = flow->report.first_psn;
     requests->has_begun = true;
+    requests->began_with_message = request->starts;
     flow->report.first_request_frame = request->at.frame;
 }
 
@@ -261,7 +287,13 @@ static void step_back(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting
     if (!flow->partner)
         ibw_pair_by_nak(analyzer, flow, request->psn);
     const ibw_past_request *past = ibw_recall(requests, request->psn), *before = ibw_recall(requests, ibw_psn_after(request->psn, IBW_PSN_MASK));
+    const ibw_responses *responses = flow->partner ? &flow->partner->responses : NULL;
+    const ibw_hole *unanswered = responses ? ibw_find_hole(&responses->holes, request->psn) : NULL;
+    const ibw_past_read *read = is_answered_with_data(request) ? ibw_recall_read(flow, request->psn) : NULL;
     requests->back = (ibw_step_back){
+        .missing_answer_frame = unanswered ? unanswered->after.frame : 0,
+        .has_answer_passed = responses && !unanswered && read && ibw_psn_gap(responses->data_high, request->psn) > 0 &&
+                             (read->first_answer.frame || read->at.frame < requests->first_answer_frame),
         .at = request->at,
         .original = past ? past->at : (ibw_moment){0},
         .hole = hole ? *hole : (ibw_hole){0},
@@ -314,7 +346,7 @@ static void take_behind(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighti
     if (ibw_psn_gap(request->psn, report->first_psn) < 0 && ibw_psn_gap(requests->high, report->first_psn) >= 0 &&
         report->traffic.requests < IBW_FARTHEST_JUMP && report->traffic.sizes.sum < (int64_t)IBW_FARTHEST_JUMP * IBW_LARGEST_MTU) {
         ibw_moment first = {report->first_request_frame, report->first_ns};
-        ibw_open_hole(analyzer, flow, &requests->holes, (ibw_hole){request->psn, report->first_psn, 0, first, true});
+        ibw_open_hole(analyzer, flow, &requests->holes, (ibw_hole){request->psn, report->first_psn, 0, first, true, false});
         report->first_psn = request->psn;
     }
     const ibw_hole *hole = ibw_find_hole(&requests->holes, request->psn);
@@ -358,6 +390,8 @@ void ibw_on_request(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *
         flow->report.transport = transport;
         ibw_learn_mtu(analyzer, flow, request);
     }
+    if (IBW_UNLIKELY(requests->is_suspect) && ibw_psn_gap(request->psn, requests->high) < 0 && is_another_request(flow, request))
+        ibw_renew_from_suspect(analyzer, flow);
     if (IBW_UNLIKELY(!requests->has_begun))
         begin_requests(analyzer, flow, request);
     if (!flow->partner)

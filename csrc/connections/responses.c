@@ -33,9 +33,11 @@ static bool is_of_new_connection(const ibw_flow *flow, const ibw_sighting *respo
     int32_t ahead = ibw_psn_gap(response->psn, responses->high), msn_ahead = ibw_psn_gap(response->msn, responses->msn);
     if (!requester && abs(ahead) > IBW_FARTHEST_JUMP)
         return true;
-    bool may_be_replayed = response->opcode != IBW_OP_RC_ACKNOWLEDGE && msn_ahead >= -DEEPEST_READS;
-    bool has_paused = requester ? requester->requests.is_suspect : llabs(response->at.ns - responses->latest.ns) >= 100 * IBW_MS;
-    return response->has_aeth && responses->has_msn && msn_ahead < 0 && ahead < 0 && !may_be_replayed && has_paused;
+    /* With no requests in view, a first message again is likelier a new queue pair's than a replay. */
+    bool may_be_replayed = response->opcode != IBW_OP_RC_ACKNOWLEDGE && msn_ahead >= -DEEPEST_READS && ahead <= 0 && (requester || response->msn > 1);
+    bool has_paused = llabs(response->at.ns - responses->latest.ns) >= IBW_MS;
+    return response->has_aeth && responses->has_msn && msn_ahead < 0 && !may_be_replayed &&
+           (requester && ahead <= 0 ? requester->requests.is_suspect : has_paused);
 }
 
 static void follow_order(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *response)
@@ -61,6 +63,24 @@ static void follow_order(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sight
     responses->has_begun = true;
 }
 
+static void report_late_data(ibw_analyzer *analyzer, ibw_flow *flow, uint32_t psn, uint64_t overtaker, ibw_moment at)
+{
+    IBW_REPORT(analyzer, flow, IBW_REORDERED_BEFORE_TAP, psn, at.ns, 0, overtaker, at.frame);
+    flow->responses.late = at;
+    flow->responses.late_psn = psn;
+    flow->responses.late_until = ibw_psn_after(flow->responses.data_high, 1);
+}
+
+/* A replay carries on from the hole that it filled. After a late response, the first pass goes on, or the replay begins. */
+static void judge_filled_hole(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *next)
+{
+    ibw_responses *responses = &flow->responses;
+    uint32_t psn = responses->filled.from;
+    if (next->psn == psn || (next->psn == responses->data_high && ibw_psn_gap(next->psn, psn) > 1))
+        report_late_data(analyzer, flow, psn, responses->filled.after.frame, responses->latest_data);
+    responses->filled.after.frame = 0;
+}
+
 static void take_repeated_data(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *response)
 {
     ibw_responses *responses = &flow->responses;
@@ -68,13 +88,13 @@ static void take_repeated_data(ibw_analyzer *analyzer, ibw_flow *flow, const ibw
     const ibw_past_read *read = flow->partner ? ibw_recall_read(flow->partner, response->psn) : NULL;
     bool steps_back = ibw_psn_gap(response->psn, responses->data_cursor) < 0, was_asked_for = read && read->was_repeated;
     if (steps_back && hole && read && !was_asked_for && !response->starts) {
-        IBW_REPORT(analyzer, flow, IBW_REORDERED_BEFORE_TAP, response->psn, response->at.ns, 0, hole->after.frame, response->at.frame);
-        responses->late = response->at;
-        responses->late_psn = response->psn;
+        report_late_data(analyzer, flow, response->psn, hole->after.frame, response->at);
     } else {
         if (steps_back && !flow->partner)
             ibw_report(analyzer, flow, (ibw_incident){0, response->psn, IBW_RESPONSE_LOST_SOMEWHERE, response->at.ns, 0, true,
                                                       {responses->latest_data.frame, response->at.frame}}, 1);
+        if (steps_back && hole && read && !response->starts)
+            responses->filled = (ibw_hole){.from = response->psn, .after = hole->after};
         responses->data_cursor = ibw_psn_after(response->psn, 1);
     }
     if (hole) {
@@ -91,10 +111,12 @@ static void follow_data(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighti
 {
     ibw_responses *responses = &flow->responses;
     int32_t ahead = responses->has_data ? ibw_psn_gap(response->psn, responses->data_high) : 0;
+    if (IBW_UNLIKELY(responses->filled.after.frame))
+        judge_filled_hole(analyzer, flow, response);
     if (ahead < 0 && ahead > -IBW_FARTHEST_JUMP) {
         take_repeated_data(analyzer, flow, response);
     } else {
-        ibw_hole hole = {responses->data_high, response->psn, responses->latest_data.frame, response->at, false};
+        ibw_hole hole = {responses->data_high, response->psn, responses->latest_data.frame, response->at, false, false};
         if (responses->is_in_read && response->starts)
             hole.to = ibw_psn_after(hole.from, 1);
         else if (!responses->is_in_read)
@@ -147,7 +169,10 @@ void ibw_on_response(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
         ibw_judge_step_back(analyzer, flow->partner, true);
     if (IBW_UNLIKELY(is_of_new_connection(flow, response))) {
         uint8_t transport = flow->report.transport;
-        if (flow->partner) {
+        if (flow->partner && !flow->partner->requests.is_suspect) {
+            flow->partner->requests.holes.count = 0; /* The jump to the new PSNs left one. */
+            ibw_renew(analyzer, flow);
+        } else if (flow->partner) {
             ibw_flow *requester = flow->partner;
             ibw_renew_from_suspect(analyzer, requester);
             ibw_list_unpaired(analyzer, requester);

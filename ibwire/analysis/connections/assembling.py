@@ -51,7 +51,8 @@ class Assembler:
                 self._storms[incident.psn] = count + 1, max(longest, incident, key=lambda storm: storm.detail)
 
     def _is_mirrored(self, flow: Any) -> bool:
-        return bool(flow.copies >= 0.4 * flow.packets and flow.copies >= (1 if self._engine.is_mirrored else 3))
+        """A mirror may copy some flows and not others, so that the capture as a whole did not show it."""
+        return bool(flow.copies >= max(0.4 * flow.packets, 3))
 
     def _direction(self, flow: Any, source: End, destination: End) -> Direction:
         traffic, duration_ns, is_mirrored = flow.traffic, flow.last_ns - flow.first_ns, self._is_mirrored(flow)
@@ -82,7 +83,7 @@ class Assembler:
             },
             ecn_marks=flow.counts[lib.IBW_MARKED],
             cnps=flow.cnps,
-            mirror_copies=flow.copies * is_mirrored,
+            mirror_copies=flow.mirror_copies + flow.copies * is_mirrored,
         )
 
     def _causes(self, flows: tuple[Any, ...], ends: list[End], pairing: Pairing) -> Iterator[Seen]:
@@ -93,7 +94,7 @@ class Assembler:
             for cause, incidents in self._incidents.get(flow.serial, {}).items():
                 twin = _SHOWN_BY_RESPONSES.get(cause) if pairing == "timing" else None
                 if (
-                    (cause == lib.IBW_COPIED and self._is_mirrored(flow))
+                    (cause in (lib.IBW_COPIED, lib.IBW_ANSWERED_TWICE) and self._is_mirrored(flow))
                     or (cause == lib.IBW_LOST_TAIL and (is_capture_lossy or not has_answers))  # It may be the ACK.
                     or (flow.counts[lib.IBW_WRONG_START] and CAUSES[cause].kind == "packet-lost")
                     or (twin is not None and flows[1 - index].counts[twin])

@@ -99,6 +99,8 @@ CAUSES = _table(
         "{n} from {a} came twice with no retry to explain it: frame {1} repeats PSN {psn}[ of frame {0}]"),
     COPIED=_Cause("duplicate", "packet",
         "{n} from {a} {was} duplicated before the tap: frame {1} is a copy of frame {0}, PSN {psn}"),
+    ANSWERED_TWICE=_Cause("duplicate", "response",
+        "{n} from {a} came twice, so it or its request was duplicated: frame {1} is a copy of frame {0}, PSN {psn}"),
     MARKED=_Cause("ecn-marked", "packet",
         "A congested switch before the tap marked {n} from {a} with ECN CE or FECN, from frame {0} on"),
     GAP_PROVEN=_Cause("capture-gap", "PSN",

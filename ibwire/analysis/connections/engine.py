@@ -13,6 +13,7 @@ from ibwire.query.filter import Filter
 _INCIDENT = struct.Struct("=IIB7xqqq4Q")  # An ibw_incident.
 assert _INCIDENT.size == ffi.sizeof("ibw_incident")
 _LONGEST_MIRROR_LAG_NS = 1_000_000
+_USUAL_MIRROR_LAG_NS = 200_000
 _AMPLE_SAMPLE = 400
 
 
@@ -24,6 +25,19 @@ class Incident(NamedTuple):
     detail: int
     other: int
     frames: tuple[int, ...]  # 0 where there is none.
+
+
+class _Copies(NamedTuple):
+    originals: int
+    copies: int
+    naks: int
+    copied_naks: int
+
+
+def _are_mirrored(flows: list[_Copies]) -> bool:
+    """A NAK that comes once shows that what follows it is a retry."""
+    total = _Copies(*map(sum, zip(*flows, strict=True)))
+    return total.originals > 1 and total.copies >= 0.8 * total.originals and total.copied_naks >= 0.6 * total.naks
 
 
 def _new_analysis(**settings: int) -> Any:
@@ -51,17 +65,23 @@ class Engine:
         """Finds out whether each packet comes twice, before the first copy can be taken for a retry."""
         if self.is_mirrored is not None:
             return
-        # In a short capture, one go-back can repeat nearly everything; but not so closely.
-        reach = 32 if batch.length >= _AMPLE_SAMPLE else 3
-        trial, done = _new_analysis(copy_window_ns=_LONGEST_MIRROR_LAG_NS // 5, copy_reach=reach), 0
+        # In a short capture, one go-back can repeat nearly everything; but not so closely, in packets or in time.
+        is_ample = batch.length >= _AMPLE_SAMPLE
+        for window_ns, reach in [(_USUAL_MIRROR_LAG_NS, 0)] if is_ample else [(_USUAL_MIRROR_LAG_NS, 3), (5000, 0)]:
+            if (flows := self._try(batch, window_ns, reach)) and not self.is_mirrored:
+                self.is_mirrored = _are_mirrored(flows)
+        if self.is_mirrored:
+            self.analysis.copy_window_ns = _LONGEST_MIRROR_LAG_NS
+
+    def _try(self, batch: Batch, window_ns: int, reach: int) -> list[_Copies]:
+        trial, done = _new_analysis(copy_window_ns=window_ns, copy_reach=reach), 0
         while done < batch.length:
             done += lib.ibw_analyze_frames(trial, batch.frames + done, batch.length - done, self._selection.c_filter)
-        flows = _flows_of(trial)
-        if originals := sum(flow.packets for flow in flows):
-            copies, repeats = sum(flow.copies for flow in flows), sum(flow.repeated_requests for flow in flows)
-            self.is_mirrored = originals > 1 and copies >= 0.8 * originals and repeats < 0.5 * originals
-            if self.is_mirrored:
-                self.analysis.copy_window_ns, self.analysis.copy_reach = _LONGEST_MIRROR_LAG_NS, 32
+        return [
+            _Copies(flow.packets, flow.mirror_copies, flow.sequence_naks + flow.rnr_naks, flow.mirrored_naks)
+            for flow in _flows_of(trial)
+            if flow.packets
+        ]
 
     def feed(self, batch: Batch) -> None:
         self.look_ahead(batch)
