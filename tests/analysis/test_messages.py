@@ -10,7 +10,8 @@ import pytest
 
 import ibwire
 from ibwire import AETH, BTH, DETH, LRH, RETH, Opcode
-from ibwire.analysis import messages, reassembly
+from ibwire.analysis import messages
+from ibwire.analysis.reassembling import joining
 from ibwire.fabric import Delay, Drop, Duplicate, Link
 from ibwire.transport import Host
 from tests.analysis.traffic import capture, cut, exchange, mangled, post_work
@@ -202,7 +203,7 @@ def test_datagrams_with_one_psn_are_messages_unless_they_are_copies():
 
 
 def test_memory_does_not_grow_with_gaps(monkeypatch):
-    monkeypatch.setattr(reassembly, "PATIENCE", 256)
+    monkeypatch.setattr(joining, "PATIENCE", 256)
 
     def peak(count):
         file = capture(p for n in range(count) for p in send(psn=5 * n)[: 4 + n % 2])
@@ -264,7 +265,7 @@ def test_reads_on_a_reused_queue_pair_start_afresh():
 
 
 def test_a_capture_with_no_good_icrc_still_streams(monkeypatch):
-    monkeypatch.setattr(reassembly, "_MOST_SUSPECTS", 16)
+    monkeypatch.setattr(joining, "_MOST_SUSPECTS", 16)
     packets = [packet for n in range(400) for packet in send(psn=5 * n)]
     for packet in packets:
         packet.icrc = 0
