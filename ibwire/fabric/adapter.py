@@ -26,9 +26,7 @@ class _Outlet(Outbox):
     def __init__(self, adapter: "HostAdapter", number: int) -> None:
         self._adapter, self._engine, self._number = adapter, adapter.engine, number
         self._marks: deque[Mark] = deque()
-        self._in_use: deque[tuple[int, Window | Inline]] = (
-            deque()
-        )  # The engine reads each until so many have left.
+        self._in_use: deque[tuple[int, Window | Inline]] = deque()  # The engine reads each until so many have left.
         self.takes_runs = adapter.takes_runs
         # These can fail only for lack of memory, which the engine then reports when it is next run.
         self.put_request = partial(lib.ibw_put_request, adapter.engine, number)

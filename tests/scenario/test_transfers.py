@@ -88,7 +88,7 @@ def test_start_rate_and_service_level():
 def test_all_kinds_share_a_noisy_link_in_both_directions():
     back = {"from": "h1", "to": "h0"}
     traffic = [entry(kind, count=60, sq_psn=2**24 - 50, **ends) for kind in KINDS for ends in ({}, back)]
-    scenario = setup(*traffic, entry("stream", size=4096, count=500), link={"ber": 5e-7})
+    scenario = setup(*traffic, entry("stream", size=4096, count=500), link={"ber": 7e-7})
     plain, watched = io.BytesIO(), io.BytesIO()
     results = run("one-nak", scenario, pcap=plain)
     *transfers, stream = results["traffic"]
