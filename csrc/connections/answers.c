@@ -7,13 +7,15 @@
 static void check_read_response(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_past_read *read, const ibw_sighting *response)
 {
     uint32_t mtu = flow->report.mtu, index = (uint32_t)ibw_psn_gap(response->psn, read->psn);
-    if (read->is_atomic != (response->operation == IBW_DO_ATOMIC)) {
+    if (index && (!mtu || read->is_len_unknown)) { /* It may not even belong to this READ. */
+        analyzer->shared.unknown[IBW_SPAN_READ_RESPONSES]++;
+    } else if (read->is_atomic != (response->operation == IBW_DO_ATOMIC)) {
         ibw_hold_to(analyzer, flow->partner, IBW_SPAN_READ_RESPONSES, false, response, read->at.frame, response->size, -1);
     } else if (read->is_atomic) {
         if (read->is_complete && response->has_returned)
             ibw_hold_to(analyzer, flow->partner, IBW_SPAN_SAME_ATOMIC, response->value == read->returned, response,
                         read->last_answer.frame, (int64_t)response->value, (int64_t)read->returned);
-    } else if (read->is_len_unknown || read->was_repeated || (!mtu && (index || !response->starts))) {
+    } else if (read->is_len_unknown || read->was_repeated || (!mtu && !response->starts)) {
         analyzer->shared.unknown[IBW_SPAN_READ_RESPONSES]++;
     } else {
         uint32_t left = read->len - index * mtu, expected = mtu ? IBW_MIN(left, mtu) : left;
@@ -39,7 +41,6 @@ static void take_data(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting
             ibw_add_to_spread(&flow->report.read_latency, response->at.ns - read->at.ns);
     }
     read->last_answer = response->at;
-    read->answered_to = ibw_psn_after(response->psn, 1);
 }
 
 static void take_ack(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *ack)
@@ -139,8 +140,6 @@ void ibw_on_answer(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *r
     if (!reach(analyzer, flow, response, acknowledged))
         return;
     ibw_clear_suspicion(analyzer, flow);
-    const ibw_past_request *past = requests->has_answer || !response->has_aeth || is_nak ? NULL : ibw_recall(requests, response->psn);
-    requests->was_seen_from_start |= past && response->msn && past->messages == response->msn && requests->began_with_message;
     bool is_progress = !requests->has_answer || ibw_psn_gap(acknowledged, requests->acknowledged) > 0;
     if (requests->fatal_nak.frame && !is_nak)
         ibw_hold_to(analyzer, flow->partner, IBW_SPAN_SILENT_AFTER_ERROR, ibw_psn_gap(acknowledged, requests->fatal_psn) <= 0, response,

@@ -5,6 +5,7 @@
 
 #define MIRROR_SLOTS 32768
 #define MIRROR_PROBES 4
+#define LATEST_COPY_NS (100 * IBW_MS)
 
 /* A mirror's copy may be far behind, so all flows share one table of the packets that still await theirs. */
 static bool is_from_mirror(ibw_analyzer *analyzer, ibw_flow *flow, uint64_t signature, ibw_moment at)
@@ -18,7 +19,7 @@ static bool is_from_mirror(ibw_analyzer *analyzer, ibw_flow *flow, uint64_t sign
     ibw_uncopied *slots = &analyzer->uncopied[(key >> 40) % MIRROR_SLOTS], *oldest = slots;
     for (ibw_uncopied *slot = slots; slot < slots + MIRROR_PROBES; slot++) {
         uint64_t frame = slot->at.frame;
-        if (frame && slot->key == key && at.ns - slot->at.ns < analysis->copy_window_ns &&
+        if (frame && slot->key == key && llabs(at.ns - slot->at.ns) < analysis->copy_window_ns &&
             (!analysis->copy_reach || flow->recent_count - slot->recent_count <= analysis->copy_reach)) {
             slot->at.frame = 0;
             return true;
@@ -35,6 +36,10 @@ static bool was_asked_for(const ibw_flow *flow, const ibw_sighting *packet, uint
     const ibw_requests *requests = &flow->requests;
     if (packet->traits->is_response)
         return flow->partner && flow->partner->requests.repeat_frame > frame;
+    if (!flow->partner) /* A NAK for the hole would not be known. */
+        return ibw_find_hole(&requests->holes, ibw_psn_after(packet->psn, IBW_PSN_MASK));
+    if (packet->operation == IBW_DO_READ && flow->partner->responses.holes.count && flow->partner->responses.latest.frame > frame)
+        return true;
     return requests->nak_frame > frame || (requests->loss.is_open && requests->loss.nak.frame && requests->loss.psn == packet->psn);
 }
 
@@ -48,7 +53,7 @@ static uint64_t duplicated_from(const ibw_flow *flow, const ibw_sighting *packet
             continue;
         int64_t gap_ns = packet->at.ns - recent->at.ns;
         bool no_timer_did_it = gap_ns < IBW_SHORTEST_TIMEOUT_NS || (!packet->ends && !packet->ack_req && gap_ns < IBW_MS);
-        if (flow->do_ids_vary || (no_timer_did_it && !was_asked_for(flow, packet, recent->at.frame)))
+        if (llabs(gap_ns) < LATEST_COPY_NS && (flow->do_ids_vary || (no_timer_did_it && !was_asked_for(flow, packet, recent->at.frame))))
             return recent->at.frame;
     }
     return 0;

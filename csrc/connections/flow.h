@@ -53,7 +53,7 @@ typedef struct {
     ibw_moment at, first_answer, last_answer;
     uint64_t va, returned;
     uint32_t psn, len;
-    uint32_t answered_to; /* The PSN after its latest response. */
+    uint32_t most_psns; /* If its length was cut off, how many it may have. */
     bool is_atomic, is_len_unknown, was_repeated, is_complete;
 } ibw_past_read;
 
@@ -94,7 +94,7 @@ typedef struct {
 } ibw_loss;
 
 typedef struct {
-    bool has_begun, began_with_message;
+    bool has_begun;
     uint32_t high;   /* The first PSN never seen. */
     uint32_t cursor; /* The next PSN of this pass. It is behind `high` while packets are being repeated. */
     uint32_t open_read_len; /* While the MTU is unknown, so is the end of the latest request, if that is a READ. */
@@ -116,7 +116,7 @@ typedef struct {
     uint64_t message_len, message_frame;
 
     /* What the responder has said. */
-    bool has_answer, has_msn, was_seen_from_start;
+    bool has_answer, has_msn;
     uint32_t acknowledged; /* The first PSN that it has not. */
     ibw_moment answer, fatal_nak;
     ibw_moment ghost;                         /* An answer to a PSN far beyond any request. */
@@ -150,7 +150,7 @@ typedef struct {
     uint32_t last_back_psn;
     int64_t recovery_from_ns, recovered_ns;
     /* Acknowledged packets are being repeated: either the ACK was lost, or this is a new connection. */
-    bool is_suspect;
+    bool is_suspect, may_be_new; /* The second: this pass began after a pause, whatever was acknowledged. */
     ibw_step_back suspect;
     uint64_t suspect_answer;
     ibw_traffic if_new;

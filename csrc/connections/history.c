@@ -52,7 +52,8 @@ ibw_past_read *ibw_recall_read(const ibw_flow *flow, uint32_t psn)
     for (uint64_t back = 1; back <= IBW_MIN(requests->read_count, IBW_MOST_READS); back++) {
         ibw_past_read *read = &requests->reads[(requests->read_count - back) % IBW_MOST_READS];
         int32_t index = ibw_psn_gap(psn, read->psn);
-        if (index >= 0 && (uint32_t)index < ibw_psns_for(read->len, flow->report.mtu ? flow->report.mtu : IBW_SMALLEST_MTU))
+        uint32_t span = read->most_psns ? read->most_psns : ibw_psns_for(read->len, flow->report.mtu ? flow->report.mtu : IBW_SMALLEST_MTU);
+        if (index >= 0 && (uint32_t)index < span)
             return read;
     }
     return NULL;
@@ -77,7 +78,8 @@ void ibw_remember_read(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sightin
     if (requests->read_count++ >= IBW_MOST_READS)
         conclude_read(analyzer, flow, read);
     *read = (ibw_past_read){.at = request->at, .va = request->value, .psn = request->psn, .len = request->dma_len,
-                            .answered_to = request->psn, .is_atomic = request->operation == IBW_DO_ATOMIC,
+                            .most_psns = !request->has_reth && request->operation == IBW_DO_READ ? IBW_FARTHEST_JUMP : 0,
+                            .is_atomic = request->operation == IBW_DO_ATOMIC,
                             .is_len_unknown = !request->has_reth || request->is_damaged};
 }
 

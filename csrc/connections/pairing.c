@@ -116,7 +116,10 @@ void ibw_pair_by_nak(ibw_analyzer *analyzer, ibw_flow *flow, uint32_t psn)
 {
     ibw_flow *found = NULL, *candidate;
     for (search s = opposite_flows(analyzer, flow); (candidate = next_candidate(&s));) {
-        if (candidate->partner || !candidate->responses.lone_nak.frame || candidate->responses.lone_nak_psn != psn)
+        /* If the retry lost the same packet, it seems to start at the next. */
+        uint32_t named = candidate->responses.lone_nak_psn;
+        bool fits = named == psn || (ibw_psn_gap(psn, named) > 0 && ibw_find_hole(&flow->requests.holes, named));
+        if (candidate->partner || !candidate->responses.lone_nak.frame || !fits)
             continue;
         if (found)
             return;
@@ -124,7 +127,7 @@ void ibw_pair_by_nak(ibw_analyzer *analyzer, ibw_flow *flow, uint32_t psn)
     }
     if (found) {
         ibw_pair(flow, found, IBW_BY_PSNS);
-        ibw_on_sequence_nak(analyzer, flow, psn, found->responses.lone_nak);
+        ibw_on_sequence_nak(analyzer, flow, found->responses.lone_nak_psn, found->responses.lone_nak);
         found->responses.lone_nak.frame = 0;
     }
 }

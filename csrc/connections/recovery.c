@@ -272,10 +272,11 @@ static bool judge(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *b
     ibw_requests *requests = &flow->requests;
     ibw_loss *loss = &requests->loss;
     int64_t long_ns = requests->timeout_ns ? IBW_MIN(requests->timeout_ns / 2, SURELY_A_TIMEOUT_NS) : SURELY_A_TIMEOUT_NS;
-    bool is_again = requests->has_gone_back && requests->last_back_psn == back->psn;
+    bool is_again = (requests->has_gone_back && requests->last_back_psn == back->psn) ||
+                    (loss->is_open && loss->repeat.frame && loss->nak.frame && loss->psn == back->psn);
     bool is_quiet = back->waited_ns >= (flow->partner || is_again ? IBW_SHORTEST_TIMEOUT_NS : ONE_SIDED_TIMEOUT_NS);
     bool is_long = back->waited_ns >= long_ns, is_last = back->end == back->cursor_before;
-    if (back->fills_hole && !is_replay && !is_last && !is_long) {
+    if (back->fills_hole && !is_replay && !is_last && !is_long && !(is_again && is_quiet)) {
         judge_lateness(analyzer, flow, back);
         return false;
     }
@@ -287,10 +288,13 @@ static bool judge(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *b
         requests->late.until = ibw_psn_after(requests->late.psn, back->follows_nak ? 2 : 4);
         return true;
     }
-    if (requests->rnr.is_waiting) {
+    if (requests->rnr.is_waiting && requests->rnr.at.frame < back->at.frame) {
         judge_after_rnr(analyzer, flow, back);
         return true;
     }
+    /* The capture missed one RNR NAK of several. */
+    if (requests->rnr.in_a_row && requests->rnr.psn == back->psn && back->waited_ns < 2 * requests->rnr.wait_ns + IBW_SHORTEST_TIMEOUT_NS)
+        return true;
     if (back->follows_nak && loss->is_open) {
         judge_after_nak(analyzer, flow, back, long_ns, is_quiet);
         return true;
@@ -318,9 +322,9 @@ static bool judge(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *b
     bool is_from_oldest = flow->partner && back->psn == (requests->has_answer ? requests->acknowledged : flow->report.first_psn);
     bool looks_like_nak = !is_again && !back->was_acknowledged && (back->fills_hole || (back->is_mid_message && !is_from_oldest));
     bool looks_like_timeout = is_replay && is_quiet && (back->was_acknowledged || (is_from_oldest && !back->fills_hole));
-    if (is_long || looks_like_timeout || (is_quiet && !looks_like_nak && (is_replay || is_last))) {
+    if (is_long || looks_like_timeout || (is_quiet && !looks_like_nak && (is_replay || is_last || is_again))) {
         judge_timeout(analyzer, flow, back);
-    } else if (is_replay || back->fills_hole) {
+    } else if (is_replay || back->fills_hole || ibw_find_hole(&requests->holes, ibw_psn_after(back->psn, IBW_PSN_MASK))) {
         IBW_REPORT(analyzer, flow, IBW_LOST_WITHOUT_NAK, back->psn, back->at.ns, back->fills_hole && !back->hole.is_before_capture,
                    back->fills_hole ? back->hole.after.frame : back->original.frame, back->at.frame);
     } else {

@@ -47,8 +47,12 @@ static void close_read_before(ibw_requests *requests, uint32_t psn)
 {
     if (ibw_psn_gap(psn, requests->high) < 0)
         return;
-    if (requests->open_read_len == UINT32_MAX)
+    requests->is_last_adjacent = false;
+    if (requests->open_read_len == UINT32_MAX) {
         move_high(requests, psn);
+        if (requests->read_count)
+            requests->reads[(requests->read_count - 1) % IBW_MOST_READS].most_psns = (uint32_t)ibw_psn_gap(psn, requests->open_read_psn);
+    }
     for (uint32_t mtu = IBW_LARGEST_MTU; mtu >= IBW_SMALLEST_MTU; mtu /= 2) {
         uint32_t end = ibw_psn_after(requests->open_read_psn, ibw_psns_for(requests->open_read_len, mtu));
         if (ibw_psn_gap(psn, end) >= 0 && ibw_psn_gap(end, requests->high) > 0)
@@ -154,6 +158,7 @@ static void take_new(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
     ibw_remember(flow, request, false);
     requests->high = requests->cursor = ibw_psn_after(request->psn, psns_of(flow, request));
     requests->latest_new = request->at;
+    requests->may_be_new = false;
     requests->open_read_psn = request->psn;
     requests->open_read_len = !is_span_in_doubt(flow, request) ? 0 : request->has_reth ? request->dma_len : UINT32_MAX;
     flow->report.last_psn = request->psn;
@@ -168,7 +173,7 @@ static bool repeats_faithfully(const ibw_flow *flow, const ibw_sighting *request
     *earlier = 0;
     if (request->is_damaged || (past && past->is_damaged))
         return true;
-    if (read && mtu && !read->is_atomic && request->operation == IBW_DO_READ && request->has_reth) {
+    if (read && mtu && !read->is_len_unknown && request->operation == IBW_DO_READ && request->has_reth) {
         /* Some adapters ask for a long READ again in pieces. */
         uint64_t done = (uint64_t)ibw_psn_gap(request->psn, read->psn) * mtu;
         *earlier = read->at.frame;
@@ -189,7 +194,7 @@ static void take_old(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
     if (fills_hole) {
         ibw_fill_hole(analyzer, flow, &requests->holes, request->psn, psns_of(flow, request));
         take_first_sighting(analyzer, flow, request, -1);
-    } else if (read && flow->report.mtu && request->psn != read->psn && !is_answered_with_data(request) && !request->is_damaged) {
+    } else if (read && !read->is_len_unknown && flow->report.mtu && request->psn != read->psn && !is_answered_with_data(request) && !request->is_damaged) {
         ibw_hold_to(analyzer, flow, IBW_SPAN_PSN_SEQUENCE, false, request, read->at.frame, read->psn, 0);
     } else {
         bool is_faithful = repeats_faithfully(flow, request, &earlier);
@@ -234,12 +239,19 @@ static bool is_another_request(const ibw_flow *flow, const ibw_sighting *request
         past = &requests->first;
     if (!repeats_faithfully(flow, request, &earlier))
         return true;
-    if (read && (read->psn == request->psn || flow->report.mtu) && request->operation != (read->is_atomic ? IBW_DO_ATOMIC : IBW_DO_READ))
+    if (read && (read->psn == request->psn || (flow->report.mtu && !read->is_len_unknown)) && request->operation != (read->is_atomic ? IBW_DO_ATOMIC : IBW_DO_READ))
         return !past || past->opcode != request->opcode;
     if (!past || past->is_damaged || (read && read->was_repeated))
         return false;
     return past->opcode != request->opcode || past->size != request->size ||
            (past->opening && request->opening && past->opening != request->opening);
+}
+
+static bool is_before_first(const ibw_flow *flow, uint32_t psn)
+{
+    const ibw_flow_report *report = &flow->report;
+    bool may_have_wrapped = report->traffic.requests >= IBW_FARTHEST_JUMP || report->traffic.sizes.sum >= (int64_t)IBW_FARTHEST_JUMP * IBW_LARGEST_MTU;
+    return !may_have_wrapped && ibw_psn_gap(psn, report->first_psn) < 0 && ibw_psn_gap(flow->requests.high, report->first_psn) >= 0;
 }
 
 static bool is_of_new_connection(const ibw_flow *flow, const ibw_sighting *request)
@@ -253,14 +265,15 @@ static bool is_of_new_connection(const ibw_flow *flow, const ibw_sighting *reque
         return false;
     if (ibw_psn_gap(requests->open_read_psn, request->psn) > IBW_FARTHEST_JUMP && !ibw_recall_read(flow, request->psn))
         return true;
+    if (requests->may_be_new && !requests->is_suspect && is_another_request(flow, request))
+        return true;
     /* Captures that were joined end to end go back in time. */
     if (!request->starts || (idle_ns < IBW_MS && idle_ns > -IBW_MS && flow->report.first_ns < request->at.ns))
         return false;
     if (idle_ns > LONGEST_TIMEOUT_NS || idle_ns < 0)
         return true;
     bool is_settled = is_acknowledged(requests, request->psn) || requests->fatal_nak.frame || !flow->partner;
-    /* The responder's first message is in the capture, so nothing came before it. */
-    bool is_before_start = requests->was_seen_from_start && ibw_psn_gap(request->psn, flow->report.first_psn) < 0;
+    bool is_before_start = is_before_first(flow, request->psn);
     bool is_too_deep = -ahead > DEEPEST_RETRY * (1 + 64 * (requests->read_count > 0)) && !ibw_find_hole(&requests->holes, request->psn);
     return idle_ns >= IBW_MS && (is_another_request(flow, request) || (is_settled && (is_before_start || is_too_deep)));
 }
@@ -276,7 +289,6 @@ static void begin_requests(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sig
         flow->report.first_psn = request->psn;
     requests->high = requests->cursor = requests->last_fill_high = requests->open_read_psn = flow->report.first_psn;
     requests->has_begun = true;
-    requests->began_with_message = request->starts;
     flow->report.first_request_frame = request->at.frame;
 }
 
@@ -293,7 +305,8 @@ static void step_back(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting
     requests->back = (ibw_step_back){
         .missing_answer_frame = unanswered ? unanswered->after.frame : 0,
         .has_answer_passed = responses && !unanswered && read && ibw_psn_gap(responses->data_high, request->psn) > 0 &&
-                             (read->first_answer.frame || read->at.frame < requests->first_answer_frame),
+                             (read->first_answer.frame || (read->at.frame < requests->first_answer_frame &&
+                                                           flow->partner->report.first_response_frame < requests->first_answer_frame)),
         .at = request->at,
         .original = past ? past->at : (ibw_moment){0},
         .hole = hole ? *hole : (ibw_hole){0},
@@ -308,6 +321,8 @@ static void step_back(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting
         .follows_nak = requests->loss.is_open && !requests->loss.repeat.frame && requests->loss.nak.frame,
     };
     requests->skipped_from = requests->skipped_to = 0;
+    requests->is_last_adjacent = false;
+    requests->may_be_new = request->starts && request->at.ns - requests->latest.ns >= IBW_MS;
     /* Some steps need no second look. */
     bool is_idle_repeat = requests->back.was_acknowledged && !hole && requests->back.waited_ns >= IBW_SHORTEST_TIMEOUT_NS;
     if (is_idle_repeat || (!hole && requests->back.follows_nak && requests->loss.psn == request->psn) || requests->rnr.is_waiting) {
@@ -343,8 +358,7 @@ static void take_behind(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighti
 {
     ibw_requests *requests = &flow->requests;
     ibw_flow_report *report = &flow->report;
-    if (ibw_psn_gap(request->psn, report->first_psn) < 0 && ibw_psn_gap(requests->high, report->first_psn) >= 0 &&
-        report->traffic.requests < IBW_FARTHEST_JUMP && report->traffic.sizes.sum < (int64_t)IBW_FARTHEST_JUMP * IBW_LARGEST_MTU) {
+    if (is_before_first(flow, request->psn)) {
         ibw_moment first = {report->first_request_frame, report->first_ns};
         ibw_open_hole(analyzer, flow, &requests->holes, (ibw_hole){request->psn, report->first_psn, 0, first, true, false});
         report->first_psn = request->psn;
@@ -384,7 +398,7 @@ void ibw_on_request(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *
     if (!request->is_damaged)
         ibw_learn_mtu(analyzer, flow, request);
     ibw_settle_read(flow);
-    if (IBW_UNLIKELY(requests->has_begun && request->psn != requests->cursor && is_of_new_connection(flow, request))) {
+    if (IBW_UNLIKELY(requests->has_begun && (request->psn != requests->cursor || requests->may_be_new) && is_of_new_connection(flow, request))) {
         uint8_t transport = flow->report.transport;
         ibw_renew(analyzer, flow);
         flow->report.transport = transport;

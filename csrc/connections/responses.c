@@ -170,7 +170,7 @@ void ibw_on_response(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
     if (IBW_UNLIKELY(is_of_new_connection(flow, response))) {
         uint8_t transport = flow->report.transport;
         if (flow->partner && !flow->partner->requests.is_suspect) {
-            flow->partner->requests.holes.count = 0; /* The jump to the new PSNs left one. */
+            flow->partner->requests.holes.count = flow->requests.holes.count = 0; /* The jump to the new PSNs left one. */
             ibw_renew(analyzer, flow);
         } else if (flow->partner) {
             ibw_flow *requester = flow->partner;

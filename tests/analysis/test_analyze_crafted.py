@@ -195,7 +195,7 @@ VIOLATIONS = {
     "ack-order": [*PAIRED, send(1, ack_req=False), ack(1, 0)],
     "msn-step": [*PAIRED, send(1), ack(1, 5)],
     "one-nak": [*PAIRED, send(2), ack(1, 1, 0x60), 9 * US, ack(1, 1, 0x60), 9 * US, ack(1, 1, 0x60)],
-    "nak-heeded": [*PAIRED, send(2), send(3), ack(1, 1, 0x60), *[20 * MS, send(2), send(3)] * 4],
+    "nak-heeded": [*PAIRED, send(1), send(2), send(3), ack(1, 1, 0x60), *[20 * MS, send(2), send(3)] * 4],
     "read-responses": [read(0, 100), answer("ONLY", 0, 96)],
     "same-atomic": [fetch_add(0), fetched(0, 0), 20 * MS, fetch_add(0), fetched(0, 5)],
     "rnr-wait": [send(0), *[ack(0, 0, 0x20 | 20), MS, send(0)] * 3],

@@ -17,9 +17,10 @@ TARGETS = list(SEEDS)
 SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 FLAGS = [*SANITIZE, "-O1", "-gline-tables-only", "-std=gnu11", f"-I{ROOT / 'csrc'}"]
 WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
-# Nothing that is fuzzed allocates.
 ASAN_OPTIONS = "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=1"
-LONGEST_INPUT = {"mutator": 8400}  # Past the longest original that it takes.
+# Only the analyzer allocates. A leak is found only if the stack of its allocation was kept.
+OWN_ASAN_OPTIONS = {"analyzer": "detect_leaks=1:malloc_context_size=4:quarantine_size_mb=16"}
+LONGEST_INPUT = {"mutator": 8400, "analyzer": 1300}  # Past the longest original that it takes; 100 packets.
 USUAL_LONGEST_INPUT = 4500
 
 
@@ -74,7 +75,7 @@ def fuzz(folder, target, *options):
     result = subprocess.run(
         [folder / target, corpus, *limits, f"-artifact_prefix={folder / target}-", "-print_final_stats=1", *options],
         stderr=subprocess.PIPE,
-        env=os.environ | {"ASAN_OPTIONS": ASAN_OPTIONS},
+        env=os.environ | {"ASAN_OPTIONS": OWN_ASAN_OPTIONS.get(target, ASAN_OPTIONS)},
     )
     return Outcome(result.returncode == 0, result.stderr.decode(errors="replace"))
 

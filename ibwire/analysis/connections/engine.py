@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ibwire._kernel import ffi, lib
 from ibwire.analysis.connections.handshakes import Handshakes
+from ibwire.analysis.connections.mirroring import flows_of, is_mirrored, kept, new_analysis
 from ibwire.capture.packets import packet_of
 from ibwire.capture.reader import Batch
 from ibwire.query.filter import Filter
@@ -13,8 +14,7 @@ from ibwire.query.filter import Filter
 _INCIDENT = struct.Struct("=IIB7xqqq4Q")  # An ibw_incident.
 assert _INCIDENT.size == ffi.sizeof("ibw_incident")
 _LONGEST_MIRROR_LAG_NS = 1_000_000
-_USUAL_MIRROR_LAG_NS = 200_000
-_AMPLE_SAMPLE = 400
+_MOST_HELD_FRAMES, _MOST_HELD_BYTES = 2000, 4 << 20
 
 
 class Incident(NamedTuple):
@@ -27,64 +27,38 @@ class Incident(NamedTuple):
     frames: tuple[int, ...]  # 0 where there is none.
 
 
-class _Copies(NamedTuple):
-    originals: int
-    copies: int
-    naks: int
-    copied_naks: int
-
-
-def _are_mirrored(flows: list[_Copies]) -> bool:
-    """A NAK that comes once shows that what follows it is a retry."""
-    total = _Copies(*map(sum, zip(*flows, strict=True)))
-    return total.originals > 1 and total.copies >= 0.8 * total.originals and total.copied_naks >= 0.6 * total.naks
-
-
-def _new_analysis(**settings: int) -> Any:
-    if not (analysis := lib.ibw_analysis_new()):
-        raise MemoryError("there is no memory for the analysis")
-    for name, value in settings.items():
-        setattr(analysis, name, value)
-    return ffi.gc(analysis, lib.ibw_analysis_free)
-
-
-def _flows_of(analysis: Any) -> list[Any]:
-    return [lib.ibw_flow_numbered(analysis, index) for index in range(analysis.flow_count)]
-
-
 class Engine:
     """`event_limit` is how many incidents of each cause it reports for a flow. All are counted."""
 
     def __init__(self, selection: Filter, event_limit: int, link_bps: int = 100 * 10**9) -> None:
-        self.analysis = _new_analysis(event_limit=event_limit, link_bps=link_bps)
+        self.analysis = new_analysis(event_limit=event_limit, link_bps=link_bps)
         self.handshakes = Handshakes(self.analysis)
         self.is_mirrored: bool | None = None  # Until a batch has had RDMA packets.
         self._selection = selection
+        self._held: list[Batch] = []  # Until there is enough to tell that by.
 
-    def look_ahead(self, batch: Batch) -> None:
-        """Finds out whether each packet comes twice, before the first copy can be taken for a retry."""
-        if self.is_mirrored is not None:
-            return
-        # In a short capture, one go-back can repeat nearly everything; but not so closely, in packets or in time.
-        is_ample = batch.length >= _AMPLE_SAMPLE
-        for window_ns, reach in [(_USUAL_MIRROR_LAG_NS, 0)] if is_ample else [(_USUAL_MIRROR_LAG_NS, 3), (5000, 0)]:
-            if (flows := self._try(batch, window_ns, reach)) and not self.is_mirrored:
-                self.is_mirrored = _are_mirrored(flows)
-        if self.is_mirrored:
-            self.analysis.copy_window_ns = _LONGEST_MIRROR_LAG_NS
-
-    def _try(self, batch: Batch, window_ns: int, reach: int) -> list[_Copies]:
-        trial, done = _new_analysis(copy_window_ns=window_ns, copy_reach=reach), 0
-        while done < batch.length:
-            done += lib.ibw_analyze_frames(trial, batch.frames + done, batch.length - done, self._selection.c_filter)
-        return [
-            _Copies(flow.packets, flow.mirror_copies, flow.sequence_naks + flow.rnr_naks, flow.mirrored_naks)
-            for flow in _flows_of(trial)
-            if flow.packets
-        ]
+    def look_ahead(self, *batches: Batch) -> None:
+        if self.is_mirrored is None:
+            self.is_mirrored = is_mirrored(list(batches), self._selection)
+            self.analysis.copy_window_ns = _LONGEST_MIRROR_LAG_NS if self.is_mirrored else 0
 
     def feed(self, batch: Batch) -> None:
-        self.look_ahead(batch)
+        if not batch.length:
+            return
+        sample = [*self._held, batch]
+        frames, size = sum(part.length for part in sample), sum(len(part.stretch) for part in sample)
+        if self.is_mirrored is None and frames < _MOST_HELD_FRAMES and size < _MOST_HELD_BYTES:
+            self._held.append(kept(batch))
+        else:
+            self._release(sample)
+
+    def _release(self, batches: list[Batch]) -> None:
+        self._held = []
+        self.look_ahead(*batches)
+        for batch in batches:
+            self._take(batch)
+
+    def _take(self, batch: Batch) -> None:
         done = 0
         while done < batch.length:
             frames, left = batch.frames + done, batch.length - done
@@ -106,5 +80,6 @@ class Engine:
 
     def finish(self) -> list[Any]:
         """Returns the flows' reports, which last as long as this does."""
+        self._release(self._held)
         lib.ibw_finish_analysis(self.analysis)
-        return _flows_of(self.analysis)
+        return flows_of(self.analysis)

@@ -1,0 +1,64 @@
+"""Finding out whether a capture has each packet twice, before the first copy can be taken for a retry."""
+
+from typing import Any, NamedTuple
+
+from ibwire._kernel import ffi, lib
+from ibwire.capture.reader import Batch
+from ibwire.query.filter import Filter
+
+AMPLE_SAMPLE = 400  # Frames.
+# The lag in nanoseconds, and in packets if that is not 0. In a short capture, one go-back can repeat nearly
+# everything; but not so closely.
+_LAGS_IF_AMPLE, _LAGS_IF_SHORT = [(200_000, 0)], [(200_000, 3), (5000, 0)]
+
+
+class _Counts(NamedTuple):
+    originals: int
+    copies: int
+    naks: int
+    copied_naks: int
+
+
+def new_analysis(**settings: int) -> Any:
+    if not (analysis := lib.ibw_analysis_new()):
+        raise MemoryError("there is no memory for the analysis")
+    for name, value in settings.items():
+        setattr(analysis, name, value)
+    return ffi.gc(analysis, lib.ibw_analysis_free)
+
+
+def flows_of(analysis: Any) -> list[Any]:
+    return [lib.ibw_flow_numbered(analysis, index) for index in range(analysis.flow_count)]
+
+
+def kept(batch: Batch) -> Batch:
+    """A copy that outlasts the reader's next batch."""
+    stretch, frames = bytearray(batch.stretch), ffi.new("ibw_frame[]", batch.length)
+    start = ffi.from_buffer("uint8_t[]", stretch)
+    ffi.memmove(frames, batch.frames, ffi.sizeof(frames))
+    for frame in frames:
+        frame.bytes = start + (frame.bytes - batch.start)
+    return Batch(frames, batch.length, memoryview(stretch), start)
+
+
+def _count(batches: list[Batch], selection: Filter, lag_ns: int, reach: int) -> _Counts:
+    trial = new_analysis(copy_window_ns=lag_ns, copy_reach=reach)
+    for batch in batches:
+        done = 0
+        while done < batch.length:
+            done += lib.ibw_analyze_frames(trial, batch.frames + done, batch.length - done, selection.c_filter)
+    rows = [(f.packets, f.mirror_copies, f.sequence_naks + f.rnr_naks, f.mirrored_naks) for f in flows_of(trial)]
+    return _Counts(*map(sum, zip((0, 0, 0, 0), *rows, strict=True)))
+
+
+def is_mirrored(batches: list[Batch], selection: Filter) -> bool | None:
+    """None if they have no packet of a connection."""
+    is_ample = sum(batch.length for batch in batches) >= AMPLE_SAMPLE
+    for lag_ns, reach in _LAGS_IF_AMPLE if is_ample else _LAGS_IF_SHORT:
+        total = _count(batches, selection, lag_ns, reach)
+        if not total.originals:
+            return None
+        # A NAK that comes only once shows that what follows it is a retry.
+        if total.originals > 1 and total.copies >= 0.75 * total.originals and total.copied_naks >= 0.6 * total.naks:
+            return True
+    return False
