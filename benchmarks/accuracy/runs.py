@@ -22,6 +22,7 @@ from ibwire.transport import (
 
 _FIRST_QPNS = (0x11, 0x11), (0x11, 0x40)
 _PORT = 7000
+_ARRIVALS = {"drop": 0, "corrupt": 0, "delay": 1, "duplicate": 2}  # Of the packet as it was sent.
 
 
 class _Watched(RCQueuePair):
@@ -149,7 +150,7 @@ class _Player:
 
     def _records(self, passings: list[Passing]) -> list[Record]:
         damaged = [sent for sent, blow in self.run.blows if blow.action == "corrupt"]
-        lost = {sent for sent, blow in self.run.blows if blow.action in ("drop", "corrupt")}
+        arrivals = {sent: _ARRIVALS[blow.action] for sent, blow in self.run.blows}
         queues: dict[bytes, deque[Sent]] = {}
         records = []
         for time_ns, sender, wire in passings:
@@ -158,12 +159,10 @@ class _Player:
                 continue
             if wire not in queues:
                 is_upstream = sender == len(self.run.traces)
-                queues[wire] = deque(sent for sent in self._by_wire[wire] if is_upstream or sent not in lost)
+                queues[wire] = deque(s for s in self._by_wire[wire] for _ in range(1 if is_upstream else arrivals.get(s, 1)))
             queue = queues[wire]
             # Packets with the same bytes keep their order, but one may come twice.
-            is_copy = records and records[-1].wire == wire and (records[-1].sent, Blow("duplicate")) in self.run.blows
-            is_copy = is_copy and sender != len(self.run.traces) and [r.sent for r in records].count(records[-1].sent) < 2
-            records.append(Record(time_ns, wire, records[-1].sent if is_copy else queue.popleft() if len(queue) > 1 else queue[0]))
+            records.append(Record(time_ns, wire, queue.popleft() if len(queue) > 1 else queue[0]))
         return records
 
     def play(self) -> Run:

@@ -62,9 +62,9 @@ def _streams(records: list[Record]) -> dict[tuple[int | None, int], _Stream]:
 
 
 def _from_blows(run: Run, capture: Capture, streams: dict[tuple[int | None, int], _Stream]) -> Iterator[Case]:
+    is_damage_shown = any(r.is_damaged and len(r.wire) <= capture.snap_length for r in capture.records)
     for sent, blow in run.blows:
         stream, place = streams[sent.stream], "after" if sent.sender == capture.tap else "before"
-        is_damage_shown = any(r.is_damaged and len(r.wire) <= capture.snap_length for r in capture.records)
         if blow.action == "corrupt":
             yield Case(sent.pair, "bad-icrc", is_damage_shown, place)
         if blow.action in ("drop", "corrupt") and sent.role in _LOSSES:

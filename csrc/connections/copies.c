@@ -34,11 +34,14 @@ static bool is_from_mirror(ibw_analyzer *analyzer, ibw_flow *flow, uint64_t sign
 static bool was_asked_for(const ibw_flow *flow, const ibw_sighting *packet, uint64_t frame)
 {
     const ibw_requests *requests = &flow->requests;
-    if (packet->traits->is_response)
-        return flow->partner && flow->partner->requests.repeat_frame > frame;
+    if (packet->traits->is_response) {
+        const ibw_past_read *read = flow->partner ? ibw_recall_read(flow->partner, packet->psn) : NULL;
+        return flow->partner && (flow->partner->requests.repeat_frame > frame || (read && read->was_repeated));
+    }
     if (!flow->partner) /* A NAK for the hole would not be known. */
         return ibw_find_hole(&requests->holes, ibw_psn_after(packet->psn, IBW_PSN_MASK));
-    if (packet->operation == IBW_DO_READ && flow->partner->responses.holes.count && flow->partner->responses.latest.frame > frame)
+    const ibw_responses *answers = &flow->partner->responses;
+    if (packet->operation == IBW_DO_READ && answers->latest_data.frame > frame && ibw_psn_gap(answers->data_high, packet->psn) > 1)
         return true;
     return requests->nak_frame > frame || (requests->loss.is_open && requests->loss.nak.frame && requests->loss.psn == packet->psn);
 }

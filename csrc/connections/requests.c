@@ -41,6 +41,19 @@ void ibw_settle_read(ibw_flow *flow)
     }
 }
 
+/* A READ that asks for just the rest of the latest one shows how many bytes go to a PSN. */
+static void learn_mtu_from_resumed_read(ibw_flow *flow, const ibw_sighting *request)
+{
+    const ibw_past_read *read = ibw_recall_read(flow, request->psn);
+    if (flow->report.mtu || !read || read->is_len_unknown || request->operation != IBW_DO_READ || request->is_damaged)
+        return;
+    for (uint32_t mtu = IBW_SMALLEST_MTU; mtu <= IBW_LARGEST_MTU; mtu *= 2) {
+        uint64_t done = (uint64_t)ibw_psn_gap(request->psn, read->psn) * mtu;
+        if (done && request->dma_len && request->value == read->va + done && request->dma_len + done == read->len)
+            flow->report.mtu = mtu;
+    }
+}
+
 /* The READ is given the most PSNs that any MTU allows, short of this request's. The MTU is not inferred from
    that: with every other READ missing from the capture, it would come out half the true one. */
 static void close_read_before(ibw_requests *requests, uint32_t psn)
@@ -260,7 +273,7 @@ static bool is_of_new_connection(const ibw_flow *flow, const ibw_sighting *reque
     int32_t ahead = ibw_psn_gap(request->psn, requests->high);
     int64_t idle_ns = request->at.ns - requests->latest.ns;
     if (ahead > IBW_FARTHEST_JUMP)
-        return !requests->open_read_len;
+        return requests->open_read_len == UINT32_MAX || (uint32_t)ahead - IBW_FARTHEST_JUMP >= ibw_psns_for(requests->open_read_len, IBW_SMALLEST_MTU);
     if (ahead >= 0)
         return false;
     if (ibw_psn_gap(requests->open_read_psn, request->psn) > IBW_FARTHEST_JUMP && !ibw_recall_read(flow, request->psn))
@@ -397,9 +410,13 @@ void ibw_on_request(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *
     }
     if (!request->is_damaged)
         ibw_learn_mtu(analyzer, flow, request);
+    if (IBW_UNLIKELY(requests->open_read_len))
+        learn_mtu_from_resumed_read(flow, request);
     ibw_settle_read(flow);
     if (IBW_UNLIKELY(requests->has_begun && (request->psn != requests->cursor || requests->may_be_new) && is_of_new_connection(flow, request))) {
         uint8_t transport = flow->report.transport;
+        if (requests->may_be_new)
+            requests->back.at.frame = 0; /* That was the new connection's first request. */
         ibw_renew(analyzer, flow);
         flow->report.transport = transport;
         ibw_learn_mtu(analyzer, flow, request);

@@ -96,7 +96,8 @@ CAUSES = _table(
         "{n} from {a} {was} overtaken after the tap: PSN {psn} was NAKed in frame {1}, but frame {3} shows that it "
         "arrived before its repeat could"),
     DUPLICATED=_Cause("duplicate", "packet",
-        "{n} from {a} came twice with no retry to explain it: frame {1} repeats PSN {psn}[ of frame {0}]"),
+        "{n} from {a} came twice with no retry to explain it: frame {1} repeats PSN {psn}[ of frame {0}], though the "
+        "capture cannot tell that from a retry whose other packets it missed", False),
     COPIED=_Cause("duplicate", "packet",
         "{n} from {a} {was} duplicated before the tap: frame {1} is a copy of frame {0}, PSN {psn}"),
     ANSWERED_TWICE=_Cause("duplicate", "response",

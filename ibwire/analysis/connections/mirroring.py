@@ -9,7 +9,8 @@ from ibwire.query.filter import Filter
 AMPLE_SAMPLE = 400  # Frames.
 # The lag in nanoseconds, and in packets if that is not 0. In a short capture, one go-back can repeat nearly
 # everything; but not so closely.
-_LAGS_IF_AMPLE, _LAGS_IF_SHORT = [(200_000, 0)], [(200_000, 3), (5000, 0)]
+_QUICK_LAG = 5000, 0  # No timer is so short.
+_LAGS_IF_AMPLE, _LAGS_IF_SHORT = [_QUICK_LAG, (200_000, 0)], [_QUICK_LAG, (200_000, 3)]
 
 
 class _Counts(NamedTuple):
@@ -17,6 +18,7 @@ class _Counts(NamedTuple):
     copies: int
     naks: int
     copied_naks: int
+    repeats: int
 
 
 def new_analysis(**settings: int) -> Any:
@@ -47,8 +49,11 @@ def _count(batches: list[Batch], selection: Filter, lag_ns: int, reach: int) -> 
         done = 0
         while done < batch.length:
             done += lib.ibw_analyze_frames(trial, batch.frames + done, batch.length - done, selection.c_filter)
-    rows = [(f.packets, f.mirror_copies, f.sequence_naks + f.rnr_naks, f.mirrored_naks) for f in flows_of(trial)]
-    return _Counts(*map(sum, zip((0, 0, 0, 0), *rows, strict=True)))
+    rows = [
+        _Counts(f.packets, f.mirror_copies, f.sequence_naks + f.rnr_naks, f.mirrored_naks, f.repeated_requests)
+        for f in flows_of(trial)
+    ]
+    return _Counts(*(sum(row[column] for row in rows) for column in range(len(_Counts._fields))))
 
 
 def is_mirrored(batches: list[Batch], selection: Filter) -> bool | None:
@@ -58,7 +63,9 @@ def is_mirrored(batches: list[Batch], selection: Filter) -> bool | None:
         total = _count(batches, selection, lag_ns, reach)
         if not total.originals:
             return None
-        # A NAK that comes only once shows that what follows it is a retry.
-        if total.originals > 1 and total.copies >= 0.75 * total.originals and total.copied_naks >= 0.6 * total.naks:
+        # A NAK that comes only once shows that what follows it is a retry. Many quick retries pair off like copies.
+        may_pair_off = total.repeats > 0.5 * total.originals and (lag_ns, reach) != _QUICK_LAG
+        is_retrying = total.copied_naks < 0.6 * total.naks or may_pair_off
+        if total.originals > 1 and total.copies >= 0.75 * total.originals and not is_retrying:
             return True
     return False
