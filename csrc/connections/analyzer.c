@@ -31,10 +31,10 @@ static uint8_t operation_of(unsigned opcode)
 }
 
 /* The eight bytes after the BTH: an address, or the start of a payload. 0 if they were not captured. */
-static uint16_t opening_of(const ibw_view *view, const uint8_t *bth)
+static uint16_t opening_of(const ibw_view *view, const uint8_t *bth, bool has_address)
 {
     size_t at = (size_t)(bth - view->bytes) + BTH_BYTES;
-    bool is_own = view->layout.payload_len >= 8 || view->layout.innermost[IBW_RETH] || view->layout.innermost[IBW_ATOMIC_ETH];
+    bool is_own = has_address || view->layout.payload_len >= 8;
     return is_own && at + 8 <= view->frame->cap_len ? (uint16_t)(ibw_load64(view->bytes + at, IBW_LITTLE) * 0x9E3779B97F4A7C15u >> 48) | 1 : 0;
 }
 
@@ -43,6 +43,8 @@ static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_mo
     unsigned opcode = ibw_get(bth, IBW_BTH_OPCODE), as_rc = ibw_as_rc(opcode);
     const ibw_opcode *traits = &ibw_opcodes[opcode];
     const uint8_t *reth = ibw_header_of(view, IBW_RETH), *aeth = ibw_header_of(view, IBW_AETH);
+    bool starts = traits->is_whole_message || as_rc == IBW_OP_RC_SEND_FIRST || as_rc == IBW_OP_RC_RDMA_WRITE_FIRST ||
+                  as_rc == IBW_OP_RC_RDMA_READ_RESPONSE_FIRST;
     return (ibw_sighting){
         .at = at,
         .traits = traits,
@@ -51,13 +53,12 @@ static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_mo
         .size = IBW_MIN(view->layout.payload_len, UINT16_MAX),
         .dma_len = reth ? ibw_get(reth, IBW_RETH_DMA_LEN) : 0,
         .msn = aeth ? ibw_get(aeth, IBW_AETH_MSN) : 0,
-        .opening = opening_of(view, bth),
+        .opening = opening_of(view, bth, starts && !traits->is_response && operation_of(as_rc) != IBW_DO_SEND),
         .opcode = (uint8_t)as_rc,
         .operation = operation_of(as_rc),
         .syndrome = aeth ? ibw_get(aeth, IBW_AETH_SYNDROME) & 0x7F : 0,
         .ack_req = ibw_get(bth, IBW_BTH_ACK_REQ),
-        .starts = traits->is_whole_message || as_rc == IBW_OP_RC_SEND_FIRST || as_rc == IBW_OP_RC_RDMA_WRITE_FIRST ||
-                  as_rc == IBW_OP_RC_RDMA_READ_RESPONSE_FIRST,
+        .starts = starts,
         .ends = traits->ends_message,
         .has_reth = reth,
         .has_aeth = aeth,

@@ -113,7 +113,7 @@ static bool reach(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *re
         return false;
     }
     if (!requests->open_read_len) {
-        ibw_hole hole = {requests->high, acknowledged, requests->latest_new.frame, response->at, false, false};
+        ibw_hole hole = {.from = requests->high, .to = acknowledged, .frame_before = requests->latest_new.frame, .after = response->at};
         /* The rest of a READ that began before the capture, or whose request it missed, is one packet. */
         if (response->operation == IBW_DO_READ && !response->starts)
             hole.to = hole.from;

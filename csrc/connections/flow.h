@@ -12,6 +12,8 @@
 #define IBW_SHORTEST_TIMEOUT_NS (8 * IBW_US)
 /* A jump this far is a new connection with an old number. */
 #define IBW_FARTHEST_JUMP 65536
+/* No queue pair is taken down and set up again in less. */
+#define IBW_PAUSE_NS IBW_MS
 #define IBW_RECENT 32
 #define IBW_MOST_HOLES 32
 #define IBW_MOST_READS 64
@@ -63,6 +65,7 @@ typedef struct {
     uint64_t frame_before;
     ibw_moment after;
     bool is_before_capture, was_naked;
+    bool follows_pause; /* So it may be a new connection that begins a little further on. */
 } ibw_hole;
 
 typedef struct {
@@ -164,6 +167,7 @@ typedef struct {
 
 typedef struct {
     bool has_begun, has_msn, has_data, is_in_read;
+    bool has_paused; /* Since the latest MSN. */
     uint32_t high, msn; /* The greatest PSN and MSN answered. */
     uint32_t data_high, data_cursor;
     uint32_t late_psn, late_until; /* A response that was overtaken, and the end of those that overtook it. */

@@ -16,8 +16,8 @@ static void report_gap(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_holes *
         cause = IBW_GAP_PROVEN;
     else if (is_of_requests && requests->was_start_refused && hole->from == flow->report.first_psn)
         cause = IBW_WRONG_START;
-    else if (hole->was_naked)
-        return; /* It was lost, and never made good. */
+    else if (hole->was_naked || hole->follows_pause)
+        return; /* It was lost and never made good, or may never have been sent. */
     ibw_incident incident = {0, hole->from, (uint8_t)cause, hole->after.ns, hole->to, 0, {hole->frame_before, hole->after.frame}};
     if (cause == IBW_GAP_PROVEN)
         incident.frames[2] = requests->answer.frame;

@@ -143,7 +143,9 @@ static void take_new(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
     uint32_t missing = (uint32_t)ibw_psn_gap(request->psn, requests->high);
     if (IBW_UNLIKELY(missing)) {
         uint64_t before = requests->latest_new.frame ? requests->latest_new.frame : requests->agreed_frame;
-        ibw_open_hole(analyzer, flow, &requests->holes, (ibw_hole){requests->high, request->psn, before, request->at, false, false});
+        bool follows_pause = requests->latest.frame && !requests->has_answer && request->at.ns - requests->latest.ns >= IBW_PAUSE_NS;
+        ibw_open_hole(analyzer, flow, &requests->holes, (ibw_hole){.from = requests->high, .to = request->psn, .frame_before = before,
+                                                                   .after = request->at, .follows_pause = follows_pause});
         requests->has_msn = false;
         requests->last_fill_high = request->psn;
         analyzer->shared.unknown[IBW_SPAN_PSN_SEQUENCE]++;
@@ -281,14 +283,14 @@ static bool is_of_new_connection(const ibw_flow *flow, const ibw_sighting *reque
     if (requests->may_be_new && !requests->is_suspect && is_another_request(flow, request))
         return true;
     /* Captures that were joined end to end go back in time. */
-    if (!request->starts || (idle_ns < IBW_MS && idle_ns > -IBW_MS && flow->report.first_ns < request->at.ns))
+    if (llabs(idle_ns) < IBW_PAUSE_NS && (flow->report.first_ns < request->at.ns || !request->starts))
         return false;
-    if (idle_ns > LONGEST_TIMEOUT_NS || idle_ns < 0)
+    if (idle_ns > LONGEST_TIMEOUT_NS || idle_ns < 0 || (idle_ns >= IBW_PAUSE_NS && flow->report.transport == IBW_TRANSPORT_UC))
         return true;
     bool is_settled = is_acknowledged(requests, request->psn) || requests->fatal_nak.frame || !flow->partner;
     bool is_before_start = is_before_first(flow, request->psn);
     bool is_too_deep = -ahead > DEEPEST_RETRY * (1 + 64 * (requests->read_count > 0)) && !ibw_find_hole(&requests->holes, request->psn);
-    return idle_ns >= IBW_MS && (is_another_request(flow, request) || (is_settled && (is_before_start || is_too_deep)));
+    return idle_ns >= IBW_PAUSE_NS && (is_another_request(flow, request) || (is_settled && (is_before_start || is_too_deep)));
 }
 
 static void begin_requests(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *request)
@@ -335,7 +337,7 @@ static void step_back(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting
     };
     requests->skipped_from = requests->skipped_to = 0;
     requests->is_last_adjacent = false;
-    requests->may_be_new = request->starts && request->at.ns - requests->latest.ns >= IBW_MS;
+    requests->may_be_new = request->at.ns - requests->latest.ns >= IBW_PAUSE_NS;
     /* Some steps need no second look. */
     bool is_idle_repeat = requests->back.was_acknowledged && !hole && requests->back.waited_ns >= IBW_SHORTEST_TIMEOUT_NS;
     if (is_idle_repeat || (!hole && requests->back.follows_nak && requests->loss.psn == request->psn) || requests->rnr.is_waiting) {
@@ -373,7 +375,7 @@ static void take_behind(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighti
     ibw_flow_report *report = &flow->report;
     if (is_before_first(flow, request->psn)) {
         ibw_moment first = {report->first_request_frame, report->first_ns};
-        ibw_open_hole(analyzer, flow, &requests->holes, (ibw_hole){request->psn, report->first_psn, 0, first, true, false});
+        ibw_open_hole(analyzer, flow, &requests->holes, (ibw_hole){.from = request->psn, .to = report->first_psn, .after = first, .is_before_capture = true});
         report->first_psn = request->psn;
     }
     const ibw_hole *hole = ibw_find_hole(&requests->holes, request->psn);

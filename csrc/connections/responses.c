@@ -4,6 +4,7 @@
 #include "connections/flow.h"
 
 #define SEQUENCE_NAK 0x60
+#define FIRST_MESSAGES 4
 #define FIRST_ATTEMPTS 8
 #define DEEPEST_READS 32 /* An answer that is given again may have its old MSN. */
 
@@ -33,11 +34,10 @@ static bool is_of_new_connection(const ibw_flow *flow, const ibw_sighting *respo
     int32_t ahead = ibw_psn_gap(response->psn, responses->high), msn_ahead = ibw_psn_gap(response->msn, responses->msn);
     if (!requester && abs(ahead) > IBW_FARTHEST_JUMP)
         return true;
-    /* With no requests in view, a first message again is likelier a new queue pair's than a replay. */
-    bool may_be_replayed = response->opcode != IBW_OP_RC_ACKNOWLEDGE && msn_ahead >= -DEEPEST_READS && ahead <= 0 && (requester || response->msn > 1);
-    bool has_paused = llabs(response->at.ns - responses->latest.ns) >= IBW_MS;
+    /* With no requests in view, one of the first messages again is likelier a new queue pair's than a replay. */
+    bool may_be_replayed = response->opcode != IBW_OP_RC_ACKNOWLEDGE && msn_ahead >= -DEEPEST_READS && ahead <= 0 && (requester || response->msn > FIRST_MESSAGES);
     return response->has_aeth && responses->has_msn && msn_ahead < 0 && !may_be_replayed &&
-           (requester && ahead <= 0 ? requester->requests.is_suspect : has_paused);
+           (requester && ahead <= 0 ? requester->requests.is_suspect : responses->has_paused);
 }
 
 static void follow_order(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *response)
@@ -90,7 +90,8 @@ static void take_repeated_data(ibw_analyzer *analyzer, ibw_flow *flow, const ibw
     if (steps_back && hole && read && !was_asked_for && !response->starts) {
         report_late_data(analyzer, flow, response->psn, hole->after.frame, response->at);
     } else {
-        if (steps_back && !flow->partner)
+        bool may_be_new = responses->has_paused && (!response->has_aeth || ibw_psn_gap(response->msn, responses->msn) < 0);
+        if (steps_back && !flow->partner && !may_be_new)
             ibw_report(analyzer, flow, (ibw_incident){0, response->psn, IBW_RESPONSE_LOST_SOMEWHERE, response->at.ns, 0, true,
                                                       {responses->latest_data.frame, response->at.frame}}, 1);
         if (steps_back && hole && read && !response->starts)
@@ -116,7 +117,8 @@ static void follow_data(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighti
     if (ahead < 0 && ahead > -IBW_FARTHEST_JUMP) {
         take_repeated_data(analyzer, flow, response);
     } else {
-        ibw_hole hole = {responses->data_high, response->psn, responses->latest_data.frame, response->at, false, false};
+        ibw_hole hole = {.from = responses->data_high, .to = response->psn, .frame_before = responses->latest_data.frame,
+                         .after = response->at, .follows_pause = responses->has_paused && !flow->partner};
         if (responses->is_in_read && response->starts)
             hole.to = ibw_psn_after(hole.from, 1);
         else if (!responses->is_in_read)
@@ -167,6 +169,7 @@ void ibw_on_response(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
         flow->partner->requests.back.waited_ns >= IBW_SHORTEST_TIMEOUT_NS && response->has_aeth &&
         ibw_psn_gap(response->msn, responses->msn) < 0 && is_acknowledgement)
         ibw_judge_step_back(analyzer, flow->partner, true);
+    responses->has_paused |= responses->has_begun && llabs(response->at.ns - responses->latest.ns) >= IBW_PAUSE_NS;
     if (IBW_UNLIKELY(is_of_new_connection(flow, response))) {
         uint8_t transport = flow->report.transport;
         if (flow->partner && !flow->partner->requests.is_suspect) {
@@ -198,4 +201,5 @@ void ibw_on_response(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
     else
         take_lone_nak(analyzer, flow, response);
     responses->latest = response->at;
+    responses->has_paused &= !response->has_aeth;
 }
