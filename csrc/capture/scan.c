@@ -113,6 +113,7 @@ IBW_INLINE int found(ibw_frame *frame, const record *r, uint32_t before, uint32_
     frame->record_len = r->len;
     frame->erf_before = 0;
     frame->link = (uint8_t)link_of_type(link_type);
+    frame->cargo = IBW_CARGO_NONE;
     frame->dropped = false;
     if ((link_type & 0xFFFF) == IBW_TYPE_ERF)
         unwrap_erf(frame, port_is_interface);

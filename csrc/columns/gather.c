@@ -83,7 +83,7 @@ static void fill(group *g, ibw_column column)
             ibw_store128(to + 16 * i, value_or_zero(&g->views[i], column.id, absent + i));
         return;
     }
-    if (column.id < IBW_FIELD_COUNT) {
+    if (column.id < IBW_FIELD_COUNT && !ibw_fields[column.id].is_little) {
         read_field(g, &ibw_fields[column.id], values, absent);
     } else if (column.id == IBW_ICRC_OK) {
         read_icrc_verdicts(g, values, absent);

@@ -9,6 +9,7 @@ typedef struct {
     const ibw_mutator *mutator;
     ibw_case *result;
     uint64_t random;
+    uint8_t cargo; /* Of the original. */
     ibw_draft draft;
     ibw_layout layout; /* Of the result's bytes, once the draft is laid down. */
 } ibw_job;

@@ -1,6 +1,6 @@
 /* Choosing a case's mutations, and sealing what they leave. */
 #include "fuzz/mutation.h"
-#include "wire/mad.h"
+#include "wire/cargo.h"
 
 #define MOST_ATTEMPTS 200
 
@@ -28,6 +28,11 @@ static void plan(ibw_job *job, uint8_t times[IBW_MUTATION_COUNT])
     }
 }
 
+static void walk(const ibw_job *job, const uint8_t *bytes, uint32_t len, ibw_layout *layout)
+{
+    ibw_walk(bytes, len, len, job->mutator->link | job->cargo << IBW_CARGO_SHIFT, layout);
+}
+
 /* A change can make a receiver look for headers elsewhere than we put them. The kept fields and the
    CRCs must be right where it looks. */
 static void seal(ibw_job *job, const uint8_t *original, const ibw_layout *was)
@@ -37,7 +42,7 @@ static void seal(ibw_job *job, const uint8_t *original, const ibw_layout *was)
     ibw_layout *layout = &job->layout;
     ibw_seal_checksums(layout, pins, NULL, bytes);
     ibw_layout seen;
-    ibw_walk(bytes, job->result->len, job->result->len, mutator->link, &seen);
+    walk(job, bytes, job->result->len, &seen);
     bool is_stale = seen.icrc_at != layout->icrc_at || seen.vcrc_at != layout->vcrc_at || seen.icrc_form != layout->icrc_form ||
                     (seen.icrc_form && seen.bth_at != layout->bth_at);
     for (uint32_t i = 0; i < mutator->kept_count; i++) {
@@ -112,6 +117,7 @@ static bool attempt(ibw_job *job, const uint8_t *original, uint32_t len, const i
     if (!job->draft.stack.count || !(result->len = ibw_lay_down(&job->draft, result->bytes, &job->layout)))
         return false;
     ibw_walk_mad(result->bytes, &job->layout);
+    ibw_walk_cargo(result->bytes, &job->layout, job->cargo);
     for (unsigned tries = 0; times[IBW_MUTATE_FIELD] && tries < 8; tries++)
         times[IBW_MUTATE_FIELD] -= ibw_mutate_field(job);
     seal(job, original, was);
@@ -131,7 +137,7 @@ static bool judge(const ibw_mutator *mutator, ibw_case *result)
 static bool mutate(ibw_job *job, const uint8_t *original, uint32_t len)
 {
     ibw_layout was;
-    ibw_walk(original, len, len, job->mutator->link, &was);
+    walk(job, original, len, &was);
     for (unsigned left = MOST_ATTEMPTS; left && ibw_open_draft(&job->draft, original, len, job->mutator->link); left--)
         if (attempt(job, original, len, &was))
             return judge(job->mutator, job->result);
@@ -144,6 +150,7 @@ static void begin(ibw_job *job, const ibw_mutator *mutator, uint64_t random, uin
     job->mutator = mutator;
     job->result = result;
     job->random = random;
+    job->cargo = IBW_CARGO_NONE;
     result->sample = sample;
     result->len = result->change_count = 0;
 }
@@ -156,6 +163,7 @@ bool ibw_make_case(const ibw_mutator *mutator, uint64_t seed, uint64_t number, i
     uint32_t first = ibw_below(&job, mutator->sample_count);
     for (uint64_t tried = 0; tried < mutator->sample_count; tried++) {
         result->sample = (uint32_t)((first + tried) % mutator->sample_count);
+        job.cargo = mutator->samples[result->sample].cargo;
         if (mutate(&job, mutator->samples[result->sample].bytes, mutator->samples[result->sample].len))
             return true;
     }

@@ -29,6 +29,7 @@ enum ibw_mutation {
 typedef struct {
     const uint8_t *bytes;
     uint32_t len;
+    uint8_t cargo;
 } ibw_sample;
 
 typedef struct {

@@ -30,8 +30,8 @@ static bool locate_in_ip(const ibw_layout *layout, unsigned id, ibw_place *place
 static bool locate_crc(const ibw_layout *layout, enum ibw_crc_kind crc, ibw_place *place)
 {
     static const ibw_field fields[] = {
-        [IBW_ICRC] = {"value", IBW_BTH, 0, 4, 0, 32, IBW_STYLE_HEX, IBW_PIN_TRAILING_CRC},
-        [IBW_VCRC] = {"value", IBW_LRH, 0, 2, 0, 16, IBW_STYLE_HEX, IBW_PIN_TRAILING_CRC},
+        [IBW_ICRC] = {"value", IBW_BTH, 0, 4, 0, 32, IBW_STYLE_HEX, IBW_PIN_TRAILING_CRC, false},
+        [IBW_VCRC] = {"value", IBW_LRH, 0, 2, 0, 16, IBW_STYLE_HEX, IBW_PIN_TRAILING_CRC, false},
     };
     unsigned index = 0;
     uint32_t at = ibw_crc_at(layout, crc);

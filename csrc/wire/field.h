@@ -15,10 +15,11 @@ typedef struct {
 typedef struct {
     const char *name;
     uint8_t kind;
-    uint8_t word_at, word_size; /* The big-endian word that holds the field. */
+    uint8_t word_at, word_size; /* The word that holds the field. */
     uint8_t shift, width;
     uint8_t style;
     uint8_t pin; /* Non-zero if the field can be automatic. */
+    bool is_little; /* Its word is little-endian, and has at most 8 bytes. */
 } ibw_field;
 
 typedef struct {
@@ -38,6 +39,14 @@ typedef struct {
     uint8_t before, after, match_count;
     ibw_match matches[IBW_MOST_MATCHES];
 } ibw_succession;
+
+/* The same for cargo, with a bit for each that has the row, and bounds on the payload's length. A `before` of
+   IBW_KIND_COUNT is the start of the payload. */
+typedef struct {
+    uint32_t cargoes, shortest, longest;
+    uint8_t before, after, match_count;
+    ibw_match matches[IBW_MOST_MATCHES];
+} ibw_step;
 
 /* What a crafted MAD of a class gets. */
 typedef struct {
@@ -70,12 +79,18 @@ IBW_INLINE uint64_t ibw_load_word(const uint8_t *word, uint8_t size)
                        : ibw_load64(word, IBW_BIG);
 }
 
+/* Turns a word as loaded into the field's byte order, or back. */
+IBW_INLINE uint64_t ibw_in_order(uint64_t word, const ibw_field *field)
+{
+    return IBW_UNLIKELY(field->is_little) ? __builtin_bswap64(word) >> (64 - 8 * field->word_size) : word;
+}
+
 IBW_INLINE ibw_u128 ibw_field_read(const uint8_t *header, const ibw_field *field)
 {
     const uint8_t *word = header + field->word_at;
     if (field->word_size == 16)
         return ibw_load128(word);
-    return ibw_load_word(word, field->word_size) >> field->shift & ibw_field_max(field);
+    return ibw_in_order(ibw_load_word(word, field->word_size), field) >> field->shift & ibw_field_max(field);
 }
 
 /* Bits beyond the field's width are dropped. */
@@ -87,7 +102,8 @@ IBW_INLINE void ibw_field_write(uint8_t *header, const ibw_field *field, ibw_u12
         return;
     }
     uint64_t mask = ibw_field_max(field) << field->shift;
-    uint64_t merged = (ibw_load_word(word, field->word_size) & ~mask) | ((uint64_t)value << field->shift & mask);
+    uint64_t others = ibw_in_order(ibw_load_word(word, field->word_size), field) & ~mask;
+    uint64_t merged = ibw_in_order(others | ((uint64_t)value << field->shift & mask), field);
     if (field->word_size == 4)
         ibw_store32(word, (uint32_t)merged, IBW_BIG);
     else if (field->word_size == 1)

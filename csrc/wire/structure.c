@@ -1,6 +1,6 @@
 /* The fields that follow from a packet's shape. One pass computes them; it either writes them or
    compares them, so that sealing and auditing cannot drift apart. */
-#include "wire/mad.h"
+#include "wire/cargo.h"
 #include "wire/seal.h"
 #include "wire/selectors.h"
 
@@ -180,6 +180,23 @@ static void derive_rdma_cm(pass *p)
     derive(p, IBW_RDMA_CM_IP_VERSION, both >> 24 && !(both >> 32) ? 4 : 6);
 }
 
+/* Makes the headers before one of a cargo lead to it. A REQ gets the service ID that readers know the cargo by. */
+static void derive_cargo(pass *p)
+{
+    const uint8_t *innermost = p->layout->innermost;
+    const ibw_step *row = ibw_step_to(p->index, p->bytes, p->layout);
+    for (unsigned i = 0; row && i < row->match_count; i++) {
+        const ibw_match *match = &row->matches[i];
+        if (ibw_fields[match->field].pin && !ibw_match_holds(match, p->bytes, p->layout))
+            derive_in(p, innermost[ibw_fields[match->field].kind] - 1u, match->field, match->value);
+    }
+    unsigned kind = kind_at(p, p->index);
+    if (kind == IBW_IPOIB)
+        derive_selector(p, IBW_IPOIB_TYPE, ibw_ethertypes);
+    if (innermost[IBW_CM_REQ] && (kind == IBW_NVME_CM_REQ || kind == IBW_IPOIB_CM))
+        derive_in(p, innermost[IBW_CM_REQ] - 1u, IBW_CM_REQ_SERVICE_ID, kind == IBW_IPOIB_CM ? IBW_IPOIB_SERVICE : IBW_NVME_SERVICE);
+}
+
 static void derive_header(pass *p)
 {
     const ibw_stack *stack = &p->layout->stack;
@@ -245,6 +262,8 @@ static void derive_header(pass *p)
         derive_rdma_cm(p);
         break;
     default:
+        if (kind >= IBW_FIRST_CARGO)
+            derive_cargo(p);
         break;
     }
 }

@@ -1,6 +1,6 @@
 #include "wire/summary.h"
 
-#include "wire/mad.h"
+#include "wire/cargo.h"
 #include "wire/problems.h"
 
 #define PLAIN "\033[0m"
@@ -164,7 +164,7 @@ static void put_mad(const line *l, unsigned first)
     const ibw_stack *stack = &l->view->layout.stack;
     bool is_cm = first + 1 < stack->count && stack->kind[first + 1] >= IBW_CM_REQ && stack->kind[first + 1] <= IBW_CM_SIDR_REP;
     for (unsigned index = first + is_cm; index < stack->count; index++)
-        if (stack->kind[index] != IBW_RDMA_CM)
+        if (stack->kind[index] != IBW_RDMA_CM && stack->kind[index] < IBW_FIRST_CARGO)
             put_brief(l, stack->kind[index], l->view->bytes + stack->at[index]);
 }
 
@@ -204,6 +204,7 @@ static void put_transport(const line *l, const uint8_t *bth)
     if (ibw_get(bth, IBW_BTH_BECN))
         put_painted(l, WARNING, " BECN");
     put_mad(l, outer_count);
+    ibw_put_cargo(l->text, l->view->bytes, layout);
 }
 
 static void put_pause(const line *l, const uint8_t *pfc)

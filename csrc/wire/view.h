@@ -2,6 +2,7 @@
 #ifndef IBW_VIEW_H
 #define IBW_VIEW_H
 
+#include "wire/cargo.h"
 #include "wire/sums.h"
 #include "wire/walk.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     uint32_t interface;
     uint32_t record_before, record_len; /* The file's record starts this far before `bytes`. */
     uint16_t erf_before;                /* And its ERF header this far, if it has one. */
-    uint8_t link;
+    uint8_t link, cargo;
     bool dropped;
 } ibw_frame;
 
@@ -40,14 +41,14 @@ IBW_INLINE void ibw_open_view(ibw_view *view, const ibw_frame *frame)
     view->frame = frame;
     view->bytes = frame->bytes;
     view->known = 0;
-    ibw_walk(frame->bytes, frame->cap_len, frame->wire_len, frame->link, &view->layout);
+    ibw_walk(frame->bytes, frame->cap_len, frame->wire_len, frame->link | frame->cargo << IBW_CARGO_SHIFT, &view->layout);
 }
 
 /* A frame for bytes that came from no capture. Nothing writes through it. */
 IBW_INLINE ibw_frame ibw_loose_frame(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link)
 {
     return (ibw_frame){.bytes = (uint8_t *)(uintptr_t)bytes, .time_ns = IBW_NO_TIME, .cap_len = cap_len,
-                       .wire_len = wire_len, .link = (uint8_t)link};
+                       .wire_len = wire_len, .link = (uint8_t)link, .cargo = (uint8_t)(link >> IBW_CARGO_SHIFT)};
 }
 
 /* The innermost header of a kind, or NULL. */

@@ -1,6 +1,6 @@
 #include "wire/walk.h"
 
-#include "wire/mad.h"
+#include "wire/cargo.h"
 #include "wire/selectors.h"
 #include "wire/walker.h"
 
@@ -391,11 +391,13 @@ void ibw_walk_any(const uint8_t *restrict bytes, uint32_t cap_len, uint32_t wire
     w.extent.room = wire_len < cap_len ? cap_len : IBW_MIN(wire_len, IBW_MAX_PACKET_BYTES);
     set_limit(&w, w.extent.room);
 
-    unsigned kind = first_kind(&w, link);
+    unsigned kind = first_kind(&w, link & ((1 << IBW_CARGO_SHIFT) - 1));
     while (kind != IBW_BTH && kind != IBW_NO_KIND)
         kind = step(&w, kind);
     if (kind == IBW_BTH)
         walk_transport(&w);
     else
         finish_opaque(&w);
+    if (IBW_UNLIKELY(link >> IBW_CARGO_SHIFT))
+        ibw_walk_cargo(bytes, layout, (unsigned)link >> IBW_CARGO_SHIFT);
 }

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import get_args
 
 from ibwire._codegen.placement import FIELD_NAMED, FIELDS, FIELDS_OF, KINDS, NOTICE
-from ibwire.spec import HEADERS, OPCODES, PAYLOAD_HEADERS, SUCCESSIONS, HeaderSpec, OpcodeSpec
+from ibwire.spec import CARGO_HEADERS, HEADERS, OPCODES, PAYLOAD_HEADERS, STEPS, SUCCESSIONS, HeaderSpec, OpcodeSpec
+from ibwire.spec.cargo import Cargo, Step
 from ibwire.spec.infiniband import EXTENSION_HEADERS
-from ibwire.spec.management import CLASSES, MAD, MAD_SIZE, Succession
+from ibwire.spec.management import CLASSES, MAD, MAD_SIZE, Match, Succession
 from ibwire.spec.model import Style
 from ibwire.spec.syndromes import CREDITS, NAK_CODES, RNR_TIMERS_US, SYNDROME_KINDS
 
@@ -15,6 +16,10 @@ _INITIALS = ("CM", "EEC", "GID", "ID", "LID", "MTU", "QP", "RDC", "RNR", "SA", "
 
 def _kind(spec: HeaderSpec) -> str:
     return f"IBW_{spec.name.upper()}"
+
+
+def _cargo(name: str) -> str:
+    return f"IBW_CARGO_{name.upper().replace('-', '_')}"
 
 
 def _block(opening: str, rows: Iterable[object]) -> str:
@@ -33,11 +38,13 @@ def spec_header() -> str:
         _block("enum ibw_kind", [*map(_kind, HEADERS.values()), "IBW_KIND_COUNT"]),
         _block("enum ibw_style", (f"IBW_STYLE_{style.upper()}" for style in get_args(Style))),
         f"#define IBW_FIRST_IN_PAYLOAD {KINDS[MAD.name]}\n#define IBW_MAD_SIZE {MAD_SIZE}\n",
+        _block("enum ibw_cargo", map(_cargo, ("none", *get_args(Cargo), "count"))),
+        f"#define IBW_FIRST_CARGO {KINDS[next(iter(CARGO_HEADERS))]}\n",
         "/* cffi end */",
         f"#define IBW_FIRST_EXTENSION {_kind(EXTENSION_HEADERS[0])}\n"
         f"#define IBW_LAST_EXTENSION {_kind(EXTENSION_HEADERS[-1])}\n"
         f"#define IBW_LONGEST_CHAIN {longest_chain}\n"
-        f"#define IBW_MOST_MATCHES {max(len(row.matches) for row in SUCCESSIONS)}\n",
+        f"#define IBW_MOST_MATCHES {max(len(row.matches) for row in (*SUCCESSIONS, *STEPS))}\n",
         _block("enum ibw_field_id", [*(f"IBW_{field.constant}" for field in FIELDS), "IBW_FIELD_COUNT"]),
         _block("enum ibw_opcode_value", (f"IBW_OP_{op.name} = 0x{op.value:02x}" for op in OPCODES.values())),
         _block("enum ibw_syndrome_kind", (f"IBW_SYNDROME_{n} = {v}" for v, n in SYNDROME_KINDS.items())),
@@ -54,9 +61,19 @@ def _opcode_row(opcode: OpcodeSpec) -> str:
     )
 
 
+def _matches(matches: tuple[Match, ...]) -> str:
+    rows = ", ".join(f"{{IBW_{FIELD_NAMED[m.field].constant}, 0x{m.value:x}, 0x{m.mask:x}}}" for m in matches)
+    return f"{len(matches)}, {{{rows or '{0}'}}}"
+
+
 def _succession_row(row: Succession) -> str:
-    matches = ", ".join(f"{{IBW_{FIELD_NAMED[m.field].constant}, 0x{m.value:x}, 0x{m.mask:x}}}" for m in row.matches)
-    return f"{{{_kind(row.before)}, {_kind(row.after)}, {len(row.matches)}, {{{matches or '{0}'}}}}}"
+    return f"{{{_kind(row.before)}, {_kind(row.after)}, {_matches(row.matches)}}}"
+
+
+def _step_row(row: Step) -> str:
+    cargoes = " | ".join(f"1 << {_cargo(name)}" for name in row.cargoes)
+    before = _kind(row.before) if row.before else "IBW_KIND_COUNT"
+    return f"{{{cargoes}, {row.shortest}, 0x{row.longest:x}, {before}, {_kind(row.after)}, {_matches(row.matches)}}}"
 
 
 def _in_words(name: str) -> str:
@@ -88,10 +105,10 @@ def tables_header() -> str:
     field_rows = []
     for field in FIELDS:
         at, size = field.window()
-        shift = 8 * (at + size) - field.end
+        shift = field.shift_within(at, at + size)
         field_rows.append(
             f'{{"{field.name}", {_kind(field.header)}, {at}, {size}, {shift}, {field.bits.width}, '
-            f"IBW_STYLE_{field.bits.style.upper()}, 0x{field.pin:02x}}}"
+            f"IBW_STYLE_{field.bits.style.upper()}, 0x{field.pin:02x}, {int(field.is_little)}}}"
         )
     header_rows = (
         f'{{"{spec.name}", "{spec.title or spec.class_name}", {spec.size}, IBW_{FIELDS_OF[spec.name][0].constant}, '
@@ -112,4 +129,5 @@ def tables_header() -> str:
         _block(f"static const uint16_t ibw_credits[{len(CREDITS)}] =", CREDITS),
         _block("static const uint32_t ibw_rnr_timers_us[32] =", RNR_TIMERS_US),
         *_management_tables(),
+        _block("static const ibw_step ibw_steps[] =", map(_step_row, STEPS)),
     )

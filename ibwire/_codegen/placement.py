@@ -21,12 +21,20 @@ class PlacedField:
     header: HeaderSpec
     name: str
     bits: Bits
-    start: int  # Bits from the start of the header.
+    start: int  # Bits before it in the header.
     pin: int
 
     @property
     def end(self) -> int:
         return self.start + self.bits.width
+
+    @property
+    def is_little(self) -> bool:
+        return self.header.byte_order == "little"
+
+    def shift_within(self, first: int, end: int) -> int:
+        """The bits below the field, in the number that these bytes of its header make."""
+        return self.start - 8 * first if self.is_little else 8 * end - self.end
 
     @property
     def constant(self) -> str:

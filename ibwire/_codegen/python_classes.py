@@ -36,7 +36,12 @@ _number = int.from_bytes
 
 
 def _shift(field: PlacedField) -> int:
-    return 8 * field.header.size - field.end
+    return field.shift_within(0, field.header.size)
+
+
+def _order(spec: HeaderSpec) -> str:
+    """As a further argument of int.to_bytes and int.from_bytes."""
+    return ', "little"' if spec.byte_order == "little" else ""
 
 
 def _write_type(field: PlacedField) -> str:
@@ -107,7 +112,7 @@ def _constructor(spec: HeaderSpec) -> list[str]:
         # Written out in each class, since a call would cost as much again.
         "self._stack = stack = _new(Stack)",
         "self._at = 0",
-        f"stack._head = bits.to_bytes({spec.size})",
+        f"stack._head = bits.to_bytes({spec.size}{_order(spec)})",
         "stack._shape = self._SHAPE",
         "stack._pins = ONE_BYTE[pins]",
         'stack._payload = b""',
@@ -123,10 +128,11 @@ def _extraction(field: PlacedField) -> str:
     source = f"(self._stack._wire or self._sealed_for(_{field.constant}))" if field.pin else "self._stack._head"
     first, last = field.start // 8, (field.end + 7) // 8
     start = f"at + {first}" if first else "at"
-    value = f"{source}[{start}]" if last - first == 1 else f"_number({source}[{start} : at + {last}])"
-    if 8 * last > field.end:
-        value += f" >> {8 * last - field.end}"
-    if field.start % 8:
+    number = f"_number({source}[{start} : at + {last}]{_order(field.header)})"
+    value = f"{source}[{start}]" if last - first == 1 else number
+    if shift := field.shift_within(first, last):
+        value += f" >> {shift}"
+    if shift + field.bits.width < 8 * (last - first):
         value += f" & 0x{(1 << field.bits.width) - 1:X}"
     return _READERS.get(field.bits.style, "{}").format(value)
 
@@ -158,7 +164,7 @@ def _bytes_properties(spec: HeaderSpec) -> list[str]:
         writing = f'self._assign_octets("{name}", {at}, {size}, value)'
         lines += _bytes_property(name, spec.members[name].docs, reading, writing)
     if spec.rest:
-        doc = "All that follows this header in the MAD"
+        doc = "All that follows this header in the payload"
         lines += _bytes_property(spec.rest, doc, "self._rest()", "self._replace_rest(value)")
     return lines
 
@@ -173,6 +179,7 @@ def _header_class(spec: HeaderSpec) -> str:
         f'_NAME = "{spec.name}"',
         f"_KIND = {KINDS[spec.name]}",
         f"_SIZE = {spec.size}",
+        *(['_BYTE_ORDER = "little"'] if spec.byte_order == "little" else []),
         "_SHAPE = Shape.single(_KIND, _SIZE)",
         "_FIELDS = (",
         *(f"    _{field.constant}," for field in fields),

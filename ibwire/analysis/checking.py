@@ -59,7 +59,7 @@ class Checker:
 
     def of_capture(self, reader: Reader, selection: Filter) -> Iterator[Violation]:
         with reader:
-            for batch in reader.batches():
+            for batch in reader.batches(selection.fields):
                 done = 0
                 while done < batch.length:
                     frames = batch.frames + done

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ibwire._errors import CaptureError
 from ibwire._kernel import ffi, lib
 from ibwire.capture.reader import BATCH_FRAMES, Reader
+from ibwire.capture.recognising import Payload
 from ibwire.capture.source import Source
 from ibwire.capture.target import Target
 from ibwire.capture.writer import Format, open_writer
@@ -20,15 +21,20 @@ _ENTRY = struct.Struct(f"=Qq6I{ffi.sizeof('ibw_stack')}s")  # An ibw_entry.
 _NATIVE_LINKS = {lib.IBW_LINK_INFINIBAND, lib.IBW_LINK_FLOW_CONTROL}
 
 
-def read(source: Source, *, where: str | None = None, link: LinkName | None = None) -> Iterator[Packet]:
+def read(
+    source: Source, *, where: str | None = None, link: LinkName | None = None, payload: Payload = None
+) -> Iterator[Packet]:
     """Yields every frame of a capture, RDMA or not, or those that match `where`.
 
     `source` is a path, "-" for standard input, or a binary file. Its content says what it is: pcap,
     pcapng, ERF or hex text, perhaps in gzip or zstd. `link` says what packets in hex text start with,
     where that cannot be told. A damaged capture yields its whole packets, then raises CaptureError.
+
+    `payload` says what SENDs hold where the capture does not: "ipoib", "nvme", "nvme-admin" or "srp",
+    perhaps limited as in "nvme:qp=0x11,0x12" or "nvme:port=4421"; or a list of such.
     """
     selection = Filter(where)
-    return packets_of(Reader(source, link), selection)
+    return packets_of(Reader(source, link, payload), selection)
 
 
 def packets_of(reader: Reader, selection: Filter) -> Iterator[Packet]:

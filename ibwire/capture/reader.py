@@ -1,6 +1,6 @@
 """A capture as a stream of batches of frames, in constant memory."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from typing import Any, NamedTuple, NoReturn, Self
 
@@ -8,8 +8,10 @@ from ibwire._errors import CaptureError
 from ibwire._kernel import ffi, lib
 from ibwire.capture import containers
 from ibwire.capture.containers import Interface, Malformed
+from ibwire.capture.recognising import Payload, Recogniser
 from ibwire.capture.source import Input, Source, Stream
 from ibwire.wire.decode import link_number
+from ibwire.wire.field import Field
 
 MAX_INTERFACES = 65536
 
@@ -45,11 +47,12 @@ def _allocate(size: int) -> tuple[memoryview, Any]:
 
 
 class Reader:
-    """Opens a capture, recognising it by content. `link` says what packets in hex text start with."""
+    """Opens a capture, recognising it by content. `link` and `payload` are those of `ibwire.read`."""
 
-    def __init__(self, source: Source, link: str | None = None) -> None:
+    def __init__(self, source: Source, link: str | None = None, payload: Payload = None) -> None:
         if link is not None:
             link_number(link)
+        self.recogniser = Recogniser(payload)
         self._cleanup = ExitStack()
         self._scanner = ffi.new("ibw_scanner *")
         self._frames = ffi.new("ibw_frame[]", BATCH_FRAMES)
@@ -104,9 +107,13 @@ class Reader:
     def frames_seen(self) -> int:
         return int(self._scanner.frames_seen)
 
-    def batches(self) -> Iterator[Batch]:
-        """Yields every whole frame before it raises for what is wrong with the next."""
+    def batches(self, only: Iterable[Field] | None = None) -> Iterator[Batch]:
+        """Yields every whole frame before it raises for what is wrong with the next.
+
+        A caller that reads `only` some fields is spared the recognising of cargo, unless one of them is a cargo's.
+        """
         scanner, frames = self._scanner, self._frames
+        recognises = only is None or any(map(Recogniser.is_needed_for, only))
         if self._file_header:
             yield Batch(frames, 0, memoryview(self._file_header), self._file_header, True)
         self._offset = len(self._file_header)
@@ -115,6 +122,8 @@ class Reader:
         while True:
             status = lib.ibw_scan(scanner, base + start, end - start, frames, BATCH_FRAMES)
             if consumed := scanner.consumed:
+                if recognises:
+                    self.recogniser.mark(frames, scanner.count)
                 yield Batch(frames, scanner.count, block[start : start + consumed], base + start)
                 start += consumed
                 self._offset += consumed

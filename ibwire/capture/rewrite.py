@@ -37,7 +37,7 @@ def rewrite(reader: Reader, target: Target, format: Format | None, selection: Fi
     )
     written = 0
     with open_writer(target, format) as writer:
-        for batch in reader.batches():
+        for batch in reader.batches([*selection.fields, *(edit.field for edit in edits)]):
             written += lib.ibw_edit_frames(batch.frames, batch.length, selection.c_filter, c_edits, len(c_edits))
             if can_copy:
                 _copy(batch, reader, writer)

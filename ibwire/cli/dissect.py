@@ -6,7 +6,7 @@ from typing import IO, TYPE_CHECKING, Literal
 
 import click
 
-from ibwire.cli.options import is_terminal, link_option, wants_colour, warn, where_option
+from ibwire.cli.options import is_terminal, link_option, payload_option, wants_colour, warn, where_option
 
 if TYPE_CHECKING:
     from ibwire.capture.reader import Reader
@@ -34,6 +34,7 @@ _DEFAULT_FIELDS = (
 )
 @click.option("-o", "--output", metavar="OUT", default="-", help="Write to this file, not to standard output.")
 @link_option
+@payload_option
 def dissect(
     file: str,
     verbose: bool,
@@ -43,6 +44,7 @@ def dissect(
     format: Format | None,
     output: str,
     link: str | None,
+    payload: tuple[str, ...],
 ) -> None:
     """List the InfiniBand and RoCE packets of a capture, with their CRCs checked.
 
@@ -70,7 +72,7 @@ def dissect(
     selection = Filter(where, rdma_only=not all_frames)
     colour = output == "-" and wants_colour(to_terminal)
 
-    with Reader(file, link) as reader, open_output(output) as out, progress_of(reader, output):
+    with Reader(file, link, payload) as reader, open_output(output) as out, progress_of(reader, output):
         if format == "parquet":
             # Arrow's own allocator holds on to freed row groups, which costs about 35 MB.
             os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

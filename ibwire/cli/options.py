@@ -23,6 +23,12 @@ link_option = click.option(
     type=click.Choice(["infiniband", "ethernet", "ip", "flow-control", "sll", "sll2"], case_sensitive=False),
     help="What the packets in hex text start with, where that cannot be told.",
 )
+payload_option = click.option(
+    "--payload",
+    metavar="KIND[:qp=N,N|:port=N]",
+    multiple=True,
+    help="What SENDs hold, where the capture does not say: ipoib, nvme, nvme-admin or srp. Can be repeated.",
+)
 mtu_option = click.option(
     "--mtu",
     type=click.Choice([256, 512, 1024, 2048, 4096]),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from ibwire._errors import Error
-from ibwire.cli.options import is_terminal, link_option, warn, where_option
+from ibwire.cli.options import is_terminal, link_option, payload_option, warn, where_option
 
 if TYPE_CHECKING:
     from ibwire.capture.rewrite import Edit
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     help="By default, what the name of OUT suggests, or else the format of IN.",
 )
 @link_option
+@payload_option
 def rewrite(
     source: str,
     target: str,
@@ -38,6 +39,7 @@ def rewrite(
     maps: tuple[str, ...],
     format: Literal["pcap", "pcapng"] | None,
     link: str | None,
+    payload: tuple[str, ...],
 ) -> None:
     """Copy a capture, keeping the frames that match and editing its InfiniBand and RoCE packets.
 
@@ -60,7 +62,7 @@ def rewrite(
     edits = [edit for request in requests.values() for edit in request]
     _refuse_contradictions(edits)
 
-    with Reader(source, link) as reader, progress_of(reader, target):
+    with Reader(source, link, payload) as reader, progress_of(reader, target):
         outcome = rewrite.rewrite(reader, target, format, selection, edits)
     if reader.frames_seen and not outcome.frames_written:
         warn(f"no frame matches the filter (the capture has {reader.frames_seen}), so the output has none")

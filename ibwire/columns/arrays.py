@@ -8,6 +8,7 @@ import numpy as np
 from ibwire._errors import Error
 from ibwire._kernel import ffi, lib
 from ibwire.capture.reader import Reader
+from ibwire.capture.recognising import Payload
 from ibwire.capture.source import Source
 from ibwire.query.fields import find_all
 from ibwire.query.filter import Filter
@@ -80,7 +81,7 @@ def chunks_of(reader: Reader, fields: dict[str, Field], selection: Filter, rows:
     with reader:
         table = _Table(fields, rows)
         try:
-            for batch in reader.batches():
+            for batch in reader.batches([*selection.fields, *fields.values()]):
                 done = 0
                 while done < batch.length:
                     done += table.append(batch.frames + done, batch.length - done, selection)
@@ -99,14 +100,19 @@ def chunks_of(reader: Reader, fields: dict[str, Field], selection: Filter, rows:
 
 
 def read_columns(
-    source: Source, fields: Iterable[str] | str, *, where: str | None = None, link: LinkName | None = None
+    source: Source,
+    fields: Iterable[str] | str,
+    *,
+    where: str | None = None,
+    link: LinkName | None = None,
+    payload: Payload = None,
 ) -> Columns:
     """Reads fields of every frame, or of those that match `where`, into numpy arrays by field name.
 
     Each array is masked where a frame lacks the field. The other arguments are those of `read`.
     """
     named, selection = find_all(fields), Filter(where)
-    [columns] = chunks_of(Reader(source, link), named, selection, None)
+    [columns] = chunks_of(Reader(source, link, payload), named, selection, None)
     return columns
 
 
@@ -116,10 +122,11 @@ def iter_columns(
     *,
     where: str | None = None,
     link: LinkName | None = None,
+    payload: Payload = None,
     rows: int = 1_000_000,
 ) -> Iterator[Columns]:
     """Like `read_columns`, but yields `rows` rows at a time, and the remainder last."""
     if not isinstance(rows, int | np.integer) or rows < 1:
         raise Error(f"rows must be a whole number from 1 up, not {rows!r}")
     named, selection = find_all(fields), Filter(where)
-    return chunks_of(Reader(source, link), named, selection, int(rows))
+    return chunks_of(Reader(source, link, payload), named, selection, int(rows))

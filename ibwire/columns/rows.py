@@ -23,7 +23,7 @@ def _c_style(field: Field) -> int:
 def write_summaries(reader: Reader, selection: Filter, out: IO[bytes], colour: bool) -> int:
     """One line for each packet. Returns the number of lines."""
     dialect = lib.IBW_SUMMARY_IN_COLOUR if colour else lib.IBW_SUMMARY
-    return _print(reader, selection, out, dialect, ffi.new("ibw_cell[]", 0))
+    return _print(reader, selection, out, dialect, ffi.new("ibw_cell[]", 0), None)
 
 
 def write_rows(reader: Reader, selection: Filter, out: IO[bytes], fields: Sequence[Field], dialect: Dialect) -> int:
@@ -35,14 +35,16 @@ def write_rows(reader: Reader, selection: Filter, out: IO[bytes], fields: Sequen
         prefixes = ["", *[separator] * (len(fields) - 1)]
         out.write(f"{separator.join(field.name for field in fields)}\n".encode())
     cells = [(f.number, _c_style(f), len(prefix), prefix.encode()) for f, prefix in zip(fields, prefixes, strict=True)]
-    return _print(reader, selection, out, c_dialect, ffi.new("ibw_cell[]", cells))
+    return _print(reader, selection, out, c_dialect, ffi.new("ibw_cell[]", cells), [*selection.fields, *fields])
 
 
-def _print(reader: Reader, selection: Filter, out: IO[bytes], dialect: int, cells: Any) -> int:
+def _print(
+    reader: Reader, selection: Filter, out: IO[bytes], dialect: int, cells: Any, only: list[Field] | None
+) -> int:
     printer = ffi.new("ibw_printer *", (dialect, cells, len(cells), lib.IBW_NO_TIME))
     chars = ffi.new("char[]", _BUFFER_BYTES + 2 * ffi.sizeof(cells))  # Room for the longest line.
     text = ffi.new("ibw_text *", (chars, 0, len(chars)))
-    for batch in reader.batches():
+    for batch in reader.batches(only):
         done = 0
         while done < batch.length:
             done += lib.ibw_print(batch.frames + done, batch.length - done, selection.c_filter, printer, text)

@@ -10,6 +10,7 @@ from ibwire.wire.decode import decode
 from ibwire.wire.field import named_opcode
 from ibwire.wire.generated.headers import BTH, HEADER_CLASSES
 from ibwire.wire.packet import Packet
+from ibwire.wire.shape import CARGO_NAMES
 from ibwire.wire.stack import FIELD_BY_NUMBER
 
 Expected = Literal["accept", "reject", "either"]
@@ -23,7 +24,7 @@ _CRC_NAMES = {lib.IBW_BTH: "ICRC", lib.IBW_LRH: "VCRC", lib.IBW_IPV4: "IPv4 chec
 class Case:
     """A Mutator makes these. `str(case)` says what was changed, and what a receiver should do."""
 
-    __slots__ = ("_broken", "_changes", "_is_whole", "_opcode", "_original", "data", "link", "number")
+    __slots__ = ("_broken", "_cargo", "_changes", "_is_whole", "_opcode", "_original", "data", "link", "number")
 
     number: int | None  # `mutator.case(number)` makes it again. None if it was not made by number.
     data: bytes
@@ -31,6 +32,7 @@ class Case:
     _original: bytes
     _changes: "bytes | Case"  # The kernel's records, or the valid case in which a rule was broken.
     _broken: int
+    _cargo: int
     _opcode: int
     _is_whole: bool
 
@@ -39,12 +41,12 @@ class Case:
 
     @property
     def packet(self) -> Packet:
-        return decode(self.data, self.link)
+        return decode(self.data, self.link, payload=CARGO_NAMES[self._cargo])
 
     @property
     def original(self) -> Packet:
         """The seed that it was made from."""
-        return decode(self._original, self.link)
+        return decode(self._original, self.link, payload=CARGO_NAMES[self._cargo])
 
     @property
     def opcode(self) -> int | None:

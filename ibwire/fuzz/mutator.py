@@ -86,12 +86,13 @@ class Mutator:
     @property
     def seeds(self) -> list[Packet]:
         """The packets that cases start from: a few of each kind that the capture had."""
-        return [decode(wire, self.link) for wire in self._seeds.wires]
+        return [packet.copy() for packet in self._seeds.packets]
 
     def _case_from(self, made: Any, number: int | None) -> Case:
         case, raw = Case(), ffi.buffer(made)
         size, sample, case._broken, case._opcode, case._is_whole, change_count = _CASE_START.unpack_from(raw)
         case.number, case.link, case._original = number, self.link, self._seeds.wires[sample]
+        case._cargo = self._seeds.cargoes[sample]
         case.data = raw[_BYTES_AT : _BYTES_AT + size]
         case._changes = raw[_CHANGES_AT : _CHANGES_AT + change_count * CHANGE.size]
         return case
@@ -117,7 +118,7 @@ class Mutator:
         case, judgement = Case(), ffi.new("ibw_judgement *")
         case.data = case._original = wire = bytes(data) if isinstance(data, Packet) else as_bytes(data)
         lib.ibw_judge(wire, len(wire), len(wire), self._c.link, self._c.mtu, judgement)
-        case.number, case.link, case._changes = None, self.link, b""
+        case.number, case.link, case._changes, case._cargo = None, self.link, b"", lib.IBW_CARGO_NONE
         case._broken, case._opcode, case._is_whole = judgement.broken, judgement.opcode, judgement.is_whole
         return case
 

@@ -9,6 +9,7 @@ from ibwire.wire.decode import decode
 from ibwire.wire.generated.constants import TRAITS
 from ibwire.wire.generated.headers import BTH, HEADER_CLASSES, FlowControl
 from ibwire.wire.packet import Packet
+from ibwire.wire.shape import CARGO_NAMES
 
 # A capture is mostly repeats. A few of each kind give its rare packets as much attention as its common ones.
 _OF_EACH_KIND = 4
@@ -36,10 +37,12 @@ class Seeds:
             raise Error(f"the seeds mix {' and '.join(links)} frames, and a target takes one kind")
 
         self.link = links[0]
-        self._packets = chosen
+        self.packets = chosen
         self.wires = [bytes(packet) for packet in chosen]
         self._pointers = [ffi.from_buffer("uint8_t[]", wire) for wire in self.wires]
-        self.c_samples: Any = ffi.new("ibw_sample[]", [(pointer, len(pointer)) for pointer in self._pointers])
+        self.cargoes = [packet._shape.cargo for packet in chosen]
+        samples = zip(self._pointers, map(len, self.wires), self.cargoes, strict=True)
+        self.c_samples: Any = ffi.new("ibw_sample[]", list(samples))
         self.templates = [
             bytes(next((header for packet in chosen if (header := packet.get(kind))), None) or kind())[: kind._SIZE]
             for kind in HEADER_CLASSES
@@ -48,7 +51,7 @@ class Seeds:
     def by_framing(self) -> list[list[int]]:
         """The seeds' numbers, grouped by the headers before the BTH."""
         groups: dict[tuple[int, ...], list[int]] = {}
-        for number, packet in enumerate(self._packets):
+        for number, packet in enumerate(self.packets):
             groups.setdefault(tuple(kind for kind in packet._shape.kinds if kind < BTH._KIND), []).append(number)
         return list(groups.values())
 
@@ -56,9 +59,9 @@ class Seeds:
         """The seed whose QP and addresses are likeliest to suit a packet with this opcode."""
 
         def likeness(number: int) -> tuple[bool, ...]:
-            own = self._packets[number].bth.opcode
+            own = self.packets[number].bth.opcode
             same_way = own in TRAITS and TRAITS[own].is_response == TRAITS[opcode].is_response
-            return own == opcode, own >> 5 == opcode >> 5, 1 < self._packets[number].bth.dest_qp < 0xFFFFFF, same_way
+            return own == opcode, own >> 5 == opcode >> 5, 1 < self.packets[number].bth.dest_qp < 0xFFFFFF, same_way
 
         return max(numbers, key=likeness)
 
@@ -67,7 +70,8 @@ def _whole(packet: Packet) -> Packet | None:
     """The packet as a receiver would see it. One that was captured without its CRCs gets them."""
     if packet.frame.len > min(packet.frame.cap_len, lib.IBW_LONGEST_ORIGINAL) or packet.link == "unknown":
         return None
-    seen = decode(bytes(packet), packet.link)
+    payload = CARGO_NAMES[packet._shape.cargo]
+    seen = decode(bytes(packet), packet.link, payload=payload)
     if seen.link == "infiniband" and BTH in seen and seen.vcrc_ok is None and not seen.problems:
-        seen = decode(bytes(seen.recompute()), seen.link)
+        seen = decode(bytes(seen.recompute()), seen.link, payload=payload)
     return seen if seen.icrc_ok is not None or seen.vcrc_ok is not None or FlowControl in seen else None

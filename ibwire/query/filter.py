@@ -4,6 +4,7 @@ from typing import Any
 
 from ibwire._kernel import ffi
 from ibwire.query import syntax
+from ibwire.wire.field import Field
 from ibwire.wire.notation import halves
 
 _ACCEPT, _REJECT = -1, -2
@@ -15,6 +16,7 @@ class Filter:
     def __init__(self, expression: str | None, *, rdma_only: bool = False) -> None:
         # Tests are emitted last to first, so that each one's targets are already known.
         self._emitted: list[dict[str, Any]] = []
+        self.fields: list[Field] = []  # Those that it reads.
         if expression is not None and expression.strip():
             self._emit(syntax.parse(expression), _ACCEPT, _REJECT)
         count = len(self._emitted)
@@ -33,7 +35,9 @@ class Filter:
                 if_passed, if_failed = (start, if_failed) if node.needs_all else (if_passed, start)
             return start
         test = {"id": node.field.number, "mask": halves(node.mask), "if_passed": if_passed, "if_failed": if_failed}
+        self.fields.append(node.field)
         if isinstance(node, syntax.Ordered):
+            self.fields.append(node.other)
             test |= {"other_id": node.other.number, "orders": node.orders}
         else:
             test |= {"lowest": halves(node.lowest), "highest": halves(node.highest), "outside": node.outside}

@@ -7,13 +7,20 @@ kernel's tables are generated from these declarations.
 from ibwire.spec.carriers import CARRIER_HEADERS
 from ibwire.spec.cm import CM_SUCCESSIONS
 from ibwire.spec.infiniband import BTH, EXTENSION_HEADERS, ROUTING_HEADERS
+from ibwire.spec.ipoib import IPOIB_STEPS
 from ibwire.spec.management import MAD
 from ibwire.spec.model import HeaderSpec
+from ibwire.spec.nvme import NVME_STEPS
 from ibwire.spec.opcodes import OPCODES, OpcodeSpec
+from ibwire.spec.srp import SRP_STEPS
 
 # A header within a MAD joins the codec by having a row here.
 SUCCESSIONS = (*CM_SUCCESSIONS,)
 PAYLOAD_HEADERS = {spec.name: spec for spec in (MAD, *(row.after for row in SUCCESSIONS))}
+# So does one that no other header announces, with a row here.
+STEPS = (*IPOIB_STEPS, *NVME_STEPS, *SRP_STEPS)
+CARGO_HEADERS = {row.after.name: row.after for row in STEPS}
+PAYLOAD_HEADERS |= CARGO_HEADERS
 HEADERS: dict[str, HeaderSpec] = {
     spec.name: spec for spec in (*CARRIER_HEADERS, *ROUTING_HEADERS, BTH, *EXTENSION_HEADERS, *PAYLOAD_HEADERS.values())
 }

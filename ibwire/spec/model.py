@@ -1,9 +1,9 @@
 """The vocabulary that headers are declared in: Construct, plus what the generator needs to know."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from construct import BitsInteger, BitStruct, Bytes, Bytewise, Default
+from construct import BitsInteger, BitStruct, Bytes, ByteSwapped, Bytewise, Default
 
 Style = Literal["decimal", "hex", "flag", "opcode", "mac", "ipv4", "ipv6", "padded_ip"]
 # given: the default, unless the user says otherwise.
@@ -22,7 +22,7 @@ class Names:
 
 
 class Bits(Default):  # type: ignore[misc]
-    """An unsigned big-endian field of `width` bits."""
+    """An unsigned field of `width` bits."""
 
     def __init__(
         self,
@@ -69,10 +69,13 @@ class HeaderSpec:
     rest: str | None = None  # The name of the bytes from this header's end to the MAD's.
     title: str | None = None  # What a summary calls it, if not by its class.
     brief: str = ""  # The fields that a summary shows; those that end in "?", unless they are 0.
+    # A little-endian header is one number, and its members run from the least significant bit.
+    byte_order: Literal["big", "little"] = "big"
 
     @property
     def members(self) -> dict[str, Bits | Octets]:
-        return {member.name: member.subcon for member in self.struct.subcon.subcons}
+        members = self.struct.subcon.subcons if self.byte_order == "big" else self.struct.subcon.subcon.subcons[::-1]
+        return {member.name: member.subcon for member in members}
 
     @property
     def fields(self) -> dict[str, Bits]:
@@ -88,3 +91,8 @@ def header(class_name: str, name: str, doc: str, /, **members: Bits | Octets | s
     options: dict[str, Any] = {key: value for key, value in members.items() if isinstance(value, str)}
     fields = {key: value for key, value in members.items() if isinstance(value, Bits | Octets)}
     return HeaderSpec(class_name, name, doc, BitStruct(**fields), **options)
+
+
+def little_endian(spec: HeaderSpec) -> HeaderSpec:
+    """The same members, read from the least significant bit of the first byte. None may be Octets."""
+    return replace(spec, struct=ByteSwapped(BitStruct(**dict(reversed(spec.members.items())))), byte_order="little")

@@ -7,7 +7,7 @@ from ibwire._kernel import ffi, lib
 from ibwire.wire.header import Bytes, as_bytes
 from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
-from ibwire.wire.shape import LINK_NAMES, SHAPES
+from ibwire.wire.shape import CARGO_NAMES, LINK_NAMES, SHAPES
 from ibwire.wire.stack import LINK, NO_ORIGIN, UNCAPTURED
 
 LinkName = Literal["infiniband", "ethernet", "ip", "flow-control", "sll", "sll2", "unknown"]
@@ -24,11 +24,20 @@ def link_number(link: str) -> int:
     return int(_ORIGINS[link][LINK])
 
 
-def decode(data: Bytes, link: LinkName | str = "infiniband", *, wire_len: int | None = None) -> Packet:
+def cargo_number(payload: str) -> int:
+    if payload not in CARGO_NAMES[1:]:
+        raise Error(f"payload must be one of {', '.join(map(str, CARGO_NAMES[1:]))}; not {quoted(payload)}")
+    return CARGO_NAMES.index(payload)
+
+
+def decode(
+    data: Bytes, link: LinkName | str = "infiniband", *, wire_len: int | None = None, payload: str | None = None
+) -> Packet:
     """Decodes any bytes: faults are in `packet.problems`, and `bytes(packet)` gives the same bytes back.
 
     `link` says what the bytes start with. Give `wire_len` if they are only the start of a frame of
-    that length, so that the rest counts as not captured and not as missing.
+    that length, so that the rest counts as not captured and not as missing. `payload` says what a SEND, or
+    the private data of a CM message, holds: "ipoib", "nvme", "nvme-admin" or "srp".
     """
     wire = as_bytes(data)
     size = len(wire)
@@ -40,7 +49,8 @@ def decode(data: Bytes, link: LinkName | str = "infiniband", *, wire_len: int | 
     if not size <= wire_len <= _LONGEST:
         raise Error(f"a frame of {size} captured bytes must be {size} to {_LONGEST} long, not {wire_len}")
     layout = ffi.new(_LAYOUT)
-    lib.ibw_walk(wire, size, wire_len, origin[LINK], layout)
+    walk_as = origin[LINK] if payload is None else origin[LINK] | cargo_number(payload) << lib.IBW_CARGO_SHIFT
+    lib.ibw_walk(wire, size, wire_len, walk_as, layout)
     packet = object.__new__(Packet)
     packet._head = packet._wire = wire
     packet._shape = SHAPES[ffi.buffer(layout, _STACK_SIZE)[:]]
@@ -49,8 +59,8 @@ def decode(data: Bytes, link: LinkName | str = "infiniband", *, wire_len: int | 
     return packet
 
 
-def decode_mad(data: Bytes) -> Packet:
+def decode_mad(data: Bytes, *, payload: str | None = None) -> Packet:
     """Decodes a management datagram that has no packet around it. Fewer than 256 bytes are only a payload."""
     packet = Packet()
-    packet._append_mad(as_bytes(data))
+    packet._append_payload(as_bytes(data), True, lib.IBW_CARGO_NONE if payload is None else cargo_number(payload))
     return packet

@@ -41,7 +41,7 @@ class Field:
         self.name = name
         self.start = start  # Bits before it in its header.
         self.width = width
-        self.shift = shift  # Bits after it in its header.
+        self.shift = shift  # Bits below it, in the number that its header makes.
         self.style = style
         self.default = default
         self.pin = pin  # Its bit in the header's pins; 0 if it is never automatic.

@@ -1,7 +1,7 @@
 """The base of every header class."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias
 
 from ibwire._errors import FieldError
 from ibwire._kernel import lib
@@ -32,6 +32,7 @@ class Header:
     _NAME: ClassVar[str]
     _KIND: ClassVar[int]
     _SIZE: ClassVar[int]
+    _BYTE_ORDER: ClassVar[Literal["big", "little"]] = "big"
     _SHAPE: ClassVar[Shape]
     _FIELDS: ClassVar[tuple[Field, ...]]
     _OCTETS: ClassVar[tuple[str, ...]] = ()  # The names of its runs of bytes.
@@ -59,8 +60,8 @@ class Header:
         if value is not None or not field.pin:
             placed = field.checked(value) << field.shift
             stack._thaw()
-            bits = int.from_bytes(stack._head[at:end]) & ~(field.max << field.shift) | placed
-            stack._head = stack._head[:at] + bits.to_bytes(self._SIZE) + stack._head[end:]
+            bits = int.from_bytes(stack._head[at:end], self._BYTE_ORDER) & ~(field.max << field.shift) | placed
+            stack._head = stack._head[:at] + bits.to_bytes(self._SIZE, self._BYTE_ORDER) + stack._head[end:]
             stack._wire = None
         if field.pin:
             stack._set_pin(self._index(), field.pin, value is not None)
@@ -104,7 +105,7 @@ class Header:
         return header
 
     def _values(self) -> list[tuple[Field, int]]:
-        bits = int.from_bytes(bytes(self)[: self._SIZE])
+        bits = int.from_bytes(bytes(self)[: self._SIZE], self._BYTE_ORDER)
         return [(field, bits >> field.shift & field.max) for field in self._FIELDS]
 
     def __repr__(self) -> str:

@@ -76,7 +76,7 @@ class Packet(HeaderAccessors):
 
     @property
     def payload_headers(self) -> tuple[Header, ...]:
-        """The headers that the payload starts with: those of a MAD."""
+        """The headers that the payload starts with: those of a MAD, IPoIB, NVMe-oF or SRP."""
         return self._headers(slice(self._shape.outer_count, None))
 
     def _headers(self, which: slice) -> tuple[Header, ...]:
@@ -113,9 +113,9 @@ class Packet(HeaderAccessors):
     @payload.setter
     def payload(self, value: Bytes) -> None:
         payload = as_bytes(value)
-        if self._shape.carried:
-            self._keep_headers(self._shape.outer_count)
-            self._append_mad(payload)
+        if (shape := self._shape).carried:
+            self._keep_headers(shape.outer_count)
+            self._append_payload(payload, lib.IBW_MAD in shape.kinds, shape.cargo)
         else:
             self._make_whole()
             self._payload = payload
@@ -249,7 +249,8 @@ class Packet(HeaderAccessors):
         if self._shape.kinds and not self._shape.link:
             return repr(self)
         chars = ffi.new("char[4096]")
-        line: bytes = ffi.unpack(chars, lib.ibw_summarize(*self._as_frame(self._sealed()), chars, len(chars)))
+        frame = self._as_frame_with_cargo(self._sealed())
+        line: bytes = ffi.unpack(chars, lib.ibw_summarize(*frame, chars, len(chars)))
         return line.decode()
 
     def show(self, file: TextIO | None = None) -> None:

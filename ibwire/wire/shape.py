@@ -7,7 +7,9 @@ from ibwire._errors import Error
 from ibwire._kernel import ffi, lib
 
 LINK_NAMES = ("unknown", "infiniband", "flow-control", "ethernet", "ip", "sll", "sll2")  # By enum ibw_link.
+CARGO_NAMES = (None, "ipoib", "nvme", "nvme-admin", "srp")  # By enum ibw_cargo.
 
+_NVME_COMMANDS, _NVME_COMMAND_SIZE = (lib.IBW_NVME, lib.IBW_NVME_ADMIN, lib.IBW_NVME_FABRICS), 64
 _LINK_OF_FIRST_HEADER = {
     lib.IBW_LRH: lib.IBW_LINK_INFINIBAND,
     lib.IBW_FLOW_CONTROL: lib.IBW_LINK_FLOW_CONTROL,
@@ -26,8 +28,8 @@ _CACHE_LIMIT = 2048
 
 class Shape:
     __slots__ = (
-        "c_stack", "carried", "endings", "filler", "has_icrc", "has_vcrc", "innermost", "joined", "kinds", "link",
-        "mad_room", "offsets", "outer_count",
+        "c_stack", "cargo", "carried", "endings", "filler", "has_icrc", "has_vcrc", "innermost", "joined", "kinds",
+        "link", "mad_room", "offsets", "outer_count",
     )  # fmt: skip
 
     def __init__(self, key: bytes) -> None:
@@ -47,9 +49,12 @@ class Shape:
         self.outer_count: int = count
         self.carried = self.offsets[-1] - self.offsets[count]  # Their bytes.
         self.mad_room: int = lib.IBW_MAD_SIZE - self.carried if lib.IBW_MAD in self.kinds[count:] else 0
+        if self.carried and kinds[count] in _NVME_COMMANDS:  # Zeros complete one of these, too.
+            self.mad_room = _NVME_COMMAND_SIZE - self.carried
 
         self.c_stack: Any = ffi.new("ibw_stack *")
         ffi.memmove(self.c_stack, key, len(key))
+        self.cargo: int = lib.ibw_cargo_in(self.c_stack)
         ending = ffi.new("ibw_ending *")
         if not lib.ibw_ending_of(self.c_stack, ending):
             raise Error("these headers do not have their proper sizes")

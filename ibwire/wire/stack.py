@@ -24,7 +24,7 @@ FIELD_BY_NUMBER: dict[int, Field] = {}  # Filled as the header classes are defin
 
 _new = object.__new__
 _GRE_HAS_SEQUENCE = 0x10
-_NULL, _SEALED = ffi.NULL, lib.IBW_SEALED
+_NULL, _SEALED, _CARGO_SHIFT = ffi.NULL, lib.IBW_SEALED, lib.IBW_CARGO_SHIFT
 _c_seal, _pointer_to = lib.ibw_seal, ffi.from_buffer
 _BYTES = ffi.typeof("uint8_t[]")
 
@@ -79,13 +79,18 @@ class Stack:
         """The arguments by which the kernel takes a frame."""
         return wire, len(wire), len(wire) + self._origin[UNCAPTURED], self._shape.link or self._link()
 
+    def _as_frame_with_cargo(self, wire: bytes) -> tuple[bytes, int, int, int]:
+        """For the calls that must find every header of the shape."""
+        link = self._link() | self._shape.cargo << _CARGO_SHIFT
+        return wire, len(wire), len(wire) + self._origin[UNCAPTURED], link
+
     def _thaw(self) -> bytes:
         """Splits a decoded packet into parts, pinning what was wrong on the wire. Returns the pins."""
         if self._pins is not None:
             return self._pins
         wire = self._sealed()
         layout, pins = ffi.new("ibw_layout *"), ffi.new("uint8_t[]", lib.IBW_MAX_HEADERS)
-        lib.ibw_audit(*self._as_frame(wire), layout, pins)
+        lib.ibw_audit(*self._as_frame_with_cargo(wire), layout, pins)
         count, head_len = len(self._shape.kinds), self._shape.offsets[-1]
         payload_end, end = layout.payload_at + layout.payload_len, layout.packet_end
         if layout.wholeness != lib.IBW_WHOLE or self._origin[UNCAPTURED]:
@@ -135,7 +140,7 @@ class Stack:
             ending = pad + tail.icrc * shape.has_icrc + tail.vcrc * shape.has_vcrc + tail.trailer
         else:
             edited = bytearray(self._head + tail.rest)
-            frame = self._as_frame(tail.original)
+            frame = self._as_frame_with_cargo(tail.original)
             lib.ibw_seal_partial(*frame, pins, len(shape.kinds), _pointer_to(_BYTES, edited))
             return bytes(edited), None
 
@@ -211,15 +216,18 @@ class Stack:
         if isinstance(self._tail, Tail):
             self._tail = self._tail._replace(overhang=self._tail.overhang[:count])
 
-    def _append_mad(self, mad: bytes) -> None:
-        """Makes these bytes the payload, with a header for each part of a MAD that they have."""
+    def _append_payload(self, payload: bytes, is_mad: bool, cargo: int) -> None:
+        """Makes these bytes the payload, with a header for each part of a MAD or a cargo that they have."""
         c_stack = ffi.new("ibw_stack *")
-        lib.ibw_walk_bare_mad(mad, len(mad), c_stack)
+        if is_mad:
+            lib.ibw_walk_bare_mad(payload, len(payload), c_stack)
+        if cargo and (c_stack.count or not is_mad):
+            lib.ibw_walk_bare_cargo(payload, len(payload), cargo, c_stack)
         inner = SHAPES[ffi.buffer(c_stack)[:]]
         self._shape = self._shape.joined.get(inner) or self._shape.join(inner)
         self._pins = self._thaw() + bytes([lib.IBW_PINS_INFERRED]) * len(inner.kinds)
-        self._head += mad[: inner.carried]
-        self._payload, self._wire = mad[inner.carried :], None
+        self._head += payload[: inner.carried]
+        self._payload, self._wire = payload[inner.carried :], None
 
     def _drop_trailing_pins(self) -> None:
         self._pins = bytes(pins & ~TRAILING_PINS for pins in self._thaw())

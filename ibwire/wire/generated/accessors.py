@@ -443,3 +443,267 @@ class HeaderAccessors(Stack):
         header._stack = self
         header._at = at
         return header
+
+    @property
+    def ipoib(self) -> headers.IPoIB:
+        """The innermost IPoIB. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[39]
+        if at < 0:
+            raise self._missing(headers.IPoIB)
+        header = _new(headers.IPoIB)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def ipoib_arp(self) -> headers.IPoIBARP:
+        """The innermost IPoIBARP. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[40]
+        if at < 0:
+            raise self._missing(headers.IPoIBARP)
+        header = _new(headers.IPoIBARP)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def ipoib_cm(self) -> headers.IPoIBConnection:
+        """The innermost IPoIBConnection. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[41]
+        if at < 0:
+            raise self._missing(headers.IPoIBConnection)
+        header = _new(headers.IPoIBConnection)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_fabrics(self) -> headers.NVMeFabrics:
+        """The innermost NVMeFabrics. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[42]
+        if at < 0:
+            raise self._missing(headers.NVMeFabrics)
+        header = _new(headers.NVMeFabrics)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme(self) -> headers.NVMeCommand:
+        """The innermost NVMeCommand. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[43]
+        if at < 0:
+            raise self._missing(headers.NVMeCommand)
+        header = _new(headers.NVMeCommand)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_admin(self) -> headers.NVMeAdmin:
+        """The innermost NVMeAdmin. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[44]
+        if at < 0:
+            raise self._missing(headers.NVMeAdmin)
+        header = _new(headers.NVMeAdmin)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_rsp(self) -> headers.NVMeResponse:
+        """The innermost NVMeResponse. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[45]
+        if at < 0:
+            raise self._missing(headers.NVMeResponse)
+        header = _new(headers.NVMeResponse)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_rw(self) -> headers.NVMeReadWrite:
+        """The innermost NVMeReadWrite. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[46]
+        if at < 0:
+            raise self._missing(headers.NVMeReadWrite)
+        header = _new(headers.NVMeReadWrite)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_connect(self) -> headers.NVMeConnect:
+        """The innermost NVMeConnect. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[47]
+        if at < 0:
+            raise self._missing(headers.NVMeConnect)
+        header = _new(headers.NVMeConnect)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_property(self) -> headers.NVMeProperty:
+        """The innermost NVMeProperty. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[48]
+        if at < 0:
+            raise self._missing(headers.NVMeProperty)
+        header = _new(headers.NVMeProperty)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_dwords(self) -> headers.NVMeDwords:
+        """The innermost NVMeDwords. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[49]
+        if at < 0:
+            raise self._missing(headers.NVMeDwords)
+        header = _new(headers.NVMeDwords)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_cm_req(self) -> headers.NVMeQueueRequest:
+        """The innermost NVMeQueueRequest. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[50]
+        if at < 0:
+            raise self._missing(headers.NVMeQueueRequest)
+        header = _new(headers.NVMeQueueRequest)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_cm_rep(self) -> headers.NVMeQueueReply:
+        """The innermost NVMeQueueReply. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[51]
+        if at < 0:
+            raise self._missing(headers.NVMeQueueReply)
+        header = _new(headers.NVMeQueueReply)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_cm_rej(self) -> headers.NVMeQueueReject:
+        """The innermost NVMeQueueReject. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[52]
+        if at < 0:
+            raise self._missing(headers.NVMeQueueReject)
+        header = _new(headers.NVMeQueueReject)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_cmd(self) -> headers.SRPCommand:
+        """The innermost SRPCommand. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[53]
+        if at < 0:
+            raise self._missing(headers.SRPCommand)
+        header = _new(headers.SRPCommand)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_rsp(self) -> headers.SRPResponse:
+        """The innermost SRPResponse. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[54]
+        if at < 0:
+            raise self._missing(headers.SRPResponse)
+        header = _new(headers.SRPResponse)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_task(self) -> headers.SRPTask:
+        """The innermost SRPTask. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[55]
+        if at < 0:
+            raise self._missing(headers.SRPTask)
+        header = _new(headers.SRPTask)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_direct(self) -> headers.SRPDirect:
+        """The innermost SRPDirect. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[56]
+        if at < 0:
+            raise self._missing(headers.SRPDirect)
+        header = _new(headers.SRPDirect)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_indirect(self) -> headers.SRPIndirect:
+        """The innermost SRPIndirect. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[57]
+        if at < 0:
+            raise self._missing(headers.SRPIndirect)
+        header = _new(headers.SRPIndirect)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_immediate(self) -> headers.SRPImmediate:
+        """The innermost SRPImmediate. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[58]
+        if at < 0:
+            raise self._missing(headers.SRPImmediate)
+        header = _new(headers.SRPImmediate)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_login(self) -> headers.SRPLogin:
+        """The innermost SRPLogin. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[59]
+        if at < 0:
+            raise self._missing(headers.SRPLogin)
+        header = _new(headers.SRPLogin)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_short_login(self) -> headers.SRPShortLogin:
+        """The innermost SRPShortLogin. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[60]
+        if at < 0:
+            raise self._missing(headers.SRPShortLogin)
+        header = _new(headers.SRPShortLogin)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_login_rsp(self) -> headers.SRPLoginResponse:
+        """The innermost SRPLoginResponse. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[61]
+        if at < 0:
+            raise self._missing(headers.SRPLoginResponse)
+        header = _new(headers.SRPLoginResponse)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_login_rej(self) -> headers.SRPLoginReject:
+        """The innermost SRPLoginReject. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[62]
+        if at < 0:
+            raise self._missing(headers.SRPLoginReject)
+        header = _new(headers.SRPLoginReject)
+        header._stack = self
+        header._at = at
+        return header

@@ -193,10 +193,186 @@ class RejectReason(IntEnum):
     UNSUPPORTED_VENDOR_OPTION = 0x23
 
 
+class NVMeFabricsType(IntEnum):
+    """Values of `nvme_fabrics.fctype`."""
+
+    PROPERTY_SET = 0x00
+    CONNECT = 0x01
+    PROPERTY_GET = 0x04
+    AUTHENTICATION_SEND = 0x05
+    AUTHENTICATION_RECEIVE = 0x06
+
+
+class NVMeOpcode(IntEnum):
+    """Values of `nvme.opcode`."""
+
+    FLUSH = 0x00
+    WRITE = 0x01
+    READ = 0x02
+    WRITE_UNCORRECTABLE = 0x04
+    COMPARE = 0x05
+    WRITE_ZEROES = 0x08
+    DATASET_MANAGEMENT = 0x09
+    VERIFY = 0x0C
+    RESERVATION_REGISTER = 0x0D
+    RESERVATION_REPORT = 0x0E
+    RESERVATION_ACQUIRE = 0x11
+    RESERVATION_RELEASE = 0x15
+    ZONE_MANAGEMENT_SEND = 0x79
+    ZONE_MANAGEMENT_RECEIVE = 0x7A
+    ZONE_APPEND = 0x7D
+
+
+class NVMeAdminOpcode(IntEnum):
+    """Values of `nvme_admin.opcode`."""
+
+    GET_LOG_PAGE = 0x02
+    IDENTIFY = 0x06
+    ABORT = 0x08
+    SET_FEATURES = 0x09
+    GET_FEATURES = 0x0A
+    ASYNC_EVENT_REQUEST = 0x0C
+    NAMESPACE_MANAGEMENT = 0x0D
+    FIRMWARE_COMMIT = 0x10
+    FIRMWARE_DOWNLOAD = 0x11
+    SELF_TEST = 0x14
+    NAMESPACE_ATTACHMENT = 0x15
+    KEEP_ALIVE = 0x18
+    FORMAT = 0x80
+    SECURITY_SEND = 0x81
+    SECURITY_RECEIVE = 0x82
+    SANITIZE = 0x84
+
+
+class NVMeStatus(IntEnum):
+    """Values of `nvme_rsp.status`."""
+
+    SUCCESS = 0x00
+    INVALID_OPCODE = 0x01
+    INVALID_FIELD = 0x02
+    COMMAND_ID_CONFLICT = 0x03
+    DATA_TRANSFER_ERROR = 0x04
+    POWER_LOSS = 0x05
+    INTERNAL_ERROR = 0x06
+    ABORT_REQUESTED = 0x07
+    QUEUE_DELETED = 0x08
+    INVALID_NAMESPACE = 0x0B
+    COMMAND_SEQUENCE_ERROR = 0x0C
+    INVALID_DATA_LENGTH = 0x0F
+    INVALID_DESCRIPTOR_TYPE = 0x11
+    INVALID_DATA_OFFSET = 0x16
+    WRITE_PROTECTED = 0x20
+    BLOCK_OUT_OF_RANGE = 0x80
+    CAPACITY_EXCEEDED = 0x81
+    NAMESPACE_NOT_READY = 0x82
+    RESERVATION_CONFLICT = 0x83
+    WRITE_FAULT = 0x280
+    READ_ERROR = 0x281
+    GUARD_CHECK_ERROR = 0x282
+    COMPARE_FAILURE = 0x285
+    ACCESS_DENIED = 0x286
+    INTERNAL_PATH_ERROR = 0x300
+    PATH_LOST = 0x301
+    PATH_INACCESSIBLE = 0x302
+    PATH_IN_TRANSITION = 0x303
+
+
+class NVMeRefusal(IntEnum):
+    """Values of `nvme_cm_rej.status`."""
+
+    INVALID_LENGTH = 0x01
+    INVALID_RECORD_FORMAT = 0x02
+    INVALID_QUEUE_ID = 0x03
+    INVALID_SEND_QUEUE_SIZE = 0x04
+    INVALID_RECEIVE_QUEUE_SIZE = 0x05
+    NO_RESOURCES = 0x06
+    INVALID_READ_DEPTH = 0x07
+    INVALID_INITIATOR_DEPTH = 0x08
+
+
+class SCSIOperation(IntEnum):
+    """Values of `srp_cmd.operation`."""
+
+    TEST_UNIT_READY = 0x00
+    REQUEST_SENSE = 0x03
+    READ_6 = 0x08
+    WRITE_6 = 0x0A
+    INQUIRY = 0x12
+    MODE_SELECT_6 = 0x15
+    MODE_SENSE_6 = 0x1A
+    START_STOP_UNIT = 0x1B
+    READ_CAPACITY_10 = 0x25
+    READ_10 = 0x28
+    WRITE_10 = 0x2A
+    VERIFY_10 = 0x2F
+    SYNCHRONIZE_CACHE_10 = 0x35
+    WRITE_SAME_10 = 0x41
+    UNMAP = 0x42
+    LOG_SENSE = 0x4D
+    MODE_SELECT_10 = 0x55
+    MODE_SENSE_10 = 0x5A
+    PERSISTENT_RESERVE_IN = 0x5E
+    PERSISTENT_RESERVE_OUT = 0x5F
+    READ_16 = 0x88
+    COMPARE_AND_WRITE = 0x89
+    WRITE_16 = 0x8A
+    SYNCHRONIZE_CACHE_16 = 0x91
+    WRITE_SAME_16 = 0x93
+    SERVICE_ACTION_IN_16 = 0x9E
+    REPORT_LUNS = 0xA0
+    MAINTENANCE_IN = 0xA3
+    READ_12 = 0xA8
+    WRITE_12 = 0xAA
+
+
+class SCSIStatus(IntEnum):
+    """Values of `srp_rsp.status`."""
+
+    GOOD = 0x00
+    CHECK_CONDITION = 0x02
+    CONDITION_MET = 0x04
+    BUSY = 0x08
+    RESERVATION_CONFLICT = 0x18
+    TASK_SET_FULL = 0x28
+    ACA_ACTIVE = 0x30
+    TASK_ABORTED = 0x40
+
+
+class SRPTaskFunction(IntEnum):
+    """Values of `srp_task.function`."""
+
+    ABORT_TASK = 0x01
+    ABORT_TASK_SET = 0x02
+    CLEAR_TASK_SET = 0x04
+    LOGICAL_UNIT_RESET = 0x08
+    CLEAR_ACA = 0x40
+
+
+class SRPRefusal(IntEnum):
+    """Values of `srp_login_rej.reason`."""
+
+    UNABLE_TO_ESTABLISH_CHANNEL = 0x00
+    INSUFFICIENT_RESOURCES = 0x01
+    UNIT_TOO_LONG = 0x02
+    UNABLE_TO_ASSOCIATE_CHANNEL = 0x03
+    UNSUPPORTED_DESCRIPTOR_FORMAT = 0x04
+    MULTIPLE_CHANNELS_UNSUPPORTED = 0x05
+    CHANNEL_LIMIT_REACHED = 0x06
+
+
 ENUM_OF_FIELD: dict[str, type[IntEnum]] = {
     "mad.mgmt_class": MadClass,
     "mad.method": MadMethod,
     "cm_rej.reason": RejectReason,
+    "nvme_fabrics.fctype": NVMeFabricsType,
+    "nvme.opcode": NVMeOpcode,
+    "nvme_admin.opcode": NVMeAdminOpcode,
+    "nvme_rsp.status": NVMeStatus,
+    "nvme_cm_rej.status": NVMeRefusal,
+    "srp_cmd.operation": SCSIOperation,
+    "srp_rsp.status": SCSIStatus,
+    "srp_task.function": SRPTaskFunction,
+    "srp_login_rej.reason": SRPRefusal,
 }
 
 

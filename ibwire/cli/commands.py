@@ -1,0 +1,72 @@
+"""ibwire commands"""
+
+from collections.abc import Iterator
+from typing import IO, TYPE_CHECKING
+
+import click
+
+from ibwire.cli.options import link_option, payload_option, warn
+
+if TYPE_CHECKING:
+    from ibwire.analysis.storage import Command
+
+_FORMATS_BY_SUFFIX = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
+
+
+@click.command(short_help="List the NVMe-oF and SRP commands in a capture.")
+@click.argument("file")
+@click.option("--summary", "only_summary", is_flag=True, help="One line for each connection, and none for commands.")
+@click.option(
+    "--format",
+    type=click.Choice(["text", "csv", "jsonl"], case_sensitive=False),
+    help="By default, what the name of OUT suggests, or else text.",
+)
+@click.option("-o", "--output", metavar="OUT", default="-", help="Write to this file, not to standard output.")
+@link_option
+@payload_option
+def commands(
+    file: str, only_summary: bool, format: str | None, output: str, link: str | None, payload: tuple[str, ...]
+) -> None:
+    """List the NVMe-oF and SRP commands in a capture, each with its status, latency and RDMA transfers.
+
+    FILE is pcap, pcapng, ERF or hex text, perhaps in gzip or zstd; - is standard input. Connections are known by
+    their CM exchange. If the capture begins after that, give --payload.
+    """
+    from itertools import chain, islice
+
+    from ibwire.analysis import storage, storage_report
+    from ibwire.capture.reader import Reader
+    from ibwire.capture.target import format_suffix, open_output
+    from ibwire.cli.progress import progress_of
+
+    suffix = format_suffix(output)
+    if format is None and suffix in ("json", "parquet", "pcap", "pcapng"):
+        raise click.UsageError("commands writes text, CSV or JSON lines; name OUT .txt, .csv or .jsonl.")
+    format = format or _FORMATS_BY_SUFFIX.get(suffix, "text")
+    with Reader(file, link, payload) as reader, open_output(output) as out, progress_of(reader, output):
+        rest = storage.commands_of(reader)
+        first = list(islice(rest, 1))
+        found: Iterator[Command] = chain(first, rest)
+        if format == "text":
+            for summary in storage.summarize(found if only_summary else _listed(found, out)):
+                out.write(f"{storage_report.summary_line(summary)}\n".encode())
+        elif format == "csv" and only_summary:
+            storage_report.write_csv(storage.summarize(found), storage.Summary, out)
+        elif format == "csv":
+            storage_report.write_csv(found, storage.Command, out)
+        else:
+            storage_report.write_json(storage.summarize(found) if only_summary else found, out)
+    if not first:
+        advice = "" if payload else "; if it begins after the CM exchange, give --payload nvme or --payload srp"
+        warn(f"the capture has no NVMe-oF or SRP command{advice}")
+
+
+def _listed(found: "Iterator[Command]", out: IO[bytes]) -> "Iterator[Command]":
+    from ibwire.analysis.storage_report import command_line
+
+    command = None
+    for command in found:
+        out.write(f"{command_line(command)}\n".encode())
+        yield command
+    if command:
+        out.write(b"\n")
