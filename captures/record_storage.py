@@ -38,7 +38,6 @@ until [ -e /dev/nvme0n1 ]; do sleep 0.2; done
 disk=/dev/nvme0n1
 leave=/sys/class/nvme/nvme0/delete_controller
 """
-# Linux 6.1 names a session after the address that it came to.
 SRP_TARGET = """
 cd /sys/kernel/config/target
 mkdir -p core/rd_mcp_0/disk srpt
@@ -46,9 +45,10 @@ echo rd_pages=256 > core/rd_mcp_0/disk/control
 echo 1 > core/rd_mcp_0/disk/enable
 echo 5555 > srpt/discovery_auth/rdma_cm_port
 group=srpt/0x$(tr -d : < /sys/class/infiniband/rxe0/ports/1/gids/0)/tpgt_1
-mkdir -p $group/lun/lun_0 $group/acls/192.0.2.2/lun_0
+host=0x0000000000000000000000fffe000001
+mkdir -p $group/lun/lun_0 $group/acls/$host/lun_0
 ln -s $PWD/core/rd_mcp_0/disk $group/lun/lun_0/disk
-ln -s $PWD/$group/lun/lun_0 $group/acls/192.0.2.2/lun_0/disk
+ln -s $PWD/$group/lun/lun_0 $group/acls/$host/lun_0/disk
 echo 1 > $group/enable
 """
 SRP_HOST = """
@@ -119,9 +119,7 @@ def run(guest: Guest, script: str, peer: Guest) -> list[ibwire.Packet]:
                 packets[-1].frame.time_ns = time.time_ns()
                 receiver.carrier.send(frame)
     if job.status != 0:
-        sys.exit(
-            f"failed:\n{script}\n{job.output}\n{guest.run('dmesg | tail').output}{peer.run('dmesg | tail').output}"
-        )
+        sys.exit("\n".join(["failed:", script, job.output, *(one.run("dmesg | tail").output for one in (guest, peer))]))
     return [packet for packet in packets if ibwire.BTH in packet]
 
 

@@ -1,5 +1,6 @@
 #include "capture/recognise.h"
 
+#include "wire/address.h"
 #include "wire/cargo.h"
 #include "wire/selectors.h"
 
@@ -89,15 +90,8 @@ static void walk_as(sighting *s, unsigned cargo)
 /* LIDs where there are any, since a native packet need not have GIDs. */
 static void find_addresses(sighting *s)
 {
-    const uint8_t *innermost = s->view.layout.innermost;
-    if (has(s, IBW_LRH))
-        s->from = wide(s, IBW_LRH_SLID), s->to = wide(s, IBW_LRH_DLID);
-    else if (has(s, IBW_GRH))
-        s->from = wide(s, IBW_GRH_SGID), s->to = wide(s, IBW_GRH_DGID);
-    else if (innermost[IBW_IPV6] > innermost[IBW_IPV4])
-        s->from = wide(s, IBW_IPV6_SRC), s->to = wide(s, IBW_IPV6_DST);
-    else if (has(s, IBW_IPV4))
-        s->from = wide(s, IBW_IPV4_SRC), s->to = wide(s, IBW_IPV4_DST);
+    s->from = has(s, IBW_LRH) ? wide(s, IBW_LRH_SLID) : ibw_source_of(&s->view);
+    s->to = has(s, IBW_LRH) ? wide(s, IBW_LRH_DLID) : ibw_destination_of(&s->view);
 }
 
 /* One end of a connection. Whatever its queue pair carried before is over. */
@@ -233,9 +227,8 @@ static unsigned cargo_of(ibw_recogniser *known, const ibw_frame *frame)
 {
     sighting s;
     s.known = known;
-    s.from = s.to = 0;
     ibw_open_view(&s.view, frame);
-    if (!has(&s, IBW_BTH) || !ibw_starts_send(get(&s, IBW_BTH_OPCODE)))
+    if (!has(&s, IBW_BTH) || !s.view.layout.icrc_form || !ibw_starts_send(get(&s, IBW_BTH_OPCODE)))
         return IBW_CARGO_NONE;
     find_addresses(&s);
     if (ibw_is_to_management_qp(ibw_header_of(&s.view, IBW_BTH)))
