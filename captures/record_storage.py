@@ -11,10 +11,9 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import ibwire
 from ibwire.bridges.linux import Guest
 from ibwire.bridges.linux._image import Image
-
-import ibwire
 
 # The checksums are needed, but are no module's declared dependency.
 MODULES = "crct10dif_generic crc64_rocksoft_generic crc32c_generic brd nvmet-rdma nvme-rdma sd_mod ib_srp ib_srpt"

@@ -32,6 +32,7 @@ def _file(guard: str, *parts: str) -> str:
 
 def spec_header() -> str:
     longest_chain = max(len(opcode.headers) for opcode in OPCODES.values())
+    first_cargo = next(iter(CARGO_HEADERS))
     return _file(
         "IBW_SPEC_H",
         "/* cffi begin */",
@@ -39,7 +40,8 @@ def spec_header() -> str:
         _block("enum ibw_style", (f"IBW_STYLE_{style.upper()}" for style in get_args(Style))),
         f"#define IBW_FIRST_IN_PAYLOAD {KINDS[MAD.name]}\n#define IBW_MAD_SIZE {MAD_SIZE}\n",
         _block("enum ibw_cargo", map(_cargo, ("none", *get_args(Cargo), "count"))),
-        f"#define IBW_FIRST_CARGO {KINDS[next(iter(CARGO_HEADERS))]}\n",
+        f"#define IBW_FIRST_CARGO {KINDS[first_cargo]}\n"
+        f"#define IBW_FIRST_CARGO_FIELD {FIELDS_OF[first_cargo][0].number}\n",
         "/* cffi end */",
         f"#define IBW_FIRST_EXTENSION {_kind(EXTENSION_HEADERS[0])}\n"
         f"#define IBW_LAST_EXTENSION {_kind(EXTENSION_HEADERS[-1])}\n"
@@ -112,7 +114,7 @@ def tables_header() -> str:
         )
     header_rows = (
         f'{{"{spec.name}", "{spec.title or spec.class_name}", {spec.size}, IBW_{FIELDS_OF[spec.name][0].constant}, '
-        f"{len(spec.fields)}}}"
+        f"{len(FIELDS_OF[spec.name])}}}"
         for spec in HEADERS.values()
     )
     nak_reasons = (

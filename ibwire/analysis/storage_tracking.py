@@ -27,10 +27,8 @@ from ibwire.wire.generated.headers import (
     CMRequest,
     IPv4,
     IPv6,
-    NVMeQueueReply,
-    NVMeQueueRequest,
-    SRPLoginResponse,
 )
+from ibwire.wire.generated.payloads import NVMeQueueReply, NVMeQueueRequest, SRPLoginResponse
 from ibwire.wire.packet import Packet
 
 _READ_ENDS = (Opcode.RC_RDMA_READ_RESPONSE_LAST, Opcode.RC_RDMA_READ_RESPONSE_ONLY)

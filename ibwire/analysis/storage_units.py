@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ibwire.wire.generated.constants import ENUM_OF_FIELD, NVMeFabricsType, SCSIStatus
-from ibwire.wire.generated.headers import (
+from ibwire.wire.generated.payloads import (
     NVMeAdmin,
     NVMeCommand,
     NVMeFabrics,

@@ -7,14 +7,13 @@ from ibwire._errors import Error
 from ibwire._kernel import ffi, lib
 from ibwire.wire.decode import cargo_number
 from ibwire.wire.field import Field, parse_number
-from ibwire.wire.generated.headers import HEADER_CLASSES
 from ibwire.wire.notation import quoted
 
 Payload: TypeAlias = str | Iterable[str] | None
 
 _MOST_HINTS = 4096
 _SCOPES = {"qp": (lib.IBW_HINT_QP, 0xFFFFFF), "port": (lib.IBW_HINT_PORT, 0xFFFF)}
-_CARGO_FIELDS = range(HEADER_CLASSES[lib.IBW_FIRST_CARGO]._FIELDS[0].number, lib.IBW_FRAME_NUMBER)
+_CARGO_FIELDS = range(lib.IBW_FIRST_CARGO_FIELD, lib.IBW_FRAME_NUMBER)
 _STORAGE = 1 << lib.IBW_CARGO_NVME | 1 << lib.IBW_CARGO_NVME_ADMIN | 1 << lib.IBW_CARGO_SRP
 
 

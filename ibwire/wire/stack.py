@@ -219,13 +219,13 @@ class Stack:
     def _append_payload(self, payload: bytes, is_mad: bool, cargo: int) -> None:
         """Makes these bytes the payload, with a header for each part of a MAD or a cargo that they have."""
         c_stack = ffi.new("ibw_stack *")
-        if is_mad:
-            lib.ibw_walk_bare_mad(payload, len(payload), c_stack)
+        wrong = lib.ibw_walk_bare_mad(payload, len(payload), c_stack) if is_mad else 0
         if cargo and (c_stack.count or not is_mad):
             lib.ibw_walk_bare_cargo(payload, len(payload), cargo, c_stack)
         inner = SHAPES[ffi.buffer(c_stack)[:]]
         self._shape = self._shape.joined.get(inner) or self._shape.join(inner)
-        self._pins = self._thaw() + bytes([lib.IBW_PINS_INFERRED]) * len(inner.kinds)
+        pins = bytes([lib.IBW_PINS_INFERRED | wrong]) + bytes([lib.IBW_PINS_INFERRED]) * len(inner.kinds)
+        self._pins = self._thaw() + pins[: len(inner.kinds)]
         self._head += payload[: inner.carried]
         self._payload, self._wire = payload[inner.carried :], None
 

@@ -8,8 +8,8 @@ from scapy.packet import Packet as ScapyPacket
 
 from ibwire.bridges.scapy import building, dissecting
 from ibwire.bridges.scapy.base import LAYER_OF_HEADER, _HeaderLayer
-from ibwire.bridges.scapy.fields import HeaderField, TrailingField
-from ibwire.spec import HEADERS, HeaderSpec
+from ibwire.bridges.scapy.fields import HeaderField, RunField, TrailingField
+from ibwire.spec import CARGO_HEADERS, HEADERS, HeaderSpec
 from ibwire.spec.carriers import CARRIER_HEADERS
 from ibwire.wire.generated import headers
 from ibwire.wire.generated.constants import AckKind, NakCode
@@ -66,17 +66,19 @@ def _syndrome_in_words(syndrome: int) -> str:
 
 
 def _layer_for(spec: HeaderSpec) -> type[_Layer]:
-    header_class = getattr(headers, spec.class_name)
+    header_class = next(known for known in headers.HEADER_CLASSES if spec.name == known._NAME)
     fields = [
         HeaderField(field, is_derived=bits.fill == "derived")
         for field, bits in zip(header_class._FIELDS, spec.fields.values(), strict=True)
     ]
+    by_name: dict[str, Any] = {field.source.name: field for field in fields}
+    by_name |= {run.name: RunField(run) for run in header_class._RUNS}
     members = {
         "__doc__": spec.doc,
         "__module__": __package__,
         "header_class": header_class,
         "header_fields": fields,
-        "fields_desc": fields + _TRAILING_FIELDS.get(spec.name, []),
+        "fields_desc": [by_name[f"{spec.name}.{name}"] for name in spec.members] + _TRAILING_FIELDS.get(spec.name, []),
     }
     metaclass: Any = type(_Layer)
     layer: type[_Layer] = metaclass(spec.class_name, (_Layer,), members)
@@ -84,4 +86,6 @@ def _layer_for(spec: HeaderSpec) -> type[_Layer]:
     return layer
 
 
-LAYERS = {spec.class_name: _layer_for(spec) for spec in HEADERS.values() if spec not in CARRIER_HEADERS}
+# scapy's bit fields are big-endian, and it has no way to be told what a payload holds.
+_LEFT_OUT = (*CARRIER_HEADERS, *CARGO_HEADERS.values())
+LAYERS = {spec.class_name: _layer_for(spec) for spec in HEADERS.values() if spec not in _LEFT_OUT}
