@@ -223,6 +223,16 @@ static unsigned see_datagram(sighting *s)
     return IBW_CARGO_IPOIB;
 }
 
+/* A Connect names its queue too, which helps where the REQ was cut or not captured. */
+static void see_nvme(sighting *s, uint32_t qp, ibw_fact *fact)
+{
+    walk_as(s, IBW_CARGO_NVME);
+    if (!has(s, IBW_NVME_CONNECT) || ibw_verdict_of(&s->view, IBW_ICRC) == IBW_BAD)
+        return;
+    fact = fact ? fact : learn(s->known, s->to, CONNECTED_QP, qp, IBW_CARGO_NVME);
+    fact->cargo = get(s, IBW_NVME_CONNECT_QID) ? IBW_CARGO_NVME : IBW_CARGO_NVME_ADMIN;
+}
+
 static unsigned cargo_of(ibw_recogniser *known, const ibw_frame *frame)
 {
     sighting s;
@@ -234,10 +244,13 @@ static unsigned cargo_of(ibw_recogniser *known, const ibw_frame *frame)
     if (ibw_is_to_management_qp(ibw_header_of(&s.view, IBW_BTH)))
         return see_mad(&s);
     uint32_t qp = get(&s, IBW_BTH_DEST_QP);
-    const ibw_fact *fact = has(&s, IBW_DETH) ? NULL : find(known, s.to, CONNECTED_QP, qp);
+    ibw_fact *fact = has(&s, IBW_DETH) ? NULL : find(known, s.to, CONNECTED_QP, qp);
     unsigned cargo = fact ? fact->cargo : has(&s, IBW_DETH) ? see_datagram(&s) : IBW_CARGO_NONE;
     cargo = cargo ? cargo : hinted(known, IBW_HINT_QP, qp);
-    return cargo ? cargo : hinted(known, IBW_HINT_ALL, 0);
+    cargo = cargo ? cargo : hinted(known, IBW_HINT_ALL, 0);
+    if (cargo == IBW_CARGO_NVME || cargo == IBW_CARGO_NVME_ADMIN)
+        see_nvme(&s, qp, fact);
+    return cargo;
 }
 
 /* Where the BTH is in the commonest frames that have no GRH, or 0. This spares most frames a second walk. */

@@ -28,7 +28,7 @@ from ibwire.wire.generated.headers import (
     IPv4,
     IPv6,
 )
-from ibwire.wire.generated.payloads import NVMeQueueReply, NVMeQueueRequest, SRPLoginResponse
+from ibwire.wire.generated.payloads import NVMeConnect, NVMeQueueReply, NVMeQueueRequest, SRPLoginResponse
 from ibwire.wire.packet import Packet
 
 _READ_ENDS = (Opcode.RC_RDMA_READ_RESPONSE_LAST, Opcode.RC_RDMA_READ_RESPONSE_ONLY)
@@ -197,6 +197,8 @@ class Tracker:
                 connection = Connection(next(self._numbers), request.protocol, way.source, None, *way[1:])
                 queue = self._to_target[way] = _Queue(connection)
                 self._unpaired.setdefault((way.destination, way.source), []).append(queue)
+            if NVMeConnect in packet:
+                queue.connection.queue = packet.nvme_connect.qid
             if queue.from_host.is_new(psn):
                 frame = packet.frame
                 command = Command(queue.connection, frame.number or 0, frame.time_ns, *request[1:-1])

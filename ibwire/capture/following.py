@@ -18,6 +18,7 @@ _ADDRESSES = """ip.src ip.dst grh.sgid grh.dgid cm_req.local_gid cm_req.remote_g
     cm_req.alt_remote_gid rdma_cm.src rdma_cm.dst path_record.sgid path_record.dgid mc_member_record.mgid
     mc_member_record.port_gid class_port_info.redirect_gid class_port_info.trap_gid trap_gid.gid trap_key.sgid
     trap_key.dgid ipoib_arp.sender_gid ipoib_arp.target_gid"""
+_IPOIB_SERVICE = 1 << 60  # Plus the UD queue pair that a connection is asked of.
 FOLLOWERS = {"bth.dest_qp": _QUEUE_PAIRS, "lrh.lid": _LIDS, "ip.addr": _ADDRESSES, "grh.gid": _ADDRESSES}
 
 
@@ -30,6 +31,8 @@ def followers(name: str, old: int, new: int) -> Iterator[Edit]:
             continue  # Only a GID can change its IP version.
         prefix = IPV4_MAPPED if field.style == "padded_ip" and is_ipv4_mapped(old) else 0
         yield Edit(field, new ^ prefix, old ^ prefix)
+        if field.name == "ipoib_cm.qpn":
+            yield Edit(FIELDS["cm_req.service_id"], _IPOIB_SERVICE | new, _IPOIB_SERVICE | old)
 
 
 def unless_asked_otherwise(following: list[Edit], asked: list[Edit]) -> list[Edit]:

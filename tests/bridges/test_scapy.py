@@ -19,7 +19,7 @@ from scapy.utils import rdpcap, wrpcap, wrpcapng
 import ibwire
 import ibwire.bridges.scapy as ib
 from ibwire import management
-from ibwire.spec import HEADERS, OPCODES
+from ibwire.spec import CARGO_HEADERS, HEADERS, OPCODES
 from ibwire.spec.carriers import CARRIER_HEADERS
 from tests.capture import files
 from tests.support import ROOT, outside, program
@@ -28,7 +28,7 @@ from tests.wire.samples import FRAMES, FRAMINGS, LINKS, any_frames, kinds_of
 
 ib.unbind_roce()  # Other tests take scapy's own reading of RoCE as their reference.
 
-NAMES = {spec.class_name: spec for spec in HEADERS.values() if spec not in CARRIER_HEADERS}
+NAMES = {spec.class_name: spec for spec in HEADERS.values() if spec not in (*CARRIER_HEADERS, *CARGO_HEADERS.values())}
 ETHER = Ether(src=ibwire.Ethernet().src, dst=ibwire.Ethernet().dst)
 IP4 = IP(src="192.0.2.1", dst="192.0.2.2", tos=26 << 2 | 2, id=7, flags="DF")
 IP6 = IPv6(src="2001:db8::1", dst="2001:db8::2", tc=26 << 2 | 2, fl=7)

@@ -3,6 +3,7 @@
 #include "analysis/check.h"
 #include "capture/edit.h"
 #include "capture/index.h"
+#include "capture/recognise.h"
 #include "capture/sink.h"
 #include "columns/gather.h"
 #include "columns/rows.h"
@@ -30,13 +31,31 @@ static uint16_t id_within(const ibw_stack *stack)
     return (uint16_t)(header->first_field + below(header->field_count));
 }
 
+static int walked_as(const ibw_frame *frame)
+{
+    return frame->link | frame->cargo << IBW_CARGO_SHIFT;
+}
+
+/* One recogniser sees every frame, so that it comes to know some. What it finds is not used. */
+static void recognise(ibw_frame frame)
+{
+    static ibw_recogniser known;
+    static ibw_hint hint;
+    hint = (ibw_hint){(uint8_t)below(IBW_CARGO_COUNT), IBW_HINT_ALL, 0};
+    known.hints = &hint;
+    known.hint_count = below(2);
+    frame.cargo = IBW_CARGO_NONE;
+    ibw_recognise(&known, &frame, 1);
+    CHECK(frame.cargo < IBW_CARGO_COUNT);
+}
+
 static void compare_with_the_long_walk(const ibw_frame *frame)
 {
     ibw_layout *quick = block(sizeof *quick), *thorough = block(sizeof *thorough);
     memset(quick, 0, sizeof *quick);
     memset(thorough, 0, sizeof *thorough);
-    ibw_walk(frame->bytes, frame->cap_len, frame->wire_len, frame->link, quick);
-    ibw_walk_any(frame->bytes, frame->cap_len, frame->wire_len, frame->link, thorough);
+    ibw_walk(frame->bytes, frame->cap_len, frame->wire_len, walked_as(frame), quick);
+    ibw_walk_any(frame->bytes, frame->cap_len, frame->wire_len, walked_as(frame), thorough);
     CHECK(quick->fault_count == thorough->fault_count && !memcmp(quick, thorough, offsetof(ibw_layout, faults)));
     free(quick);
     free(thorough);
@@ -68,16 +87,16 @@ static void describe(const ibw_frame *f)
 {
     size_t capacity = below(IBW_MAX_PROBLEMS + 1);
     ibw_problem *problems = block(capacity * sizeof *problems);
-    size_t count = ibw_list_problems(f->bytes, f->cap_len, f->wire_len, f->link, problems, capacity);
+    size_t count = ibw_list_problems(f->bytes, f->cap_len, f->wire_len, walked_as(f), problems, capacity);
     CHECK(count <= capacity);
     while (count--)
         CHECK(*problems[count].kind && strlen(problems[count].message) < sizeof problems->message - 1);
     free(problems);
 
     char *chars = block(capacity = below(200));
-    CHECK(ibw_summarize(f->bytes, f->cap_len, f->wire_len, f->link, chars, capacity) <= capacity);
+    CHECK(ibw_summarize(f->bytes, f->cap_len, f->wire_len, walked_as(f), chars, capacity) <= capacity);
     free(chars);
-    CHECK(ibw_check_crc(f->bytes, f->cap_len, f->wire_len, f->link, (int)below(5) - 1) <= IBW_NOT_CAPTURED);
+    CHECK(ibw_check_crc(f->bytes, f->cap_len, f->wire_len, walked_as(f), (int)below(5) - 1) <= IBW_NOT_CAPTURED);
 }
 
 /* The bulk check counts, and puts into words, exactly the rules that the frame is judged to break. */
@@ -85,7 +104,7 @@ static void judge(const ibw_frame *f, const ibw_layout *layout)
 {
     uint32_t mtu = below(2) ? 0 : below(8) ? 256u << below(5) : awkward();
     ibw_judgement judgement;
-    ibw_judge(f->bytes, f->cap_len, f->wire_len, f->link, mtu, &judgement);
+    ibw_judge(f->bytes, f->cap_len, f->wire_len, walked_as(f), mtu, &judgement);
     CHECK(!(judgement.broken >> (IBW_RULE_COUNT - 1) >> 1) && (judgement.opcode >= 0) == !!layout->innermost[IBW_BTH]);
     static ibw_violation violations[IBW_RULE_COUNT];
     ibw_checker checker = {.mtu = mtu, .limit = 1, .violations = violations, .capacity = IBW_RULE_COUNT};
@@ -114,9 +133,9 @@ static void stamp(const ibw_template *model)
 static void reseal(const ibw_frame *f, ibw_layout *layout)
 {
     uint8_t *pins = block(IBW_MAX_HEADERS), *sealed = copy_of(f->bytes, f->cap_len);
-    ibw_audit(f->bytes, f->cap_len, f->wire_len, f->link, layout, pins);
+    ibw_audit(f->bytes, f->cap_len, f->wire_len, walked_as(f), layout, pins);
     size_t count = layout->stack.count;
-    CHECK(ibw_seal_partial(f->bytes, f->cap_len, f->wire_len, f->link, pins, count, sealed) == IBW_SEALED);
+    CHECK(ibw_seal_partial(f->bytes, f->cap_len, f->wire_len, walked_as(f), pins, count, sealed) == IBW_SEALED);
     CHECK(!memcmp(sealed, f->bytes, f->cap_len));
     if (layout->wholeness == IBW_WHOLE && f->cap_len == f->wire_len) {
         uint32_t *overhang = block(count * sizeof *overhang);
@@ -132,7 +151,7 @@ static void reseal(const ibw_frame *f, ibw_layout *layout)
     }
     memset(pins, (int)below(256), count);
     mutate(sealed, f->cap_len);
-    CHECK(ibw_seal_partial(f->bytes, f->cap_len, f->wire_len, f->link, pins, count, sealed) == IBW_SEALED);
+    CHECK(ibw_seal_partial(f->bytes, f->cap_len, f->wire_len, walked_as(f), pins, count, sealed) == IBW_SEALED);
     free(pins), free(sealed);
 }
 
@@ -203,6 +222,9 @@ void exercise(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int lin
     frame.interface = below(8) ? 0 : awkward();
     ibw_layout layout;
     now_testing(frame.bytes, cap_len);
+    recognise(frame);
+    if (!below(8))
+        frame.cargo = (uint8_t)below(IBW_CARGO_COUNT + 1);
     read_values(&frame);
     describe(&frame);
     reseal(&frame, &layout);

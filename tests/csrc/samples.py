@@ -10,7 +10,7 @@ from tests.wire.samples import FRAMES
 
 
 def as_sample(packet):
-    return link_number(packet.link), bytes(packet)
+    return link_number(packet.link) | packet._shape.cargo << lib.IBW_CARGO_SHIFT, bytes(packet)
 
 
 def block(kind, body):

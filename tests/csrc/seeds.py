@@ -8,19 +8,20 @@ from ibwire import BTH, GRE, VLAN, Ethernet, IPv4, Packet
 from ibwire._kernel import lib
 from ibwire.capture.containers import PCAP_HEADER_SIZE, parse_pcap_header
 from ibwire.query.filter import Filter
-from ibwire.spec import OPCODES
+from ibwire.spec import CARGO_HEADERS, OPCODES
 from tests.capture import files
 from tests.csrc.samples import as_sample, small_captures
 from tests.query.test_filters import CASES
 from tests.support import SAMPLES
-from tests.wire.samples import FRAMES, FRAMINGS, WRITE
+from tests.wire.samples import FRAMES, FRAMINGS, WRITE, cargo_with
 
-IS_CUT, RESEAL = 1, 2
+IS_CUT, RESEAL, CARGO_SHIFT = 1, 2, 5
 CAPTURES = sorted(SAMPLES.glob("*.pcap"))
 
 
 def _packets():
     yield from FRAMES.values()
+    yield from (FRAMINGS["local"] / cargo_with(name)[0] for name in CARGO_HEADERS)
     for opcode, framing in zip(OPCODES, itertools.cycle(FRAMINGS.values())):
         yield framing / BTH(opcode=opcode) / bytes(48)
     for depth in (26, 31):  # Either side of the most headers that are walked.
@@ -32,7 +33,8 @@ def _packets():
 
 def _frame(packet, flags=0):
     link, wire = as_sample(packet)
-    return struct.pack("<BBI", link, flags, len(wire)) + (wire[: len(wire) * 2 // 3] if flags & IS_CUT else wire)
+    flags |= link >> lib.IBW_CARGO_SHIFT << CARGO_SHIFT
+    return struct.pack("<BBI", link & 0xFF, flags, len(wire)) + (wire[: len(wire) * 2 // 3] if flags & IS_CUT else wire)
 
 
 def _frames():

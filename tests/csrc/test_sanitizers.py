@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from ibwire import BTH, GRH, LRH
+from ibwire import BTH, GRH, LRH, IPv6, payloads
 from ibwire._kernel import lib
+from ibwire.spec import CARGO_HEADERS
 from tests.csrc.samples import as_sample, small_captures
 from tests.support import ROOT, program
-from tests.wire.samples import FRAMES, FRAMINGS
+from tests.wire.samples import FRAMES, FRAMINGS, cargo_with
 
 pytestmark = pytest.mark.sanitizers
 
@@ -78,6 +79,12 @@ def test_every_opcode_pad_count_and_length_on_every_framing(run):
 
 def test_cut_and_mutated_frames(run):
     assert run("mutated_frames", map(as_sample, FRAMES.values())) == [len(FRAMES)]
+
+
+def test_cut_and_mutated_cargo(run):
+    packets = [LRH() / cargo_with(name)[0] for name in CARGO_HEADERS]
+    packets += [LRH() / BTH() / payloads.IPoIB() / IPv6(), LRH() / BTH() / payloads.SRPCommand(operation=0x88)]
+    assert run("mutated_frames", map(as_sample, packets)) == [len(packets)]
 
 
 def test_mutated_captures(run):

@@ -3,7 +3,7 @@
 import pytest
 
 from ibwire import AETH, BTH, LRH, Opcode, decode
-from ibwire.spec import HEADERS, MANAGEMENT_HEADERS, OPCODES, syndromes
+from ibwire.spec import CARGO_HEADERS, HEADERS, MANAGEMENT_HEADERS, OPCODES, syndromes
 
 LAYOUTS = {
     "lrh": (8, "vl:4 lver:4 sl:4 r:2 lnh:2 dlid:16 r:5 pkt_len:11 slid:16"),
@@ -89,7 +89,8 @@ def test_header_layout(name):
 
 
 def test_sizes_of_the_other_headers():
-    assert {name: spec.size for name, spec in HEADERS.items() if name not in LAYOUTS | MANAGEMENT_HEADERS} == {
+    elsewhere = LAYOUTS | MANAGEMENT_HEADERS | CARGO_HEADERS
+    assert {name: spec.size for name, spec in HEADERS.items() if name not in elsewhere} == {
         "sll": 16, "sll2": 20, "eth": 14, "vlan": 4, "pfc": 20, "ipv4": 20, "ipv6": 40, "udp": 8,
         "gre": 4, "erspan2": 8, "erspan3": 12, "vxlan": 8, "mad": 24, "cm_req": 140, "cm_mra": 10, "cm_rej": 84,
         "cm_rep": 36, "cm_rtu": 8, "cm_dreq": 12, "cm_drep": 8, "cm_sidr_req": 16, "cm_sidr_rep": 96, "rdma_cm": 36,

@@ -37,9 +37,10 @@ from ibwire import (
     Packet,
     RdmaCM,
     decode,
+    payloads,
 )
 from ibwire import management as mgmt
-from ibwire.spec import MANAGEMENT_HEADERS, PAYLOAD_HEADERS, SUCCESSIONS
+from ibwire.spec import CARGO_HEADERS, MANAGEMENT_HEADERS, PAYLOAD_HEADERS, STEPS, SUCCESSIONS
 
 LINKS = ["infiniband", "ethernet", "ip", "flow-control", "sll", "sll2", "unknown"]
 
@@ -66,7 +67,8 @@ def with_fcs(wire):
 
 
 def class_of(spec):
-    return getattr(mgmt if spec.name in MANAGEMENT_HEADERS else ibwire, spec.class_name)
+    home = mgmt if spec.name in MANAGEMENT_HEADERS else payloads if spec.name in CARGO_HEADERS else ibwire
+    return getattr(home, spec.class_name)
 
 
 def mad_with(name):
@@ -76,6 +78,20 @@ def mad_with(name):
     before = next(row.before for row in SUCCESSIONS if row.after.name == name)
     outer = MAD() / mgmt.DirectedSMP() / mgmt.NodeInfo() if name == "smp_paths" else mad_with(before.name)
     return outer / class_of(PAYLOAD_HEADERS[name])()
+
+
+def cargo_with(name):
+    """From the BTH on, a packet whose last header is the one of this name; and the `payload` to decode it with."""
+    row = next(row for row in STEPS if row.after.name == name)
+    if row.before is None:
+        outer = Packet(BTH())
+    elif row.before.name in CARGO_HEADERS:
+        outer = cargo_with(row.before.name)[0]
+    else:
+        outer = BTH() / DETH() / mad_with(row.before.name)
+        if CMReject in outer:
+            outer.cm_rej.reason = 28
+    return outer / class_of(row.after)(), row.cargoes[0]
 
 
 def again(packet):

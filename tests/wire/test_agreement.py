@@ -9,18 +9,20 @@ from hypothesis import strategies as st
 
 import ibwire
 from ibwire import AETH, BTH, DETH, FETH, IETH, LRH, RETH, XRCETH, AtomicAckETH, Packet, decode
-from ibwire.spec import HEADERS, PAYLOAD_HEADERS
-from tests.wire.samples import FRAMES, class_of, mad_with
+from ibwire.spec import CARGO_HEADERS, HEADERS, PAYLOAD_HEADERS
+from tests.wire.samples import FRAMES, cargo_with, class_of, mad_with
 
 CARRIERS = [
     *FRAMES.values(),
     LRH() / BTH() / XRCETH() / IETH(),
     LRH() / BTH() / FETH() / RETH(),
     LRH() / BTH() / AETH() / AtomicAckETH(),
-    *(LRH() / BTH() / DETH() / mad_with(name) for name in PAYLOAD_HEADERS),
+    *(LRH() / BTH() / DETH() / mad_with(name) for name in PAYLOAD_HEADERS if name not in CARGO_HEADERS),
+    *(LRH() / cargo_with(name)[0] for name in CARGO_HEADERS),
 ]
 # Tables, and the headers that are nothing else, are compared in tests/management.
 WITH_FIELDS = {name: spec for name, spec in HEADERS.items() if spec.fields}
+REQUESTS = {"ipoib": "ipoib_cm", "nvme": "nvme_cm_req", "srp": "srp_login"}
 every_header = pytest.mark.parametrize("spec", WITH_FIELDS.values(), ids=WITH_FIELDS)
 some_examples = settings(max_examples=settings().max_examples // 5)
 
@@ -95,15 +97,23 @@ def test_the_kernel_writes_as_construct_does(spec, data):
 def test_the_kernel_and_decoded_packets_read_as_construct_does(spec, data):
     # Only with these values is there such a header at all.
     recognisable = {"pfc": {"opcode": 0x0101}, "ipv4": {"ihl": 5}, "gre": {"has_routing": 0, "version": 0}}
+    recognisable |= {"ipoib_arp": {"hw_len": 20, "protocol_len": 4}, "nvme": {"opcode": 2}, "nvme_admin": {"opcode": 6}}
     values = data.draw(values_of(spec)) | recognisable.get(spec.name, {})
+    payload = cargo_with(spec.name)[1] if spec.name in CARGO_HEADERS else None
+    if spec.name.startswith(("srp", "nvme_fabrics")) and "opcode" in values:
+        values["opcode"] = spec.fields["opcode"].default
+    if spec.name in CARGO_HEADERS and ibwire.MAD in carrier_of(spec) and ibwire.CMRequest not in carrier_of(spec):
+        before = [LRH(slid=2, dlid=1) / cargo_with(REQUESTS[payload])[0]]  # A reader knows an answer by its request.
+    else:
+        before = []
     carrier = carrier_of(spec)
     wire = bytes(carrier)[: offset_of(spec)] + spec.struct.build(values) + bytes(12 if spec.options else 0)
-    packet = decode(wire, carrier.link, wire_len=len(carrier) + 64)
+    packet = decode(wire, carrier.link, wire_len=len(carrier) + 64, payload=payload)
     capture = io.BytesIO()
-    ibwire.write(capture, [packet])
+    ibwire.write(capture, [*before, packet])
     capture.seek(0)
-    columns = ibwire.read_columns(capture, [f"{spec.name}.{name}" for name in values])
-    cells = [column[0].item() for column in columns.values()]
+    columns = ibwire.read_columns(capture, [f"{spec.name}.{name}" for name in values], payload=payload)
+    cells = [column[-1].item() for column in columns.values()]
     assert [int.from_bytes(cell) if isinstance(cell, bytes) else cell for cell in cells] == [*values.values()]
     assert read_by_class(spec, getattr(packet, spec.name)) == values
 

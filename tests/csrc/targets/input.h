@@ -29,7 +29,7 @@ static inline input open_input(const uint8_t *data, size_t size)
     return in;
 }
 
-enum { IS_CUT = 1, RESEAL = 2 };
+enum { IS_CUT = 1, RESEAL = 2, CARGO_SHIFT = 5 };
 
 /* The rest of the input: link, flags, length on the wire, and bytes, which the caller frees. No
    mutation gets a CRC right, so a flag asks for that. */
@@ -40,6 +40,7 @@ static inline ibw_frame take_frame(input *in)
     uint64_t flags = take(in, 1);
     uint32_t stated_len = (uint32_t)take(in, 4), cap_len = (uint32_t)in->len;
     ibw_frame frame = ibw_loose_frame(copy_of(in->bytes, cap_len), cap_len, flags & IS_CUT ? stated_len : cap_len, link);
+    frame.cargo = (uint8_t)(flags >> CARGO_SHIFT);
     if (flags & RESEAL) {
         ibw_layout layout;
         ibw_walk(frame.bytes, cap_len, frame.wire_len, link, &layout);
