@@ -7,27 +7,26 @@ from ibwire._errors import CaptureError
 from ibwire.analysis.storage_tracking import RELEVANT, Tracker
 from ibwire.analysis.storage_units import Command, Connection, Transfer
 from ibwire.capture.packets import packets_of
-from ibwire.capture.reader import Reader
 from ibwire.capture.recognising import Payload
-from ibwire.capture.source import Source
+from ibwire.capture.series import Series, Sources
 from ibwire.query.filter import Filter
 from ibwire.wire.decode import LinkName
 
 __all__ = ["Command", "Connection", "Summary", "Transfer", "commands", "summarize"]
 
 
-def commands(source: Source, *, link: LinkName | None = None, payload: Payload = None) -> Iterator[Command]:
-    """Yields each command when its response comes, or when none can any more. The arguments are those of `read`.
+def commands(sources: Sources, *, link: LinkName | None = None, payload: Payload = None) -> Iterator[Command]:
+    """Yields each command when its response comes, or when none can any more. The options are those of `read`.
 
-    A damaged capture yields the commands before the damage, then raises CaptureError.
+    Several files are read as one capture. A damaged capture yields the commands before the damage, then raises CaptureError.
     """
-    return commands_of(Reader(source, link, payload))
+    return commands_of(Series(sources, link, payload))
 
 
-def commands_of(reader: Reader) -> Iterator[Command]:
+def commands_of(series: Series) -> Iterator[Command]:
     tracker = Tracker()
     try:
-        for packet in packets_of(reader, Filter(RELEVANT)):
+        for packet in packets_of(series, Filter(RELEVANT)):
             yield from tracker.see(packet)
     except CaptureError:
         yield from tracker.finish()

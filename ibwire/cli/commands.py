@@ -14,7 +14,7 @@ _FORMATS_BY_SUFFIX = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
 
 
 @click.command(short_help="List the NVMe-oF and SRP commands in a capture.")
-@click.argument("file")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--summary", "only_summary", is_flag=True, help="One line for each connection, and none for commands.")
 @click.option(
     "--format",
@@ -25,17 +25,22 @@ _FORMATS_BY_SUFFIX = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
 @link_option
 @payload_option
 def commands(
-    file: str, only_summary: bool, format: str | None, output: str, link: str | None, payload: tuple[str, ...]
+    files: tuple[str, ...],
+    only_summary: bool,
+    format: str | None,
+    output: str,
+    link: str | None,
+    payload: tuple[str, ...],
 ) -> None:
     """List the NVMe-oF and SRP commands in a capture, each with its status, latency and RDMA transfers.
 
-    FILE is pcap, pcapng, ERF or hex text, perhaps in gzip or zstd; - is standard input. Connections are known by
-    their CM exchange. If the capture begins after that, give --payload.
+    FILE is pcap, pcapng, ERF or hex text, perhaps in gzip or zstd; - is standard input. Several are read as one
+    capture. Connections are known by their CM exchange. If the capture begins after that, give --payload.
     """
     from itertools import chain, islice
 
     from ibwire.analysis import storage, storage_report
-    from ibwire.capture.reader import Reader
+    from ibwire.capture.series import Series
     from ibwire.capture.target import format_suffix, open_output
     from ibwire.cli.progress import progress_of
 
@@ -43,8 +48,8 @@ def commands(
     if format is None and suffix in ("json", "parquet", "pcap", "pcapng"):
         raise click.UsageError("commands writes text, CSV or JSON lines; name OUT .txt, .csv or .jsonl.")
     format = format or _FORMATS_BY_SUFFIX.get(suffix, "text")
-    with Reader(file, link, payload) as reader, open_output(output) as out, progress_of(reader, output):
-        rest = storage.commands_of(reader)
+    with Series(files, link, payload) as series, open_output(output) as out, progress_of(series, output):
+        rest = storage.commands_of(series)
         first = list(islice(rest, 1))
         found: Iterator[Command] = chain(first, rest)
         if format == "text":

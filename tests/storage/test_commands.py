@@ -83,6 +83,11 @@ def test_a_capture_of_the_host_alone(path, payload):
     assert {(command.ok, command.connection.host_qp) for command in found} == {(None, None)}
 
 
+def test_a_connection_made_in_one_file_is_known_in_the_next():
+    packets = list(ibwire.read(NVME))
+    assert essence(commands([capture(packets[:100]), capture(packets[100:])])) == essence(commands(NVME))
+
+
 def test_transfers_go_by_key_and_address():
     strays = [write(1, rkey=9), write(2, va=0xFFF), write(3, va=0x2F01), write(4, qp=0x22)]
     packets = [*exchange(), ask(1, 1), ask(2, 2, rkey=8), *strays, write(5, rkey=8), write(6, va=0x2F00), write(7)]
