@@ -18,7 +18,7 @@ __all__ = ["Command", "Connection", "Summary", "Transfer", "commands", "summariz
 def commands(sources: Sources, *, link: LinkName | None = None, payload: Payload = None) -> Iterator[Command]:
     """Yields each command when its response comes, or when none can any more. The options are those of `read`.
 
-    Several files are read as one capture. A damaged capture yields the commands before the damage, then raises CaptureError.
+    Several files are read as one capture. A damaged one yields the commands before the damage, then raises.
     """
     return commands_of(Series(sources, link, payload))
 
