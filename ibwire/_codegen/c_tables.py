@@ -32,6 +32,7 @@ def _file(guard: str, *parts: str) -> str:
 
 def spec_header() -> str:
     longest_chain = max(len(opcode.headers) for opcode in OPCODES.values())
+    most_matches = max([len(row.matches) for row in SUCCESSIONS] + [len(row.matches) for row in STEPS])
     first_cargo = next(iter(CARGO_HEADERS))
     return _file(
         "IBW_SPEC_H",
@@ -46,7 +47,7 @@ def spec_header() -> str:
         f"#define IBW_FIRST_EXTENSION {_kind(EXTENSION_HEADERS[0])}\n"
         f"#define IBW_LAST_EXTENSION {_kind(EXTENSION_HEADERS[-1])}\n"
         f"#define IBW_LONGEST_CHAIN {longest_chain}\n"
-        f"#define IBW_MOST_MATCHES {max(len(row.matches) for row in (*SUCCESSIONS, *STEPS))}\n",
+        f"#define IBW_MOST_MATCHES {most_matches}\n",
         _block("enum ibw_field_id", [*(f"IBW_{field.constant}" for field in FIELDS), "IBW_FIELD_COUNT"]),
         _block("enum ibw_opcode_value", (f"IBW_OP_{op.name} = 0x{op.value:02x}" for op in OPCODES.values())),
         _block("enum ibw_syndrome_kind", (f"IBW_SYNDROME_{n} = {v}" for v, n in SYNDROME_KINDS.items())),

@@ -233,10 +233,13 @@ class Tracker:
 
     def _see_reply(self, packet: Packet, way: _Way) -> Iterator[Command]:
         request, (target, host, _) = self._requests.pop(way, None), way
-        if request is None or way in self._by_comm_id:  # The second means that the exchange is being repeated.
+        if request is None:
             return
         (host_qp, queue_id), target_qp = request, packet.cm_rep.local_qpn
         to_target, to_host = _Way(host, target, target_qp), _Way(target, host, host_qp)
+        if way in self._by_comm_id and self._by_comm_id[way] is self._to_target.get(to_target):
+            return  # The exchange is being repeated.
+        yield from self._close(self._by_comm_id.get(way))
         yield from self._close(self._to_target.get(to_target))
         yield from self._close(self._to_host.get(to_host))
         if NVMeQueueReply in packet or SRPLoginResponse in packet:

@@ -6,14 +6,18 @@ import gzip
 import io
 import json
 import sys
+from itertools import islice
 
 import pytest
 
 import ibwire
 from ibwire import AETH, RETH
 from ibwire.analysis.storage import commands, summarize
+from ibwire.analysis.storage_report import command_line, summary_line
+from ibwire.fuzz import Mutator
 from ibwire.payloads import (
     NVMeCommand,
+    NVMeQueueRequest,
     NVMeReadWrite,
     NVMeResponse,
     SRPCommand,
@@ -142,6 +146,22 @@ def test_a_new_connection_on_the_same_queue_pairs_starts_afresh():
             commands(capture([*exchange(), ask(1, 1), *ending, *exchange(comm_id=2), ask(1, 1), answer(1, 1)]))
         )
         assert [(command.connection.number, command.ok) for command in found] == [(1, None), (2, True)]
+
+
+def test_a_repeated_exchange_is_one_connection_and_a_reused_identifier_is_not():
+    assert frames([*exchange(), ask(1, 1), *exchange(), answer(1, 1)]) == [(3, [], 6)]
+    packets = [*exchange(), *exchange(NVMeQueueRequest(qid=2), host_qp=5, target_qp=6), ask(1, 1, qp=6)]
+    assert [(c.connection.queue, c.connection.host_qp) for c in commands(capture(packets))] == [(2, 5)]
+
+
+@recorded
+def test_mutated_packets_make_no_trouble(path, payload):
+    packets = list(ibwire.read(path, payload=payload))
+    cases = Mutator(packets, keep="ip").cases()
+    mixed = [one for packet in packets for one in (packet, *(case.packet for case in islice(cases, 20)))]
+    for hint in (None, payload):
+        found = list(commands(capture(mixed), payload=hint))
+        assert found and all(map(command_line, found)) and all(map(summary_line, summarize(found)))
 
 
 def test_without_the_cm_queues_with_the_same_identifiers_are_told_apart():
