@@ -159,7 +159,8 @@ def _addresses(packet: Packet) -> tuple[str, str]:
         return f"lid {packet.lrh.slid}", f"lid {packet.lrh.dlid}"
     if GRH in packet:
         return packet.grh.sgid, packet.grh.dgid
-    ip = next(header for header in reversed(packet.headers) if isinstance(header, IPv4 | IPv6))
+    places = packet._shape.innermost
+    ip = packet.ipv4 if places[IPv4._KIND] > places[IPv6._KIND] else packet.ipv6
     return ip.src, ip.dst
 
 
