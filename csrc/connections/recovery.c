@@ -111,6 +111,8 @@ void ibw_note_progress(ibw_analyzer *analyzer, ibw_flow *flow, uint32_t psn, con
     if (loss->is_open && (loss->is_of_response ? is_data && response->psn == loss->psn : ibw_psn_gap(psn, loss->psn) > 0)) {
         /* Sooner than the repeat could have done it, so the original did. */
         bool is_too_soon = !loss->repeat.frame || response->at.ns - loss->repeat.ns < loss->round_trip_ns / 2;
+        /* But the packet that overtook it was dropped, so only a repeat can have taken the responder past that. */
+        is_too_soon &= !loss->repeat.frame || ibw_psn_gap(psn, loss->psn) <= 1 || response->syndrome >> 5;
         bool may_be_late = loss->cause == (loss->is_of_response ? IBW_RESPONSE_LOST_BEFORE_TAP : IBW_LOST_AFTER_TAP);
         if (is_too_soon && may_be_late && !loss->proof.frame) {
             loss->came_late = true;
@@ -187,10 +189,7 @@ void ibw_clear_suspicion(ibw_analyzer *analyzer, ibw_flow *flow)
     if (!requests->is_suspect)
         return;
     requests->is_suspect = false;
-    const ibw_past_read *read = back->operation == IBW_DO_READ || back->operation == IBW_DO_ATOMIC ? ibw_recall_read(flow, back->psn) : NULL;
-    if (read)
-        report_lost_response(analyzer, flow, back, read);
-    else
+    if (back->operation != IBW_DO_READ && back->operation != IBW_DO_ATOMIC)
         report_timeout(analyzer, flow, back, IBW_ACK_LOST, requests->suspect_answer);
     report_timeout(analyzer, flow, back, IBW_TIMEOUT_ANSWERED, requests->suspect_answer);
 }
@@ -199,7 +198,9 @@ static void judge_timeout(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step
 {
     ibw_requests *requests = &flow->requests;
     count_timeout(analyzer, flow, back);
-    if (back->was_acknowledged) {
+    bool is_response_missing = requests->loss.is_open && requests->loss.repeat.frame == back->at.frame &&
+                               requests->loss.cause == IBW_RESPONSE_LOST_BEFORE_TAP;
+    if (back->was_acknowledged && !is_response_missing) {
         requests->is_suspect = true;
         requests->suspect = *back;
         requests->suspect_answer = requests->answer.frame;
@@ -207,8 +208,8 @@ static void judge_timeout(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step
         ibw_list_unpaired(analyzer, flow);
         return;
     }
-    requests->timeouts.has_open_tail = flow->partner && requests->is_in_message && requests->timeouts.in_a_row == 1;
-    report_timeout(analyzer, flow, back, flow->partner ? IBW_TIMEOUT_UNANSWERED : IBW_TIMEOUT_ONE_SIDED, 0);
+    requests->timeouts.has_open_tail = requests->is_in_message && requests->timeouts.in_a_row == 1;
+    report_timeout(analyzer, flow, back, is_response_missing ? IBW_TIMEOUT_FOR_RESPONSE : flow->partner ? IBW_TIMEOUT_UNANSWERED : IBW_TIMEOUT_ONE_SIDED, 0);
 }
 
 static void judge_lateness(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *back)
@@ -302,7 +303,7 @@ static bool judge(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step_back *b
             report_lost_response(analyzer, flow, back, read);
         return true;
     }
-    if (is_resumed && !back->was_acknowledged)
+    if (is_resumed || (read && back->was_acknowledged && is_quiet))
         report_lost_response(analyzer, flow, back, read);
 
     bool is_from_oldest = flow->partner && back->psn == (requests->has_answer ? requests->acknowledged : flow->report.first_psn);
@@ -367,10 +368,10 @@ void ibw_conclude_recovery(ibw_analyzer *analyzer, ibw_flow *flow)
         ibw_report(analyzer, flow, (ibw_incident){0, timeouts->psn, IBW_RETRIES_EXHAUSTED, timeouts->latest.ns, timeouts->in_a_row,
                                                   has_used_all || analyzer->shared.last_ns - timeouts->latest.ns > 4 * IBW_MIN(timeouts->wait_ns, INT64_MAX / 4),
                                                   {timeouts->first.frame, timeouts->latest.frame}}, 1);
-    if (requests->rnr.in_a_row && requests->rnr.is_waiting)
+    bool has_given_up = analyzer->shared.last_ns - requests->rnr.at.ns > 4 * requests->rnr.wait_ns;
+    if (requests->rnr.in_a_row > !has_given_up && requests->rnr.is_waiting)
         ibw_report(analyzer, flow, (ibw_incident){0, requests->rnr.psn, IBW_NEVER_READY, requests->rnr.at.ns, requests->rnr.in_a_row,
-                                                  analyzer->shared.last_ns - requests->rnr.at.ns > 4 * requests->rnr.wait_ns,
-                                                  {requests->rnr.first.frame, requests->rnr.at.frame}}, 1);
+                                                  has_given_up, {requests->rnr.first.frame, requests->rnr.at.frame}}, 1);
     if (requests->has_begun && flow->report.transport != IBW_TRANSPORT_UC && (!requests->has_answer || requests->acknowledged != requests->high))
         analyzer->shared.unknown[IBW_SPAN_ACK_REQ_ANSWERED]++;
     timeouts->in_a_row = requests->rnr.in_a_row = 0;
