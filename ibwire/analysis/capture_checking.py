@@ -47,7 +47,7 @@ class CaptureChecker(Checker):
                 yield SpanningViolation(rule.name, tuple(filter(None, incident.frames)), describe(incident))
 
     def everything_in(self, reader: Reader) -> Iterator[Violation | SpanningViolation]:
-        for batch in reader.batches():
+        for batch in reader.batches(self._selection.fields):
             self._engine.look_ahead(batch)
             for found, last_frame in self._in_batch(batch, self._selection):
                 self._engine.attend_to(last_frame)

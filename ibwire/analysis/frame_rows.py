@@ -44,7 +44,7 @@ def rows_of(series: Series, selection: Filter) -> Iterator[Row]:
     values, absent = [ffi.new("uint32_t[]", BATCH_FRAMES) for _ in _COLUMNS], ffi.new("bool[]", BATCH_FRAMES)
     columns = ffi.new("ibw_column[]", [(id, 4, array, absent) for id, array in zip(_COLUMNS, values, strict=True)])
     new = tuple.__new__
-    for batch in series.batches():
+    for batch in series.batches(selection.fields):
         count = lib.ibw_index(batch.frames, batch.length, selection.c_filter, batch.start, entries)
         filled[0] = 0
         lib.ibw_gather(batch.frames, batch.length, selection.c_filter, columns, len(columns), filled, BATCH_FRAMES)

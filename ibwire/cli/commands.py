@@ -39,7 +39,8 @@ def commands(
     """
     from itertools import chain, islice
 
-    from ibwire.analysis import storage, storage_report
+    from ibwire.analysis import storage
+    from ibwire.analysis.storage import report, running
     from ibwire.capture.series import Series
     from ibwire.capture.target import format_suffix, open_output
     from ibwire.cli.progress import progress_of
@@ -49,25 +50,25 @@ def commands(
         raise click.UsageError("commands writes text, CSV or JSON lines; name OUT .txt, .csv or .jsonl.")
     format = format or _FORMATS_BY_SUFFIX.get(suffix, "text")
     with Series(files, link, payload) as series, open_output(output) as out, progress_of(series, output):
-        rest = storage.commands_of(series)
+        rest = running.commands_of(series)
         first = list(islice(rest, 1))
         found: Iterator[Command] = chain(first, rest)
         if format == "text":
             for summary in storage.summarize(found if only_summary else _listed(found, out)):
-                out.write(f"{storage_report.summary_line(summary)}\n".encode())
+                out.write(f"{report.summary_line(summary)}\n".encode())
         elif format == "csv" and only_summary:
-            storage_report.write_csv(storage.summarize(found), storage.Summary, out)
+            report.write_csv(storage.summarize(found), storage.Summary, out)
         elif format == "csv":
-            storage_report.write_csv(found, storage.Command, out)
+            report.write_csv(found, storage.Command, out)
         else:
-            storage_report.write_json(storage.summarize(found) if only_summary else found, out)
+            report.write_json(storage.summarize(found) if only_summary else found, out)
     if not first:
         advice = "" if payload else "; if it begins after the CM exchange, give --payload nvme or --payload srp"
         warn(f"the capture has no NVMe-oF or SRP command{advice}")
 
 
 def _listed(found: "Iterator[Command]", out: IO[bytes]) -> "Iterator[Command]":
-    from ibwire.analysis.storage_report import command_line
+    from ibwire.analysis.storage.report import command_line
 
     command = None
     for command in found:

@@ -13,7 +13,7 @@ import pytest
 import ibwire
 from ibwire import AETH, RETH
 from ibwire.analysis.storage import commands, summarize
-from ibwire.analysis.storage_report import command_line, summary_line
+from ibwire.analysis.storage.report import command_line, summary_line
 from ibwire.fuzz import Mutator
 from ibwire.payloads import (
     NVMeCommand,

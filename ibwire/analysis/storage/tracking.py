@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ibwire.analysis.storage_units import (
+from ibwire.analysis.storage.units import (
     Buffer,
     Command,
     Connection,

@@ -1,18 +1,16 @@
-"""The NVMe-oF and SRP commands in a capture, each with its response, its latency and its RDMA transfers."""
+"""A capture's commands as a stream, and their sums for each connection."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ibwire._errors import CaptureError
-from ibwire.analysis.storage_tracking import RELEVANT, Tracker
-from ibwire.analysis.storage_units import Command, Connection, Transfer
+from ibwire.analysis.storage.tracking import RELEVANT, Tracker
+from ibwire.analysis.storage.units import Command, Connection
 from ibwire.capture.packets import packets_of
 from ibwire.capture.recognising import Payload
 from ibwire.capture.series import Series, Sources
 from ibwire.query.filter import Filter
 from ibwire.wire.decode import LinkName
-
-__all__ = ["Command", "Connection", "Summary", "Transfer", "commands", "summarize"]
 
 
 def commands(sources: Sources, *, link: LinkName | None = None, payload: Payload = None) -> Iterator[Command]:

@@ -6,7 +6,8 @@ from dataclasses import fields
 from typing import IO, Any
 
 from ibwire._units import time_text
-from ibwire.analysis.storage import Command, Connection, Summary, Transfer
+from ibwire.analysis.storage.running import Summary
+from ibwire.analysis.storage.units import Command, Connection, Transfer
 
 _VERSION = 1
 _ENDS = [field.name for field in fields(Connection)][1:]
