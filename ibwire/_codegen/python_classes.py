@@ -2,7 +2,7 @@
 
 from ibwire._codegen import python_runs
 from ibwire._codegen.placement import FIELDS_OF, KINDS, NOTICE, PlacedField
-from ibwire.spec import HEADERS, MANAGEMENT_HEADERS, PAYLOAD_HEADERS, HeaderSpec
+from ibwire.spec import CARGO_HEADERS, HEADERS, MANAGEMENT_HEADERS, PAYLOAD_HEADERS, HeaderSpec
 
 # Headers whose readable forms are written by hand, in a base class.
 _BASES = {"aeth": "Syndrome"} | dict.fromkeys(PAYLOAD_HEADERS, "PayloadHeader")
@@ -54,7 +54,28 @@ from ibwire.wire.stack import NO_ORIGIN, Stack
 _new = object.__new__
 _number = int.from_bytes
 '''
-_EVERYDAY_HEADERS = [spec for spec in HEADERS.values() if spec.name not in MANAGEMENT_HEADERS]
+_PAYLOADS_PREAMBLE = f'''"""{NOTICE}"""
+
+from __future__ import annotations
+
+from ibwire.wire.carried import PayloadHeader
+from ibwire.wire.field import Field
+from ibwire.wire.header import ONE_BYTE, Bytes
+from ibwire.wire.notation import Address, ipv4_text, ipv6_text
+from ibwire.wire.runs import Run
+from ibwire.wire.shape import Shape
+from ibwire.wire.stack import NO_ORIGIN, Stack
+
+_new = object.__new__
+_number = int.from_bytes
+'''
+# The module of each class that loads only when it is needed.
+_LATE = dict.fromkeys(MANAGEMENT_HEADERS, "management") | dict.fromkeys(CARGO_HEADERS, "payloads")
+_EVERYDAY_HEADERS = [spec for spec in HEADERS.values() if spec.name not in _LATE]
+
+
+def _qualified(spec: HeaderSpec) -> str:
+    return f"{_LATE[spec.name]}.{spec.class_name}" if spec.name in _LATE else spec.class_name
 
 
 def _fields_of(spec: HeaderSpec) -> list[PlacedField]:
@@ -62,7 +83,12 @@ def _fields_of(spec: HeaderSpec) -> list[PlacedField]:
 
 
 def _shift(field: PlacedField) -> int:
-    return 8 * field.header.size - field.end
+    return field.shift_within(0, field.header.size)
+
+
+def _order(spec: HeaderSpec) -> str:
+    """As a further argument of int.to_bytes and int.from_bytes."""
+    return ', "little"' if spec.byte_order == "little" else ""
 
 
 def _write_type(field: PlacedField) -> str:
@@ -128,7 +154,7 @@ def _constructor(spec: HeaderSpec) -> list[str]:
         # Written out in each class, since a call would cost as much again.
         "self._stack = stack = _new(Stack)",
         "self._at = 0",
-        f"stack._head = bits.to_bytes({spec.size})",
+        f"stack._head = bits.to_bytes({spec.size}{_order(spec)})",
         "stack._shape = self._SHAPE",
         "stack._pins = ONE_BYTE[pins]",
         'stack._payload = b""',
@@ -143,10 +169,11 @@ def _extraction(field: PlacedField) -> str:
     source = f"(self._stack._wire or self._sealed_for(_{field.constant}))" if field.pin else "self._stack._head"
     first, last = field.start // 8, (field.end + 7) // 8
     start = f"at + {first}" if first else "at"
-    value = f"{source}[{start}]" if last - first == 1 else f"_number({source}[{start} : at + {last}])"
-    if 8 * last > field.end:
-        value += f" >> {8 * last - field.end}"
-    if field.start % 8:
+    number = f"_number({source}[{start} : at + {last}]{_order(field.header)})"
+    value = f"{source}[{start}]" if last - first == 1 else number
+    if shift := field.shift_within(first, last):
+        value += f" >> {shift}"
+    if shift + field.bits.width < 8 * (last - first):
         value += f" & 0x{(1 << field.bits.width) - 1:X}"
     return _READERS.get(field.bits.style, "{}").format(value)
 
@@ -177,6 +204,7 @@ def _header_class(spec: HeaderSpec) -> str:
         f'_NAME = "{spec.name}"',
         f"_KIND = {KINDS[spec.name]}",
         f"_SIZE = {spec.size}",
+        *(['_BYTE_ORDER = "little"'] if spec.byte_order == "little" else []),
         "_SHAPE = Shape.single(_KIND, _SIZE)",
         "_FIELDS = (",
         *(f"    _{field.constant}," for field in fields),
@@ -202,19 +230,16 @@ def _in_import_order(specs: list[HeaderSpec]) -> list[str]:
 
 
 def headers_module() -> str:
-    rows = "".join(
-        f"            {'management.' * (spec.name in MANAGEMENT_HEADERS)}{spec.class_name},\n"
-        for spec in HEADERS.values()
-    )
+    rows = "".join(f"            {_qualified(spec)},\n" for spec in HEADERS.values())
     table = f'''if TYPE_CHECKING:
     HEADER_CLASSES: tuple[type[Header], ...]  # By kind.
 else:
 
     def __getattr__(name):
-        """Only what needs every class pays for those of management."""
+        """Only what needs every class pays for those of management and payloads."""
         if name != "HEADER_CLASSES":
             raise AttributeError(f"module {{__name__!r}} has no attribute {{name!r}}")
-        from ibwire.wire.generated import management
+        from ibwire.wire.generated import management, payloads
 
         classes = globals()[name] = (
 {rows}        )
@@ -227,17 +252,21 @@ def management_module() -> str:
     return "\n\n".join([_MANAGEMENT_PREAMBLE, *map(_header_class, MANAGEMENT_HEADERS.values())])
 
 
+def payloads_module() -> str:
+    return "\n\n".join([_PAYLOADS_PREAMBLE, *map(_header_class, CARGO_HEADERS.values())])
+
+
 def _accessor(spec: HeaderSpec) -> str:
-    is_late = spec.name in MANAGEMENT_HEADERS
-    header_class = f"_management().{spec.class_name}" if is_late else spec.class_name
+    is_late = spec.name in _LATE
+    header_class = f'_module("{_LATE[spec.name]}").{spec.class_name}' if is_late else spec.class_name
     return f'''
     @property
-    def {spec.name}(self) -> {"management." * is_late}{spec.class_name}:
+    def {spec.name}(self) -> {_qualified(spec)}:
         """The innermost {spec.class_name}. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[{KINDS[spec.name]}]
         if at < 0:
             raise self._missing({header_class})
-        header{f": management.{spec.class_name}" * is_late} = _new({header_class})
+        header{f": {_qualified(spec)}" * is_late} = _new({header_class})
         header._stack = self
         header._at = at
         return header
@@ -261,14 +290,14 @@ from ibwire.wire.header import Header
 from ibwire.wire.stack import Stack
 
 if TYPE_CHECKING:
-    from ibwire.wire.generated import management
+    from ibwire.wire.generated import management, payloads
 
 _new = object.__new__
 
 
 @cache
-def _management() -> ModuleType:
-    return import_module("ibwire.wire.generated.management")
+def _module(name: str) -> ModuleType:
+    return import_module(f"ibwire.wire.generated.{{name}}")
 
 
 class HeaderAccessors(Stack):

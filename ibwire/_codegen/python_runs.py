@@ -78,5 +78,5 @@ def runs_of(spec: HeaderSpec) -> list[PlacedRun]:
 def rest_accessors(spec: HeaderSpec) -> list[str]:
     if not spec.rest:
         return []
-    doc = "All that follows this header in the MAD"
+    doc = "All that follows this header in the payload"
     return _property(spec.rest, doc, ("bytes", "Bytes"), "self._rest()", "self._replace_rest(value)")

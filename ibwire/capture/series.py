@@ -2,15 +2,17 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from typing import NamedTuple, Self, TypeAlias, cast
 
 from ibwire._errors import CaptureError
 from ibwire.capture.claims import claim, shown, standard_stream, status_of
 from ibwire.capture.reader import Batch, Reader
+from ibwire.capture.recognising import Payload, Recogniser
 from ibwire.capture.source import Source
 from ibwire.wire.decode import link_number
+from ibwire.wire.field import Field
 
 Sources: TypeAlias = "Source | Iterable[Source]"
 
@@ -38,7 +40,7 @@ class Series:
     The given order stands for ties, and for all if one file has no times or can be read only once.
     """
 
-    def __init__(self, sources: Sources, link: str | None = None) -> None:
+    def __init__(self, sources: Sources, link: str | None = None, payload: Payload = None) -> None:
         if link is not None:
             link_number(link)
         is_one = isinstance(sources, str | bytes | os.PathLike) or hasattr(sources, "read")
@@ -48,6 +50,7 @@ class Series:
         if given.count("-") > 1:
             raise CaptureError("standard input: it can be read only once")
         self._link = link
+        self.recogniser = Recogniser(payload)  # A connection may be made in one file and used in the next.
         self._reader: Reader | None = None
         self._bytes_before = 0
         self.parts: list[Part] = []  # Those opened so far.
@@ -77,7 +80,7 @@ class Series:
         """Negative if it has none. Damage is left for the reading proper, which first yields all that is whole."""
         if reader := self._open(file):
             with reader, suppress(CaptureError):
-                return next((batch.frames[0].time_ns for batch in reader.batches() if batch.length), _NO_FRAMES)
+                return next((batch.frames[0].time_ns for batch in reader.batches([]) if batch.length), _NO_FRAMES)
         return _NO_FRAMES
 
     def __enter__(self) -> Self:
@@ -101,7 +104,7 @@ class Series:
     def bytes_read(self) -> int:
         return self._bytes_before + (self._reader.input.bytes_read if self._reader else 0)
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, only: Collection[Field] | None = None) -> Iterator[Batch]:
         for index, file in enumerate(self._files):
             if index:
                 self._bytes_before, self._reader = self.bytes_read, None
@@ -112,7 +115,8 @@ class Series:
                 continue
             with self._reader as reader:
                 reader.on_progress = lambda: self.on_progress()
-                for batch in reader.batches(numbered_after=before):
+                reader.recogniser = self.recogniser
+                for batch in reader.batches(only, numbered_after=before):
                     self.frames_seen = before + reader.frames_seen
                     self.parts[-1] = Part(file.name, before + 1, reader.frames_seen)
                     yield batch

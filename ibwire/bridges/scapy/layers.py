@@ -9,7 +9,7 @@ from scapy.packet import Packet as ScapyPacket
 from ibwire.bridges.scapy import building, dissecting
 from ibwire.bridges.scapy.base import LAYER_OF_HEADER, _HeaderLayer
 from ibwire.bridges.scapy.fields import HeaderField, RunField, TrailingField
-from ibwire.spec import HEADERS, HeaderSpec
+from ibwire.spec import CARGO_HEADERS, HEADERS, HeaderSpec
 from ibwire.spec.carriers import CARRIER_HEADERS
 from ibwire.wire.generated import headers
 from ibwire.wire.generated.constants import AckKind, NakCode
@@ -86,4 +86,6 @@ def _layer_for(spec: HeaderSpec) -> type[_Layer]:
     return layer
 
 
-LAYERS = {spec.class_name: _layer_for(spec) for spec in HEADERS.values() if spec not in CARRIER_HEADERS}
+# scapy's bit fields are big-endian, and it has no way to be told what a payload holds.
+_LEFT_OUT = (*CARRIER_HEADERS, *CARGO_HEADERS.values())
+LAYERS = {spec.class_name: _layer_for(spec) for spec in HEADERS.values() if spec not in _LEFT_OUT}

@@ -52,14 +52,14 @@ from ibwire.wire.header import Header
 from ibwire.wire.stack import Stack
 
 if TYPE_CHECKING:
-    from ibwire.wire.generated import management
+    from ibwire.wire.generated import management, payloads
 
 _new = object.__new__
 
 
 @cache
-def _management() -> ModuleType:
-    return import_module("ibwire.wire.generated.management")
+def _module(name: str) -> ModuleType:
+    return import_module(f"ibwire.wire.generated.{name}")
 
 
 class HeaderAccessors(Stack):
@@ -504,8 +504,8 @@ class HeaderAccessors(Stack):
         """The innermost SMP. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[39]
         if at < 0:
-            raise self._missing(_management().SMP)
-        header: management.SMP = _new(_management().SMP)
+            raise self._missing(_module("management").SMP)
+        header: management.SMP = _new(_module("management").SMP)
         header._stack = self
         header._at = at
         return header
@@ -515,8 +515,8 @@ class HeaderAccessors(Stack):
         """The innermost NodeDescription. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[40]
         if at < 0:
-            raise self._missing(_management().NodeDescription)
-        header: management.NodeDescription = _new(_management().NodeDescription)
+            raise self._missing(_module("management").NodeDescription)
+        header: management.NodeDescription = _new(_module("management").NodeDescription)
         header._stack = self
         header._at = at
         return header
@@ -526,8 +526,8 @@ class HeaderAccessors(Stack):
         """The innermost NodeInfo. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[41]
         if at < 0:
-            raise self._missing(_management().NodeInfo)
-        header: management.NodeInfo = _new(_management().NodeInfo)
+            raise self._missing(_module("management").NodeInfo)
+        header: management.NodeInfo = _new(_module("management").NodeInfo)
         header._stack = self
         header._at = at
         return header
@@ -537,8 +537,8 @@ class HeaderAccessors(Stack):
         """The innermost SwitchInfo. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[42]
         if at < 0:
-            raise self._missing(_management().SwitchInfo)
-        header: management.SwitchInfo = _new(_management().SwitchInfo)
+            raise self._missing(_module("management").SwitchInfo)
+        header: management.SwitchInfo = _new(_module("management").SwitchInfo)
         header._stack = self
         header._at = at
         return header
@@ -548,8 +548,8 @@ class HeaderAccessors(Stack):
         """The innermost GUIDInfo. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[43]
         if at < 0:
-            raise self._missing(_management().GUIDInfo)
-        header: management.GUIDInfo = _new(_management().GUIDInfo)
+            raise self._missing(_module("management").GUIDInfo)
+        header: management.GUIDInfo = _new(_module("management").GUIDInfo)
         header._stack = self
         header._at = at
         return header
@@ -559,8 +559,8 @@ class HeaderAccessors(Stack):
         """The innermost PortInfo. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[44]
         if at < 0:
-            raise self._missing(_management().PortInfo)
-        header: management.PortInfo = _new(_management().PortInfo)
+            raise self._missing(_module("management").PortInfo)
+        header: management.PortInfo = _new(_module("management").PortInfo)
         header._stack = self
         header._at = at
         return header
@@ -570,8 +570,8 @@ class HeaderAccessors(Stack):
         """The innermost PKeyTable. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[45]
         if at < 0:
-            raise self._missing(_management().PKeyTable)
-        header: management.PKeyTable = _new(_management().PKeyTable)
+            raise self._missing(_module("management").PKeyTable)
+        header: management.PKeyTable = _new(_module("management").PKeyTable)
         header._stack = self
         header._at = at
         return header
@@ -581,8 +581,8 @@ class HeaderAccessors(Stack):
         """The innermost SLToVLTable. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[46]
         if at < 0:
-            raise self._missing(_management().SLToVLTable)
-        header: management.SLToVLTable = _new(_management().SLToVLTable)
+            raise self._missing(_module("management").SLToVLTable)
+        header: management.SLToVLTable = _new(_module("management").SLToVLTable)
         header._stack = self
         header._at = at
         return header
@@ -592,8 +592,8 @@ class HeaderAccessors(Stack):
         """The innermost VLArbitrationTable. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[47]
         if at < 0:
-            raise self._missing(_management().VLArbitrationTable)
-        header: management.VLArbitrationTable = _new(_management().VLArbitrationTable)
+            raise self._missing(_module("management").VLArbitrationTable)
+        header: management.VLArbitrationTable = _new(_module("management").VLArbitrationTable)
         header._stack = self
         header._at = at
         return header
@@ -603,8 +603,8 @@ class HeaderAccessors(Stack):
         """The innermost LinearForwardingTable. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[48]
         if at < 0:
-            raise self._missing(_management().LinearForwardingTable)
-        header: management.LinearForwardingTable = _new(_management().LinearForwardingTable)
+            raise self._missing(_module("management").LinearForwardingTable)
+        header: management.LinearForwardingTable = _new(_module("management").LinearForwardingTable)
         header._stack = self
         header._at = at
         return header
@@ -614,8 +614,8 @@ class HeaderAccessors(Stack):
         """The innermost MulticastForwardingTable. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[49]
         if at < 0:
-            raise self._missing(_management().MulticastForwardingTable)
-        header: management.MulticastForwardingTable = _new(_management().MulticastForwardingTable)
+            raise self._missing(_module("management").MulticastForwardingTable)
+        header: management.MulticastForwardingTable = _new(_module("management").MulticastForwardingTable)
         header._stack = self
         header._at = at
         return header
@@ -625,8 +625,8 @@ class HeaderAccessors(Stack):
         """The innermost SMInfo. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[50]
         if at < 0:
-            raise self._missing(_management().SMInfo)
-        header: management.SMInfo = _new(_management().SMInfo)
+            raise self._missing(_module("management").SMInfo)
+        header: management.SMInfo = _new(_module("management").SMInfo)
         header._stack = self
         header._at = at
         return header
@@ -636,8 +636,8 @@ class HeaderAccessors(Stack):
         """The innermost Notice. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[51]
         if at < 0:
-            raise self._missing(_management().Notice)
-        header: management.Notice = _new(_management().Notice)
+            raise self._missing(_module("management").Notice)
+        header: management.Notice = _new(_module("management").Notice)
         header._stack = self
         header._at = at
         return header
@@ -647,8 +647,8 @@ class HeaderAccessors(Stack):
         """The innermost SMPData. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[52]
         if at < 0:
-            raise self._missing(_management().SMPData)
-        header: management.SMPData = _new(_management().SMPData)
+            raise self._missing(_module("management").SMPData)
+        header: management.SMPData = _new(_module("management").SMPData)
         header._stack = self
         header._at = at
         return header
@@ -658,8 +658,8 @@ class HeaderAccessors(Stack):
         """The innermost DirectedSMP. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[53]
         if at < 0:
-            raise self._missing(_management().DirectedSMP)
-        header: management.DirectedSMP = _new(_management().DirectedSMP)
+            raise self._missing(_module("management").DirectedSMP)
+        header: management.DirectedSMP = _new(_module("management").DirectedSMP)
         header._stack = self
         header._at = at
         return header
@@ -669,8 +669,8 @@ class HeaderAccessors(Stack):
         """The innermost DirectedPaths. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[54]
         if at < 0:
-            raise self._missing(_management().DirectedPaths)
-        header: management.DirectedPaths = _new(_management().DirectedPaths)
+            raise self._missing(_module("management").DirectedPaths)
+        header: management.DirectedPaths = _new(_module("management").DirectedPaths)
         header._stack = self
         header._at = at
         return header
@@ -680,8 +680,8 @@ class HeaderAccessors(Stack):
         """The innermost GIDTrap. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[55]
         if at < 0:
-            raise self._missing(_management().GIDTrap)
-        header: management.GIDTrap = _new(_management().GIDTrap)
+            raise self._missing(_module("management").GIDTrap)
+        header: management.GIDTrap = _new(_module("management").GIDTrap)
         header._stack = self
         header._at = at
         return header
@@ -691,8 +691,8 @@ class HeaderAccessors(Stack):
         """The innermost LinkStateTrap. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[56]
         if at < 0:
-            raise self._missing(_management().LinkStateTrap)
-        header: management.LinkStateTrap = _new(_management().LinkStateTrap)
+            raise self._missing(_module("management").LinkStateTrap)
+        header: management.LinkStateTrap = _new(_module("management").LinkStateTrap)
         header._stack = self
         header._at = at
         return header
@@ -702,8 +702,8 @@ class HeaderAccessors(Stack):
         """The innermost PortErrorTrap. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[57]
         if at < 0:
-            raise self._missing(_management().PortErrorTrap)
-        header: management.PortErrorTrap = _new(_management().PortErrorTrap)
+            raise self._missing(_module("management").PortErrorTrap)
+        header: management.PortErrorTrap = _new(_module("management").PortErrorTrap)
         header._stack = self
         header._at = at
         return header
@@ -713,8 +713,8 @@ class HeaderAccessors(Stack):
         """The innermost CapabilityTrap. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[58]
         if at < 0:
-            raise self._missing(_management().CapabilityTrap)
-        header: management.CapabilityTrap = _new(_management().CapabilityTrap)
+            raise self._missing(_module("management").CapabilityTrap)
+        header: management.CapabilityTrap = _new(_module("management").CapabilityTrap)
         header._stack = self
         header._at = at
         return header
@@ -724,8 +724,8 @@ class HeaderAccessors(Stack):
         """The innermost SystemGUIDTrap. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[59]
         if at < 0:
-            raise self._missing(_management().SystemGUIDTrap)
-        header: management.SystemGUIDTrap = _new(_management().SystemGUIDTrap)
+            raise self._missing(_module("management").SystemGUIDTrap)
+        header: management.SystemGUIDTrap = _new(_module("management").SystemGUIDTrap)
         header._stack = self
         header._at = at
         return header
@@ -735,8 +735,8 @@ class HeaderAccessors(Stack):
         """The innermost MKeyTrap. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[60]
         if at < 0:
-            raise self._missing(_management().MKeyTrap)
-        header: management.MKeyTrap = _new(_management().MKeyTrap)
+            raise self._missing(_module("management").MKeyTrap)
+        header: management.MKeyTrap = _new(_module("management").MKeyTrap)
         header._stack = self
         header._at = at
         return header
@@ -746,8 +746,8 @@ class HeaderAccessors(Stack):
         """The innermost KeyTrap. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[61]
         if at < 0:
-            raise self._missing(_management().KeyTrap)
-        header: management.KeyTrap = _new(_management().KeyTrap)
+            raise self._missing(_module("management").KeyTrap)
+        header: management.KeyTrap = _new(_module("management").KeyTrap)
         header._stack = self
         header._at = at
         return header
@@ -757,8 +757,8 @@ class HeaderAccessors(Stack):
         """The innermost TrapData. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[62]
         if at < 0:
-            raise self._missing(_management().TrapData)
-        header: management.TrapData = _new(_management().TrapData)
+            raise self._missing(_module("management").TrapData)
+        header: management.TrapData = _new(_module("management").TrapData)
         header._stack = self
         header._at = at
         return header
@@ -768,8 +768,8 @@ class HeaderAccessors(Stack):
         """The innermost RMPP. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[63]
         if at < 0:
-            raise self._missing(_management().RMPP)
-        header: management.RMPP = _new(_management().RMPP)
+            raise self._missing(_module("management").RMPP)
+        header: management.RMPP = _new(_module("management").RMPP)
         header._stack = self
         header._at = at
         return header
@@ -779,8 +779,8 @@ class HeaderAccessors(Stack):
         """The innermost SA. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[64]
         if at < 0:
-            raise self._missing(_management().SA)
-        header: management.SA = _new(_management().SA)
+            raise self._missing(_module("management").SA)
+        header: management.SA = _new(_module("management").SA)
         header._stack = self
         header._at = at
         return header
@@ -790,8 +790,8 @@ class HeaderAccessors(Stack):
         """The innermost ClassPortInfo. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[65]
         if at < 0:
-            raise self._missing(_management().ClassPortInfo)
-        header: management.ClassPortInfo = _new(_management().ClassPortInfo)
+            raise self._missing(_module("management").ClassPortInfo)
+        header: management.ClassPortInfo = _new(_module("management").ClassPortInfo)
         header._stack = self
         header._at = at
         return header
@@ -801,8 +801,8 @@ class HeaderAccessors(Stack):
         """The innermost NodeRecord. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[66]
         if at < 0:
-            raise self._missing(_management().NodeRecord)
-        header: management.NodeRecord = _new(_management().NodeRecord)
+            raise self._missing(_module("management").NodeRecord)
+        header: management.NodeRecord = _new(_module("management").NodeRecord)
         header._stack = self
         header._at = at
         return header
@@ -812,8 +812,8 @@ class HeaderAccessors(Stack):
         """The innermost PathRecord. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[67]
         if at < 0:
-            raise self._missing(_management().PathRecord)
-        header: management.PathRecord = _new(_management().PathRecord)
+            raise self._missing(_module("management").PathRecord)
+        header: management.PathRecord = _new(_module("management").PathRecord)
         header._stack = self
         header._at = at
         return header
@@ -823,8 +823,8 @@ class HeaderAccessors(Stack):
         """The innermost MCMemberRecord. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[68]
         if at < 0:
-            raise self._missing(_management().MCMemberRecord)
-        header: management.MCMemberRecord = _new(_management().MCMemberRecord)
+            raise self._missing(_module("management").MCMemberRecord)
+        header: management.MCMemberRecord = _new(_module("management").MCMemberRecord)
         header._stack = self
         header._at = at
         return header
@@ -834,8 +834,8 @@ class HeaderAccessors(Stack):
         """The innermost Performance. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[69]
         if at < 0:
-            raise self._missing(_management().Performance)
-        header: management.Performance = _new(_management().Performance)
+            raise self._missing(_module("management").Performance)
+        header: management.Performance = _new(_module("management").Performance)
         header._stack = self
         header._at = at
         return header
@@ -845,8 +845,8 @@ class HeaderAccessors(Stack):
         """The innermost PortCounters. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[70]
         if at < 0:
-            raise self._missing(_management().PortCounters)
-        header: management.PortCounters = _new(_management().PortCounters)
+            raise self._missing(_module("management").PortCounters)
+        header: management.PortCounters = _new(_module("management").PortCounters)
         header._stack = self
         header._at = at
         return header
@@ -856,8 +856,272 @@ class HeaderAccessors(Stack):
         """The innermost PortCountersExtended. Raises MissingHeaderError if there is none."""
         at = self._shape.innermost[71]
         if at < 0:
-            raise self._missing(_management().PortCountersExtended)
-        header: management.PortCountersExtended = _new(_management().PortCountersExtended)
+            raise self._missing(_module("management").PortCountersExtended)
+        header: management.PortCountersExtended = _new(_module("management").PortCountersExtended)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def ipoib(self) -> payloads.IPoIB:
+        """The innermost IPoIB. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[72]
+        if at < 0:
+            raise self._missing(_module("payloads").IPoIB)
+        header: payloads.IPoIB = _new(_module("payloads").IPoIB)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def ipoib_arp(self) -> payloads.IPoIBARP:
+        """The innermost IPoIBARP. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[73]
+        if at < 0:
+            raise self._missing(_module("payloads").IPoIBARP)
+        header: payloads.IPoIBARP = _new(_module("payloads").IPoIBARP)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def ipoib_cm(self) -> payloads.IPoIBConnection:
+        """The innermost IPoIBConnection. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[74]
+        if at < 0:
+            raise self._missing(_module("payloads").IPoIBConnection)
+        header: payloads.IPoIBConnection = _new(_module("payloads").IPoIBConnection)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_fabrics(self) -> payloads.NVMeFabrics:
+        """The innermost NVMeFabrics. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[75]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeFabrics)
+        header: payloads.NVMeFabrics = _new(_module("payloads").NVMeFabrics)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme(self) -> payloads.NVMeCommand:
+        """The innermost NVMeCommand. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[76]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeCommand)
+        header: payloads.NVMeCommand = _new(_module("payloads").NVMeCommand)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_admin(self) -> payloads.NVMeAdmin:
+        """The innermost NVMeAdmin. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[77]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeAdmin)
+        header: payloads.NVMeAdmin = _new(_module("payloads").NVMeAdmin)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_rsp(self) -> payloads.NVMeResponse:
+        """The innermost NVMeResponse. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[78]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeResponse)
+        header: payloads.NVMeResponse = _new(_module("payloads").NVMeResponse)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_rw(self) -> payloads.NVMeReadWrite:
+        """The innermost NVMeReadWrite. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[79]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeReadWrite)
+        header: payloads.NVMeReadWrite = _new(_module("payloads").NVMeReadWrite)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_connect(self) -> payloads.NVMeConnect:
+        """The innermost NVMeConnect. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[80]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeConnect)
+        header: payloads.NVMeConnect = _new(_module("payloads").NVMeConnect)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_property(self) -> payloads.NVMeProperty:
+        """The innermost NVMeProperty. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[81]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeProperty)
+        header: payloads.NVMeProperty = _new(_module("payloads").NVMeProperty)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_dwords(self) -> payloads.NVMeDwords:
+        """The innermost NVMeDwords. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[82]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeDwords)
+        header: payloads.NVMeDwords = _new(_module("payloads").NVMeDwords)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_cm_req(self) -> payloads.NVMeQueueRequest:
+        """The innermost NVMeQueueRequest. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[83]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeQueueRequest)
+        header: payloads.NVMeQueueRequest = _new(_module("payloads").NVMeQueueRequest)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_cm_rep(self) -> payloads.NVMeQueueReply:
+        """The innermost NVMeQueueReply. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[84]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeQueueReply)
+        header: payloads.NVMeQueueReply = _new(_module("payloads").NVMeQueueReply)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def nvme_cm_rej(self) -> payloads.NVMeQueueReject:
+        """The innermost NVMeQueueReject. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[85]
+        if at < 0:
+            raise self._missing(_module("payloads").NVMeQueueReject)
+        header: payloads.NVMeQueueReject = _new(_module("payloads").NVMeQueueReject)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_cmd(self) -> payloads.SRPCommand:
+        """The innermost SRPCommand. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[86]
+        if at < 0:
+            raise self._missing(_module("payloads").SRPCommand)
+        header: payloads.SRPCommand = _new(_module("payloads").SRPCommand)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_rsp(self) -> payloads.SRPResponse:
+        """The innermost SRPResponse. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[87]
+        if at < 0:
+            raise self._missing(_module("payloads").SRPResponse)
+        header: payloads.SRPResponse = _new(_module("payloads").SRPResponse)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_task(self) -> payloads.SRPTask:
+        """The innermost SRPTask. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[88]
+        if at < 0:
+            raise self._missing(_module("payloads").SRPTask)
+        header: payloads.SRPTask = _new(_module("payloads").SRPTask)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_direct(self) -> payloads.SRPDirect:
+        """The innermost SRPDirect. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[89]
+        if at < 0:
+            raise self._missing(_module("payloads").SRPDirect)
+        header: payloads.SRPDirect = _new(_module("payloads").SRPDirect)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_indirect(self) -> payloads.SRPIndirect:
+        """The innermost SRPIndirect. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[90]
+        if at < 0:
+            raise self._missing(_module("payloads").SRPIndirect)
+        header: payloads.SRPIndirect = _new(_module("payloads").SRPIndirect)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_immediate(self) -> payloads.SRPImmediate:
+        """The innermost SRPImmediate. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[91]
+        if at < 0:
+            raise self._missing(_module("payloads").SRPImmediate)
+        header: payloads.SRPImmediate = _new(_module("payloads").SRPImmediate)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_login(self) -> payloads.SRPLogin:
+        """The innermost SRPLogin. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[92]
+        if at < 0:
+            raise self._missing(_module("payloads").SRPLogin)
+        header: payloads.SRPLogin = _new(_module("payloads").SRPLogin)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_short_login(self) -> payloads.SRPShortLogin:
+        """The innermost SRPShortLogin. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[93]
+        if at < 0:
+            raise self._missing(_module("payloads").SRPShortLogin)
+        header: payloads.SRPShortLogin = _new(_module("payloads").SRPShortLogin)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_login_rsp(self) -> payloads.SRPLoginResponse:
+        """The innermost SRPLoginResponse. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[94]
+        if at < 0:
+            raise self._missing(_module("payloads").SRPLoginResponse)
+        header: payloads.SRPLoginResponse = _new(_module("payloads").SRPLoginResponse)
+        header._stack = self
+        header._at = at
+        return header
+
+    @property
+    def srp_login_rej(self) -> payloads.SRPLoginReject:
+        """The innermost SRPLoginReject. Raises MissingHeaderError if there is none."""
+        at = self._shape.innermost[95]
+        if at < 0:
+            raise self._missing(_module("payloads").SRPLoginReject)
+        header: payloads.SRPLoginReject = _new(_module("payloads").SRPLoginReject)
         header._stack = self
         header._at = at
         return header

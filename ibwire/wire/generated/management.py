@@ -81,7 +81,7 @@ class SMP(PayloadHeader):
 
     @property
     def data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @data.setter
@@ -2707,7 +2707,7 @@ class Notice(PayloadHeader):
 
     @property
     def details(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @details.setter
@@ -2873,7 +2873,7 @@ class DirectedSMP(PayloadHeader):
 
     @property
     def data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @data.setter
@@ -4371,7 +4371,7 @@ class RMPP(PayloadHeader):
 
     @property
     def data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @data.setter
@@ -4493,7 +4493,7 @@ class SA(PayloadHeader):
 
     @property
     def data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @data.setter
@@ -6363,7 +6363,7 @@ class Performance(PayloadHeader):
 
     @property
     def data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @data.setter
