@@ -29,6 +29,7 @@ EXPORTING_HEADERS = [
     "analysis/rules.h",
     "connections/analyzer.h",
     "analysis/check.h",
+    "page/trace.h",
     "fuzz/mutator.h",
     "transport/packets.h",
     "fabric/engine.h",

@@ -11,6 +11,7 @@ from ibwire.analysis.diffing.running import diff
 from ibwire.analysis.icrc.explanation import IcrcExplanation, explain_icrc
 from ibwire.analysis.reassembling.model import Message
 from ibwire.analysis.reassembling.running import messages
+from ibwire.analysis.page.rendering import analyze_to_html
 from ibwire.analysis.rules import RULES, Reaction, Rule
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Violation",
     "analyze",
     "analyze_each",
+    "analyze_to_html",
     "check",
     "check_sequences",
     "diff",

@@ -41,12 +41,9 @@ class Series:
     def __init__(self, sources: Sources, link: str | None = None) -> None:
         if link is not None:
             link_number(link)
-        is_one = isinstance(sources, str | bytes | os.PathLike) or hasattr(sources, "read")
-        given = cast("list[Source]", [sources] if is_one else list(cast("Iterable[Source]", sources)))
+        given = listed(sources)
         if not given:
             raise CaptureError("name at least one capture")
-        if given.count("-") > 1:
-            raise CaptureError("standard input: it can be read only once")
         self._link = link
         self._reader: Reader | None = None
         self._bytes_before = 0
@@ -116,6 +113,14 @@ class Series:
                     self.frames_seen = before + reader.frames_seen
                     self.parts[-1] = Part(file.name, before + 1, reader.frames_seen)
                     yield batch
+
+
+def listed(sources: Sources) -> list[Source]:
+    is_one = isinstance(sources, str | bytes | os.PathLike) or hasattr(sources, "read")
+    given = cast("list[Source]", [sources] if is_one else list(cast("Iterable[Source]", sources)))
+    if given.count("-") > 1:
+        raise CaptureError("standard input: it can be read only once")
+    return given
 
 
 def _claimed(source: Source, cleanup: ExitStack) -> _File:

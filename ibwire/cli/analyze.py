@@ -10,6 +10,7 @@ from ibwire.cli.options import is_terminal, link_option, wants_colour, warn, whe
 
 if TYPE_CHECKING:
     from ibwire.analysis.connections.model import Report
+    from ibwire.query.filter import Filter
 
 
 @click.command(short_help="Say which connections are in trouble, and why.")
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 @click.option(
     "--format",
     type=click.Choice(["text", "json", "html"], case_sensitive=False),
-    help="By default, what the name of OUT suggests, or else text.",
+    help="By default, what the name of OUT suggests, or else text. html is one page, with plots.",
 )
 @click.option("-o", "--output", metavar="OUT", default="-", help="Write to this file, not to standard output.")
 @link_option
@@ -49,6 +50,9 @@ def analyze(
     if separately and (format == "html" or "-" in files):
         raise click.UsageError("--separately takes files by name, and writes text or JSON.")
     selection, colour = Filter(where), output == "-" and wants_colour(is_terminal(sys.stdout))
+    if format == "html":
+        _end([_write_page(files, selection, rate, link, output)])
+        return
     errors = []
     with Series(files, link) as series, open_output(output) as out:
         if separately:
@@ -64,6 +68,27 @@ def analyze(
                 report = report_on(series, selection, rate)
             _write(report, out, format, everything, colour)
             errors.append(report.error)
+    _end(errors)
+
+
+def _write_page(files: tuple[str, ...], selection: "Filter", rate: str, link: str | None, output: str) -> str | None:
+    """Returns why the capture could not be read to its end, if so."""
+    from ibwire.analysis.connections.running import report_on
+    from ibwire.analysis.page.rendering import page_of
+    from ibwire.analysis.page.rereading import read_twice
+    from ibwire.capture.target import open_output
+    from ibwire.cli.progress import progress_of
+
+    with read_twice(files, link) as (series, again), open_output(output) as out:
+        with progress_of(series, output):
+            report = report_on(series, selection, rate)
+        with again() as second, progress_of(second, output):
+            page = page_of(report, second, selection)
+        out.write(page.encode(errors="backslashreplace"))
+    return report.error
+
+
+def _end(errors: list[str | None]) -> None:
     for error in filter(None, errors):
         warn(error)
     if any(errors):

@@ -10,7 +10,7 @@ from ibwire.analysis.connections.model import Connection, Direction, Finding, Re
 _BOLD, _ALARM, _WARNING, _PLAIN = "\033[1m", "\033[1;31m", "\033[1;33m", "\033[0m"
 _WIDTH = 110  # Never the terminal's, so that the bytes do not depend on the window.
 _FIRST_FEW = 10
-_MILD = ("reordered", "duplicate", "ecn-marked", "capture-gap")
+MILD = ("reordered", "duplicate", "ecn-marked", "capture-gap")
 PAIRING_DOUBTS = {
     "timing": "paired only by timing, since several connections have the same PSNs",
     "only-candidate": "paired only because nothing else goes the other way",
@@ -67,7 +67,7 @@ def remarks(report: Report) -> Iterator[str]:
 
 
 def _finding(finding: Finding, colour: bool) -> Iterator[str]:
-    paint, plain = (_WARNING if finding.kind in _MILD else _ALARM, _PLAIN) if colour else ("", "")
+    paint, plain = (_WARNING if finding.kind in MILD else _ALARM, _PLAIN) if colour else ("", "")
     label = f"{finding.kind}{'' if finding.certain else '?'}"
     text = f"{label}: {finding.message} Frames {', '.join(map(str, finding.frames))}."
     first, *rest = textwrap.wrap(text, _WIDTH, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)

@@ -1,0 +1,1 @@
+"""A report as one HTML page. The per-packet work is in csrc/page/."""
