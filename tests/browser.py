@@ -8,7 +8,7 @@ import subprocess
 
 _FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update "
-    "--disable-sync --disable-dev-shm-usage --remote-debugging-pipe"
+    "--disable-sync --disable-dev-shm-usage --disable-lcd-text --remote-debugging-pipe"
 )
 _PATIENCE_S = 60
 

@@ -7,6 +7,8 @@
 #include "columns/gather.h"
 #include "columns/rows.h"
 #include "columns/stamp.h"
+#include "page/trace.h"
+#include "wire/address.h"
 #include "wire/problems.h"
 #include "wire/summary.h"
 
@@ -196,6 +198,32 @@ static void edit(ibw_frame *frame, const ibw_stack *stack)
     CHECK(ibw_edit_frames(frame, 1, &everything, edits, IBW_COUNT(edits)) == 1);
 }
 
+/* The frame passes several times as a traced connection's, with too little room for it. */
+static void trace(ibw_frame frame)
+{
+    ibw_view view;
+    ibw_open_view(&view, &frame);
+    const uint8_t *bth = ibw_header_of(&view, IBW_BTH);
+    if (!bth || !view.layout.icrc_form || below(8))
+        return;
+    uint64_t wanted[] = {below(4), 4 + below(4)};
+    ibw_connection_trace traced = {.mtu = awkward(), .after = below(3), .wanted = wanted, .wanted_count = 2, .kept_capacity = below(6)};
+    traced.kept = block(traced.kept_capacity * sizeof *traced.kept);
+    ibw_traced *points = block(2 * sizeof *points);
+    for (size_t i = 0; i < 2 * IBW_AS_UNSEQUENCED; i++)
+        traced.spaces[i & 1].samples[i / 2] = (ibw_plot_sample){.points = points, .capacity = 2};
+    ibw_track track = {.last_frame = UINT64_MAX, .trace = &traced, .side = (uint8_t)draw(), .is_mirrored = below(2)};
+    ibw_store128(track.key, ibw_source_of(&view));
+    ibw_store128(track.key + 16, ibw_destination_of(&view));
+    memcpy(track.key + 33, bth + 5, 3);
+    for (frame.number = 1; frame.number <= 8; frame.number++) {
+        frame.time_ns = (int64_t)draw() >> below(64);
+        ibw_trace_frames(&track, 1, &frame, 1, &everything, false);
+    }
+    CHECK(traced.kept_count <= traced.kept_capacity && (traced.packets >= 4 || ibw_header_of(&view, IBW_DETH) || !view.layout.is_rdma));
+    free(traced.kept), free(points);
+}
+
 void exercise(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int link)
 {
     ibw_frame frame = ibw_loose_frame(copy_of(bytes, cap_len), cap_len, wire_len, link);
@@ -211,6 +239,7 @@ void exercise(const uint8_t *bytes, uint32_t cap_len, uint32_t wire_len, int lin
     gather(&frame, &layout.stack);
     print(&frame, &layout.stack);
     sink(&frame);
+    trace(frame);
     edit(&frame, &layout.stack);
     now_testing(NULL, 0);
     free(frame.bytes);

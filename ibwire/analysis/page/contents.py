@@ -37,7 +37,8 @@ def _omissions(report: Report, is_whole: bool) -> Iterator[str]:
         yield (
             f"To keep this page small, {MOST_TRACED:,} of the {count:,} connections have PSN plots and ladders: the "
             "worst for each kind of finding, and the busiest."
-            + f" {MOST_WITH_GOODPUT:,} have goodput plots." * (count > MOST_WITH_GOODPUT)
+            + f" {MOST_WITH_GOODPUT:,} have goodput plots."
+            * (count > MOST_WITH_GOODPUT)
         )
     if count > MOST_LISTED:
         yield f"{counted(count - MOST_LISTED, 'connection')} could not be listed; --format json has every one."

@@ -61,6 +61,8 @@ const badge = (finding) =>
   html("span", { class: `badge ${toneOf(finding.kind)}${finding.certain ? "" : " hedged"}` }, kindText(finding));
 
 function howToSee(connection) {
-  const qps = connection.ends.filter((end) => end.qp !== null).map((end) => `bth.dest_qp == 0x${end.qp.toString(16)}`);
-  return ["For a page that has them, add ", html("code", {}, `--where '${qps.join(" or ")}'`), "."];
+  const goesTo = (address) => address.startsWith("lid ") ? `lrh.dlid == ${address.slice(4)}`
+    : address.includes(":") ? `(ip.dst == ${address} or grh.dgid == ${address})` : `ip.dst == ${address}`;
+  const ways = connection.ends.map((end) => `(${goesTo(end.address)} and bth.dest_qp == 0x${(end.qp ?? 1).toString(16)})`);
+  return ["For a page that has them, add ", html("code", {}, `--where '${ways.join(" or ")}'`), "."];
 }

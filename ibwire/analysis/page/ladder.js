@@ -1,6 +1,7 @@
 // The ladder diagram. A tap sees each packet at one moment, so the arrows are level.
 
 const CONTEXT_BEFORE = 4, CONTEXT_AFTER = 5;
+const SHORTEST_TIMEOUT_NS = 8e3, ALWAYS_LONG_NS = 50e6;
 const NAKS = ["sequence error", "invalid request", "access error", "operational error", "invalid RD request"];
 
 // The kept packets that are near these frames, and those of the frames that are not the connection's own.
@@ -34,8 +35,8 @@ function labelOf(step, fillsGap) {
   return [
     role === "nak" ? html("b", {}, name) : name,
     role !== "other" && ` · PSN ${wrapped(step.psn)}`,
-    step.size > 0 && role !== "other" && faint(` · ${grouped(step.size)} B`),
-    ...remarks.filter(Boolean).map((remark) => html("b", {}, ` ${remark}`)),
+    step.size > 0 && role !== "other" && !name.endsWith("middle") && faint(` ·\u00a0${grouped(step.size)}\u00a0B`),
+    ...remarks.filter(Boolean).flatMap((remark) => [" ", html("b", {}, remark)]),
   ];
 }
 
@@ -43,17 +44,19 @@ const rung = (classes, attributes, frame, time, ...lane) =>
   html("div", { class: `rung ${classes}`, ...attributes }, html("span", {}, frame), html("span", {}, time),
     html("div", { class: "lane" }, ...lane));
 const arrow = (...label) => html("div", { class: "arrow" }, ...label);
-const leftOut = (count) => rung("pause skip", {}, "", "", `${counted(count, "packet")} not shown`);
+const leftOut = (count, noun = "packet") => rung("pause skip", {}, "", "", `${counted(count, noun)} not shown`);
 
-function rungsOf(steps, proofs, packets) {
+function rungsOf(steps, finding, packets) {
+  const proofs = finding?.frames ?? [], isOnlyUnseen = finding?.kind === "capture-gap";
   const waits = steps.slice(1).map((step, i) => step.time - steps[i].time).sort((a, b) => a - b);
-  // Long beside the quick steps, and a good part of the longest.
-  const longWait = Math.max(20 * waits[waits.length >> 2], waits.at(-1) / 4, 8000);
+  // Long beside the usual step and near the longest, or else long by any measure.
+  const longWait = Math.min(Math.max(20 * waits[(waits.length - 1) >> 1], waits.at(-1) / 2, SHORTEST_TIMEOUT_NS), ALWAYS_LONG_NS);
   const rungs = [], gaps = [], filledGaps = new Set();
   let next = 0;
   steps.forEach((step, i) => {
     const since = i ? step.time - steps[i - 1].time : null, skipped = step.text ? 0 : step.ordinal - next;
     if (skipped > 0) rungs.push(leftOut(skipped));
+    else if (!packets && i && step.frame > steps[i - 1].frame + 1) rungs.push(leftOut(step.frame - steps[i - 1].frame - 1, "frame"));
     else if (since >= longWait && !step.text && !report.by_frame) {
       rungs.push(rung("pause wait", {}, "", "", "nothing for ", html("b", {}, duration(since))));
     }
@@ -62,7 +65,8 @@ function rungsOf(steps, proofs, packets) {
       const from = step.psn - step.missing;
       const psns = step.missing > 1 ? `PSNs ${wrapped(from)} to ${wrapped(step.psn - 1)}` : `PSN ${wrapped(from)}`;
       gaps.push({ side: step.side, requester: step.requester, from, to: step.psn });
-      rungs.push(rung(`missing nak from${step.side}`, {}, "", "", arrow(html("b", {}, `${psns} missing`))));
+      rungs.push(rung(`missing ${isOnlyUnseen ? "other" : "nak"} from${step.side}`, {}, "", "",
+        arrow(html("b", {}, `${psns} ${isOnlyUnseen ? "not captured" : "missing"}`))));
     }
     const key = `${step.side} ${step.requester} ${step.psn}`;
     const fillsGap = ROLES[step.role] === "repeat" && !filledGaps.has(key) &&
@@ -85,11 +89,12 @@ function scrollToFrame(frame) {
 function showLadder(connection, finding) {
   const steps = finding ? stepsAround(finding.frames, connection) : connection.trace?.steps ?? [];
   const bar = html("div", { class: "bar" }, html("h2", {}, finding ? "Packets around" : "First packets"),
-    finding && badge(finding), finding && steps.length > 0 && faint("shaded frames prove it"));
+    finding && badge(finding), finding && steps.length > 0 && faint("its frames are shaded"));
   if (!steps.length || (connection && !connection.trace)) {
     refill(byId("ladder"), bar, note("These packets were left out to keep the page small. ", ...(connection ? howToSee(connection) : [])));
     return;
   }
+  byId("ladder").style.setProperty("--frame-width", `${Math.max(56, 20 + 8 * String(steps.at(-1).frame).length)}px`);
   const ends = connection
     ? connection.ends.map((end) => html("div", {}, end.address, html("br", {}), faint(qpText(end))))
     : [html("div", {}, steps[0].source), html("div", {}, "its neighbour")];
@@ -97,6 +102,6 @@ function showLadder(connection, finding) {
     html("div", { class: "rung heads" }, html("span", {}, "frame"), html("span", {}, report.by_frame ? "" : "time"),
       html("div", { class: "ends" }, ends)),
     html("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Ladder diagram" },
-      rungsOf(steps, finding?.frames ?? [], connection?.trace.packets)));
+      rungsOf(steps, finding, connection?.trace.packets)));
   if (finding) scrollToFrame(finding.frames[0]);
 }

@@ -23,28 +23,44 @@ function findingRow(finding) {
   return html("div", { class: `finding ${toneOf(finding.kind)}${finding === chosen.finding ? " chosen" : ""}`, "data-place": finding.place, click },
     html("button", { class: "title" }, badge(finding), html("b", {}, connection ? nameOf(connection) : "The link"),
       faint(facts.filter(Boolean).join(" · "))),
-    html("p", {}, finding.message),
+    html("p", {}, finding.message.split("`").map((part, i) => (i % 2 ? html("code", {}, part) : part))),
     html("div", { class: "frames" }, faint("Frames"),
       finding.frames.map((frame) => html("button", { class: "small", "data-goto": frame }, String(frame)))));
 }
 
+// Lists some findings, or all. `pressed` is the button of their kind, if that is what they share.
+function listFindings(findings, pressed) {
+  for (const button of byId("kinds").children) button.setAttribute("aria-pressed", button === pressed);
+  byId("every").hidden = findings === report.findings;
+  lazily(byId("findings"), byId("findings"), findings, findingRow);
+}
+
 function showFindings() {
-  const list = byId("findings"), byKind = new Map();
-  for (const finding of report.findings) (byKind.get(finding.kind) ?? byKind.set(finding.kind, []).get(finding.kind)).push(finding);
-  const buttons = [...byKind].map(([kind, findings], index) => html("button", {
+  const byKind = new Map(report.findings.map((finding) => [finding.kind, []]));
+  for (const finding of report.findings) byKind.get(finding.kind).push(finding);
+  const chooseAmong = (findings, pressed) => {
+    listFindings(findings, pressed);
+    choose(report.connections[findings[0].connection], findings[0]);
+  };
+  const buttons = [...byKind].map(([kind, findings]) => html("button", {
     class: `badge ${toneOf(kind)}`,
-    "aria-pressed": false,
     title: "List only these",
-    click: () => {
-      const isOn = buttons[index].ariaPressed !== "true", [first] = isOn ? findings : report.findings;
-      buttons.forEach((button, other) => button.setAttribute("aria-pressed", isOn && other === index));
-      lazily(list, list, isOn ? findings : report.findings, findingRow);
-      choose(report.connections[first.connection], first);
-    },
+    click: ({ target }) => (target.ariaPressed === "true" ? chooseAmong(report.findings) : chooseAmong(findings, target)),
   }, `${kind} ${grouped(findings.length)}`));
   if (report.findings.length > 2) refill(byId("kinds"), buttons);
-  lazily(list, list, report.findings, findingRow);
-  if (!report.findings.length) list.append(note(report.connections.length ? "None. Nothing in this capture points to a fault." : "None."));
+  byId("every").onclick = () => chooseAmong(report.findings);
+  listFindings(report.findings);
+  if (!report.findings.length) {
+    byId("findings").append(note(report.connections.length ? "None. Nothing in this capture points to a fault." : "None."));
+  }
+}
+
+// Its findings may be far down the list, or not in it yet.
+function chooseFromTable(connection) {
+  const { findings } = connection, list = byId("findings");
+  if (findings.length && (list.scrollHeight > list.clientHeight || !byId("every").hidden)) listFindings(findings);
+  choose(connection);
+  byId(findings.length ? "top" : "connection").scrollIntoView({ block: "nearest" });
 }
 
 async function start() {
@@ -58,10 +74,7 @@ async function start() {
   byId("plain").remove();
   document.querySelector("main").hidden = false;
   showFindings();
-  showConnections((connection) => {
-    choose(connection);
-    byId("connection").scrollIntoView({ block: "nearest" });
-  });
+  showConnections(chooseFromTable);
   showLink();
   const [worst] = report.findings, [first] = report.connections;
   byId("table-card").hidden = !first;

@@ -1,6 +1,7 @@
 // PSN and goodput against time, on one time axis that a drag zooms.
 
-const ROLE_NAMES = ["request", "READ or atomic response", "ACK", "repeated or late", "NAK", "bad CRC"];
+const ROLE_NAMES = ["request", "response", "ACK", "repeated or late", "NAK", "bad CRC"];
+const CASES_KEPT = 3; // How many of a finding's cases it has frames for, as a rule.
 const MARGIN = { left: 66, right: 10, top: 16, bottom: 22 };
 const circle = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 // Shapes as well as colours tell the roles apart.
@@ -75,7 +76,7 @@ function pointsOf(trace, requester) {
   });
 }
 
-function flagFindings(plot, view, connection, requester) {
+function flagFindings(plot, connection, requester) {
   const taken = [];
   for (const finding of connection.findings) {
     const first = connection.trace.steps.find((step) => finding.frames.includes(step.frame));
@@ -93,15 +94,18 @@ function psnPlot(view, connection, finding, requester, height) {
   const visible = byRole.map((points) => points.filter((p) => p.time >= view.times[0] && p.time <= view.times[1]));
   const all = visible.flat(), believed = all.filter((p) => ROLES[p.role] !== "damaged");
   const range = padded(extent([believed, all, byRole.flat()].find((points) => points.length).map((p) => p.psn)), 0.06, 0.7);
-  const title = `PSNs of requests from ${endText(connection.ends[requester])}`;
-  const plot = axes(view, height, range, ticks(range, height / 36), (psn) => String(wrapped(psn)), title);
+  const title = `PSNs of ${endText(connection.ends[requester])}`;
+  const lap = (range[0] + range[1]) / 2 - wrapped((range[0] + range[1]) / 2); // So that ticks are round after a wrap.
+  const levels = ticks(range.map((psn) => psn - Math.round(lap)), height / 30).map((psn) => psn + Math.round(lap));
+  const plot = axes(view, height, range, levels, (psn) => String(wrapped(psn)), title);
   const at = (p) => [Math.round(plot.x(p.time) * 10) / 10, Math.round(plot.y(p.psn) * 10) / 10];
   const radius = (points) => (points.length > 400 ? 1.3 : all.length > 150 ? 2 : 3);
-  const thread = visible[0].length > 1 ? `M${visible[0].map(at).join("L")}` : "";
+  const isWhole = samples[0].seen === byRole[0].length; // Then nothing was sent between two marks.
+  const thread = visible[0].map(at).map(([x, y], i) => (!i ? `M${x} ${y}` : isWhole ? `H${x}V${y}` : `L${x} ${y}`)).join("");
   const rings = all.filter((p) => finding?.frames.includes(p.frame)).map((p) => circle(...at(p), 7.5));
   plot.inside.append(svg("path", { class: "thread new", d: thread }), svg("path", { class: "ring", d: rings.join("") }),
     ...[2, 1, 0, 3, 4, 5].map((role) => marks(ROLES[role], visible[role].map(at), radius(visible[role]))));
-  flagFindings(plot, view, connection, requester);
+  flagFindings(plot, connection, requester);
   filled(plot.root, {
     pointermove: (event) => {
       const [x, y] = plot.place(event), distance = (p) => Math.hypot(plot.x(p.time) - x, plot.y(p.psn) - y);
@@ -116,9 +120,12 @@ function psnPlot(view, connection, finding, requester, height) {
   return html("div", { class: "plot psn" }, html("div", { class: "legend" }, html("h3", {}, title), keys), plot.root);
 }
 
-// [from, to, Gb/s]. The last slice is cut short, so it joins the one before.
+// [from, to, Gb/s]. The slices may end with the payload, long before the direction does, so they are widened to cover it.
 function goodputSteps(way) {
-  const steps = way.slice_bytes.map((bytes, i) => [way.first_ns + i * way.slice_ns, way.first_ns + (i + 1) * way.slice_ns, bytes]);
+  const joined = Math.floor((way.last_ns - way.first_ns) / way.slice_ns / way.slice_bytes.length) + 1, ns = joined * way.slice_ns;
+  const steps = Array.from({ length: Math.floor((way.last_ns - way.first_ns) / ns) + 1 }, (_, i) =>
+    [way.first_ns + i * ns, way.first_ns + (i + 1) * ns, sum(way.slice_bytes.slice(i * joined, (i + 1) * joined))]);
+  // The last is cut short, so it joins the one before.
   if (steps.length > 1) steps.at(-2)[2] += steps.pop()[2];
   steps.at(-1)[1] = way.last_ns;
   return steps.map(([from, to, bytes]) => [from, to, (8 * bytes) / (to - from)]);
@@ -158,8 +165,9 @@ function showConnection(connection, finding, zoomed = null) {
   const plots = requesters.map((end) => psnPlot(view, connection, finding, end, requesters.length > 1 ? 160 : 230));
   if (carrying.length) plots.push(goodputPlot(view, carrying));
   view.say(null);
-  // The first run of packets only, since a finding's cases may be far apart.
-  const near = finding && trace ? stepsAround(finding.frames.slice(0, 3), connection) : [];
+  // About one case's share of the frames, since the cases may be far apart.
+  const firstCase = finding?.frames.slice(0, Math.ceil(finding.frames.length / Math.min(finding.count, CASES_KEPT)));
+  const near = finding && trace ? stepsAround(firstCase, connection) : [];
   const zoom = plots.length > 0 && (zoomed || near.length > 1) && html("button",
     { id: "zoom", class: "small push", click: () => view.zoom(zoomed ? null : padded(extent(near.map((p) => p.time)), 0.05, 1)) },
     zoomed ? "Show all" : "Zoom to finding");

@@ -1,4 +1,4 @@
-// The tables. A column is {name, value, text}: without `text`, or with `isText`, it is set to the left.
+// The tables. A column sorts by its `value`, and shows the `text` of that. Numbers are set to the right.
 
 const column = (name, value, text) => ({ name, value, text });
 const total = (connection, value) => sum(connection.directions.map(value));
@@ -13,7 +13,7 @@ function meanOf(connection, name) {
 }
 
 function cellOf(column, item) {
-  const value = column.value(item), isNothing = value == null || (!value && !column.isText);
+  const value = column.value(item), isNothing = value == null || value === "" || (!value && !column.isText);
   const content = value == null || value === "" ? "–" : column.text ? column.text(value, item) : value;
   return html("td", { class: `${alignment(column)}${isNothing ? " nothing" : ""}` }, content);
 }
@@ -45,7 +45,7 @@ function sortableTable(scroller, columns, decorate = (row) => row) {
 }
 
 function figures(connection) {
-  const spread = (text) => ({ min, mean, max }) => (min === max ? text(min) : `${text(mean)} (${text(min)} to ${text(max)})`);
+  const spread = (text) => ({ min, mean, max }) => (text(min) === text(max) ? text(min) : `${text(mean)} (${text(min)} to ${text(max)})`);
   const naks = (way) => Object.entries(way.naks).filter(([, n]) => n).map(([name, n]) => `${grouped(n)} ${name}`).join(", ");
   const rows = [
     column("Operations", operationsOf),
@@ -65,9 +65,10 @@ function showConnections(choose) {
   const summed = (name, value, text = grouped) => column(name, (connection) => total(connection, value), text);
   const findings = (_, { findings }) =>
     findings.length ? [badge(findings[0]), findings.length > 1 && faint(`+${findings.length - 1}`)] : faint("none");
+  const inDecimal = ({ ends: [a, b] }) => `${a.address} ${b.address} ${a.qp} ${b.qp}`; // Which collates, as hex does not.
   const columns = [
     { ...column("Findings", (c) => c.place, findings), isText: true },
-    { ...column("Connection", nameOf, (name) => html("button", {}, name)), isText: true },
+    { ...column("Connection", inDecimal, (_, c) => html("button", {}, nameOf(c))), isText: true },
     column("Type", (c) => c.transport + (c.pairing_is_sure ? "" : "?")),
     summed("Packets", (way) => way.packets),
     summed("Payload", (way) => way.payload_bytes, size),
@@ -102,7 +103,7 @@ function showLink() {
   };
   const label = (name, key) => ({ ...column(name, (item) => item[key], String), isText: true });
   const count = (name, key) => column(name, (item) => item[key], grouped);
-  const share = (part) => [`${(100 * part).toFixed(1)} %`, html("meter", { value: part })];
+  const share = (part) => [`${(100 * part).toFixed(1)} %`, html("meter", { value: part, low: 0.05, high: 0.5, optimum: 0 })];
   card("pauses", "PFC pauses", `quanta are timed at ${report.link_gbps} Gb/s`, [
     label("From", "source"), label("Priority", "priority"), count("Pauses", "pauses"), count("Resumes", "resumes"),
     column("Paused", (p) => p.paused_ns, (ns) => duration(ns)),
