@@ -9,9 +9,9 @@ from ibwire.analysis.diffing.judge import Mismatch
 from ibwire.analysis.diffing.model import Comparison, Difference
 from ibwire.analysis.diffing.running import diff
 from ibwire.analysis.icrc.explanation import IcrcExplanation, explain_icrc
+from ibwire.analysis.page.rendering import analyze_to_html
 from ibwire.analysis.reassembling.model import Message
 from ibwire.analysis.reassembling.running import messages
-from ibwire.analysis.page.rendering import analyze_to_html
 from ibwire.analysis.rules import RULES, Reaction, Rule
 
 __all__ = [

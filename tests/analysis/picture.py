@@ -21,7 +21,7 @@ traffic = [
 ]
 fault = [
     {kind = "drop", traffic = "upload", packet = 30},
-    {kind = "drop", traffic = "fetch", role = "response", packet = 10},
+    {kind = "corrupt", traffic = "fetch", role = "response", packet = 10, byte = 100},
 ]
 """
 
