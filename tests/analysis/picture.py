@@ -21,7 +21,7 @@ traffic = [
 ]
 fault = [
     {kind = "drop", traffic = "upload", packet = 30},
-    {kind = "corrupt", traffic = "fetch", role = "response", packet = 10, byte = 100},
+    {kind = "duplicate", traffic = "notes", packet = 5},
 ]
 """
 

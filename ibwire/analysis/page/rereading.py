@@ -52,8 +52,7 @@ def _is_read_once(source: Source) -> bool:
 def read_twice(sources: Sources, link: str | None) -> Iterator[tuple[Series, Callable[[], Series]]]:
     """Gives the first reading, and a function that opens the second once that is over."""
     with ExitStack() as cleanup:
-        given: list[Any] = listed(sources)
-        first = [_Spooled(source, cleanup) if _is_read_once(source) else source for source in given]
+        first: list[Any] = [_Spooled(each, cleanup) if _is_read_once(each) else each for each in listed(sources)]
 
         def again() -> Series:
             for source in first:
