@@ -9,6 +9,7 @@ from ibwire.analysis.diffing.judge import Mismatch
 from ibwire.analysis.diffing.model import Comparison, Difference
 from ibwire.analysis.diffing.running import diff
 from ibwire.analysis.icrc.explanation import IcrcExplanation, explain_icrc
+from ibwire.analysis.page.rendering import analyze_to_html
 from ibwire.analysis.reassembling.model import Message
 from ibwire.analysis.reassembling.running import messages
 from ibwire.analysis.rules import RULES, Reaction, Rule
@@ -29,6 +30,7 @@ __all__ = [
     "Violation",
     "analyze",
     "analyze_each",
+    "analyze_to_html",
     "check",
     "check_sequences",
     "diff",
