@@ -72,7 +72,7 @@ else:
         "wire.problem": "Problem",
         "wire.segment": "segment",
     }
-    _PUBLIC_PACKAGES = ("analysis", "conformance", "fabric", "fuzz", "management", "spec", "transport")
+    _PUBLIC_PACKAGES = ("analysis", "conformance", "fabric", "fuzz", "management", "payloads", "spec", "transport")
 
     def __getattr__(name: str) -> object:
         if name in _PUBLIC_PACKAGES:

@@ -9,6 +9,7 @@ import click
 from ibwire._errors import Error
 from ibwire.cli.analyze import analyze
 from ibwire.cli.check import check
+from ibwire.cli.commands import commands
 from ibwire.cli.conform import conform, stateful
 from ibwire.cli.diff import diff
 from ibwire.cli.dissect import dissect
@@ -47,7 +48,21 @@ def _fail(message: str) -> NoReturn:
 
 @click.group(
     cls=_Commands,
-    commands=[analyze, dissect, check, diff, messages, rewrite, emulate, fuzz, conform, interop, fields, rules],
+    commands=[
+        analyze,
+        dissect,
+        check,
+        diff,
+        messages,
+        commands,
+        rewrite,
+        emulate,
+        fuzz,
+        conform,
+        interop,
+        fields,
+        rules,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="ibwire")
