@@ -8,6 +8,7 @@
 
 #include "capture/sink.h"
 #include "query/filter.h"
+#include "transport/packets.h"
 
 /* cffi begin */
 #define IBW_REFUSED -1
@@ -61,8 +62,9 @@ int ibw_set_state(ibw_engine *engine, uint32_t port, int state);
 
 enum ibw_delivery {
     IBW_DELIVER_NOTHING,
-    IBW_DELIVER_LATER,  /* Journal what is not from a stream. */
-    IBW_DELIVER_AT_ONCE /* Journal everything, and return from ibw_run. */
+    IBW_DELIVER_LATER,   /* Journal what is not from a stream. */
+    IBW_DELIVER_TO_HOST, /* The same, and return from ibw_run. */
+    IBW_DELIVER_AT_ONCE  /* Journal everything, and return from ibw_run. */
 };
 
 /* `drain_bps` of 0 takes packets out of the buffer as they arrive. */
@@ -147,7 +149,13 @@ int ibw_put_packet(ibw_engine *engine, uint32_t outlet, const uint8_t *bytes, si
 /* A middle packet, and after it one like it for each further payload in `more`, which must stay until they have left. */
 int ibw_put_run(ibw_engine *engine, uint32_t outlet, const uint8_t *bytes, size_t len, uint64_t end, const uint8_t *more,
                 size_t more_len);
+/* Build a message of one packet, or an ACK, as ibw_build does, and put it. */
+int ibw_put_request(ibw_engine *engine, uint32_t outlet, const ibw_route *route, uint8_t opcode, uint32_t psn, unsigned flags,
+                    uint64_t va, uint32_t key, uint32_t word, const uint8_t *payload, uint32_t size, uint64_t end);
+int ibw_put_ack(ibw_engine *engine, uint32_t outlet, const ibw_route *route, uint32_t psn, uint32_t aeth);
 int ibw_cancel_outlet(ibw_engine *engine, uint32_t outlet);
+/* The last `moved` of the waiting packets take the place of `dropped` others, from position `at` on. No run may be split. */
+int ibw_splice_outlet(ibw_engine *engine, uint32_t outlet, uint64_t at, uint64_t dropped, uint64_t moved);
 
 typedef struct {
     uint64_t placed;
@@ -289,10 +297,26 @@ enum ibw_run_result {
     IBW_REACHED_TIME, /* No event is left at or before `until_ps`. */
     IBW_SETTLED,      /* Nothing but idle flow control is left to happen. */
     IBW_PAUSED,       /* For the journal or a tap, or after `most_events`. */
-    IBW_HAS_QUESTION
+    IBW_HAS_QUESTION,
+    IBW_HAS_ARRIVAL
 };
 
 int ibw_run(ibw_engine *engine, int64_t until_ps, uint64_t most_events, bool stop_when_settled);
+
+/* A packet for a host that breaks no rule, with the most used members of its ibw_arrival. */
+typedef struct {
+    int64_t time_ps;
+    uint64_t va;
+    uint32_t len, dest_qp, psn, key, dma_len, payload_at, size, port;
+    uint8_t opcode;
+    bool ack_req;
+    uint8_t syndrome;
+    uint8_t envelope[36]; /* The source, destination, DLID and P_Key. */
+    uint8_t packet[IBW_LONGEST_BUILT];
+} ibw_glance;
+
+/* As ibw_run. But if such a packet is all that the journal holds, it moves to `glance`, and the result is IBW_HAS_ARRIVAL. */
+int ibw_run_to_arrival(ibw_engine *engine, int64_t until_ps, uint64_t most_events, bool stop_when_settled, ibw_glance *glance);
 /* Moves the clock on, but not past the next event. */
 void ibw_advance(ibw_engine *engine, int64_t to_ps);
 /* cffi end */

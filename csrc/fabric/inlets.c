@@ -90,6 +90,7 @@ bool ibw_place_packet(ibw_port *port, ibw_parcel *parcel)
         memcpy(inlet->memory, packet + head_len, inlet->size);
         inlet->memory += inlet->size;
         inlet->room -= inlet->size;
+        ibw_prefetch(inlet->memory, IBW_MIN(inlet->room, inlet->size));
         inlet->status.placed++;
         inlet->status.last_placed_ps = ibw_now(port);
         ibw_field_write(bth_of(inlet), &ibw_fields[IBW_BTH_PSN], ibw_get(bth_of(inlet), IBW_BTH_PSN) + 1);

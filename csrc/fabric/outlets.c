@@ -67,7 +67,8 @@ static void move_on(ibw_outlet *outlet)
     if (run->repeats) {
         run->parcel = successor(outlet->port->engine, gone, run->payload);
         run->payload += run->size;
-        run->repeats--;
+        if (--run->repeats)
+            ibw_prefetch(run->payload, run->size);
         run->end += run->end > 0;
         return;
     }
@@ -181,5 +182,54 @@ int ibw_cancel_outlet(ibw_engine *engine, uint32_t number)
         forget_first(outlet);
     }
     outlet->status.waiting = 0;
+    return 0;
+}
+
+/* The link that leads to the packet `count` further on. NULL if that is inside a run, or past the end. */
+static ibw_run_of_packets **link_after(ibw_run_of_packets **link, uint64_t count)
+{
+    for (; link && count; link = &(*link)->next) {
+        if (!*link || count <= (*link)->repeats)
+            return NULL;
+        count -= 1 + (uint64_t)(*link)->repeats;
+    }
+    return link;
+}
+
+int ibw_splice_outlet(ibw_engine *engine, uint32_t number, uint64_t at, uint64_t dropped, uint64_t moved)
+{
+    IBW_GUARD(engine);
+    ibw_outlet *outlet = outlet_numbered(engine, number);
+    if (!outlet)
+        return IBW_REFUSED;
+    uint64_t waiting = outlet->status.waiting;
+    if (moved > waiting || dropped > waiting - moved || at > waiting - moved - dropped)
+        return IBW_REFUSED;
+    ibw_run_of_packets **place = link_after(&outlet->first, at), **kept = link_after(place, dropped);
+    ibw_run_of_packets **newest = link_after(kept, waiting - moved - dropped - at);
+    if (!newest)
+        return IBW_REFUSED;
+    if (!at && waiting)
+        withdraw(outlet->port, outlet->first->parcel);
+
+    ibw_run_of_packets *moving = *newest;
+    *newest = NULL;
+    ibw_run_of_packets *rest = *kept;
+    for (ibw_run_of_packets *run = *place, *next; run != rest; run = next) {
+        next = run->next;
+        ibw_release(engine, run->parcel);
+        run->next = engine->free_runs;
+        engine->free_runs = run;
+    }
+    for (*place = moving; *place;)
+        place = &(*place)->next;
+    *place = rest;
+    for (ibw_run_of_packets *run = outlet->first; run; run = run->next)
+        outlet->last = run;
+    outlet->status.waiting -= dropped;
+    if (!at) {
+        offer(outlet);
+        ibw_requeue(outlet->port);
+    }
     return 0;
 }

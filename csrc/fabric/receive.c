@@ -35,9 +35,9 @@ static void deliver(ibw_port *port, ibw_parcel *parcel)
         ibw_count_delivery(parcel->stream, parcel->sent_ps, ibw_now(port));
     if (port->open_inlets && ibw_place_packet(port, parcel)) {
         ibw_trace(port, IBW_DELIVERED, 0, parcel);
-    } else if (port->delivery == IBW_DELIVER_AT_ONCE || (port->delivery == IBW_DELIVER_LATER && !parcel->stream)) {
+    } else if (port->delivery == IBW_DELIVER_AT_ONCE || (port->delivery != IBW_DELIVER_NOTHING && !parcel->stream)) {
         ibw_journal(port, IBW_DELIVERED, 0, parcel, parcel->len);
-        port->engine->needs_caller |= port->delivery == IBW_DELIVER_AT_ONCE;
+        port->engine->needs_caller |= port->delivery != IBW_DELIVER_LATER;
     } else {
         ibw_trace(port, IBW_DELIVERED, 0, parcel);
     }

@@ -236,6 +236,13 @@ ibw_run_of_packets *ibw_refill_runs(ibw_engine *engine);
 ibw_parcel *ibw_copy_parcel(ibw_engine *engine, const ibw_parcel *parcel);
 void ibw_widen_queue(ibw_engine *engine, ibw_queue *queue);
 
+/* A long message is seldom in the cache. Its next payload is fetched while this one's CRCs are computed. */
+IBW_INLINE void ibw_prefetch(const uint8_t *bytes, size_t len)
+{
+    for (size_t at = 0; at < len; at += 64)
+        __builtin_prefetch(bytes + at);
+}
+
 IBW_INLINE unsigned ibw_size_class(size_t len)
 {
     return (unsigned)(len + IBW_RETRY_OVERHEAD - 1) / 64;

@@ -1,6 +1,7 @@
 """A transport host on a port. The engine queues its packets, and segments and places runs of them itself."""
 
 from collections import deque
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ibwire._errors import Error
@@ -10,19 +11,27 @@ from ibwire.fabric.engine import checked
 from ibwire.transport.host import Host
 from ibwire.transport.memory import Inline, Window
 from ibwire.transport.outbox import Mark, Outbox
+from ibwire.transport.responder import NO_CREDIT_COUNT
+from ibwire.wire.generated.constants import Opcode
 
 if TYPE_CHECKING:
     from ibwire.fabric.port import Port
 
 _put = lib.ibw_put_packet
+_ACKNOWLEDGE, _WRITE_ONLY = int(Opcode.RC_ACKNOWLEDGE), int(Opcode.RC_RDMA_WRITE_ONLY)
 
 
 class _Outlet(Outbox):
     def __init__(self, adapter: "HostAdapter", number: int) -> None:
         self._adapter, self._engine, self._number = adapter, adapter.engine, number
         self._marks: deque[Mark] = deque()
-        self._in_use: deque[tuple[int, object]] = deque()  # Memory that the engine reads until so many have left.
+        self._in_use: deque[tuple[int, Window | Inline]] = (
+            deque()
+        )  # The engine reads each until so many have left.
         self.takes_runs = adapter.takes_runs
+        # These can fail only for lack of memory, which the engine then reports when it is next run.
+        self.put_request = partial(lib.ibw_put_request, adapter.engine, number)
+        self.put_ack = partial(lib.ibw_put_ack, adapter.engine, number)
         self.status: Any = lib.ibw_outlet_status_of(adapter.engine, number)
         self.status[0] = {}
         adapter.fabric._outlets[number] = self
@@ -41,6 +50,13 @@ class _Outlet(Outbox):
             in_use.popleft()
         checked(lib.ibw_put_run(self._engine, self._number, wire, len(wire), end, buffer.pointer(offset, size), size))
         in_use.append((status.sent + status.waiting, buffer))
+
+    def splice(self, at: int, dropped: int, moved: int) -> None:
+        checked(lib.ibw_splice_outlet(self._engine, self._number, at, dropped, moved))
+        # Any run may now be the last to leave. One window holds its whole region.
+        held = {buffer.region if isinstance(buffer, Window) else buffer: buffer for _, buffer in self._in_use}
+        total = self.total()
+        self._in_use = deque((total, buffer) for buffer in held.values())
 
     def cancel(self) -> None:
         # Marks that the engine has already passed must not be taken for those of later packets.
@@ -82,7 +98,7 @@ class _Inlet:
 
 
 class HostAdapter:
-    takes_runs = True  # Without this every packet goes through Python, and the run is the same.
+    takes_runs = True  # Without this every packet goes the long way through Python, and the run is the same.
 
     def __init__(self, port: "Port", host: Host) -> None:
         if host.link != "infiniband":
@@ -133,16 +149,41 @@ class HostAdapter:
         finally:
             self.work()
 
-    def work(self) -> None:
+    def _deliver_glance(self, glance: tuple[Any, ...], packet: Any) -> None:
+        """A packet that has only just arrived, which its queue pair may be able to take by the straight path."""
+        time_ps, va, length, dest_qp, psn, key, dma_len, at, size, _, opcode, ack_req, syndrome, envelope = glance
         host = self.host
-        if (now_ps := self._shared.now_ps) > host.now_ps:
-            host.now_ps = now_ps
+        if time_ps > host.now_ps:
+            host.now_ps = time_ps
+        host._is_working = True
+        try:
+            queue_pair: Any = host._queue_pairs.get(dest_qp)
+            if queue_pair is None or queue_pair._envelope != envelope:
+                is_taken = False
+            elif opcode == _ACKNOWLEDGE:
+                is_taken = syndrome == NO_CREDIT_COUNT and queue_pair._take_ack(psn)
+            else:
+                is_whole_write = opcode == _WRITE_ONLY and ack_req and size == dma_len
+                is_taken = is_whole_write and queue_pair._take_write(psn, va, key, packet[at : at + size])
+            if not is_taken:
+                host._take(packet[:length])
+        finally:
+            self._work()
+
+    def work(self) -> None:
+        if (now_ps := self._shared.now_ps) > self.host.now_ps:
+            self.host.now_ps = now_ps
+        self._work()
+
+    def _work(self) -> None:
+        host = self.host
         try:
             host._work()
         except BaseException:
             self.wake()  # For the rest of its work, if the run is resumed.
             raise
-        if (time_ps := host._next_alarm()) is None:
-            self._timer[2] = None
-        else:
+        timer = self._timer
+        if not host._alarms or (time_ps := host._next_alarm()) is None:
+            timer[2] = None
+        elif timer[2] is None or timer[1] < 0 or timer[0] > time_ps:
             self._wake_at(time_ps)

@@ -21,10 +21,14 @@ if TYPE_CHECKING:
     from ibwire.fabric.taps import Tap
 
 _RECORD = struct.Struct("=qIIHH4B")  # An ibw_record.
+_GLANCE = struct.Struct("=qQ8IB?B36s")  # An ibw_glance, up to its packet.
+_GLANCE_PORT = 9
+assert _GLANCE.size == ffi.offsetof("ibw_glance", "packet")
 # The engine returns this often, a few milliseconds apart, so that Ctrl-C is seen.
 _EVENTS_AT_A_TIME = 50_000
 _END_OF_TIME: int = lib.IBW_END_OF_TIME
-_PAUSED, _DROPPED, _MARK_PASSED = lib.IBW_PAUSED, lib.IBW_DROPPED, lib.IBW_MARK_PASSED
+_PAUSED, _HAS_ARRIVAL = lib.IBW_PAUSED, lib.IBW_HAS_ARRIVAL
+_DROPPED, _MARK_PASSED = lib.IBW_DROPPED, lib.IBW_MARK_PASSED
 
 # Time, order, callback. The callback is None once it is cancelled, and the order -1 once it has left the heap.
 Timer = list[Any]
@@ -45,6 +49,8 @@ class Fabric:
         self._seed = units.whole_number("seed", seed, 0, 2**64 - 1)
         self._engine = new_engine()
         self._shared = lib.ibw_shared_of(self._engine)
+        self._glance = ffi.new("ibw_glance *")
+        self._glanced_packet = ffi.buffer(self._glance.packet)
         self._ports: list[Port] = []
         self._port_names: set[str] = set()
         self._device_ports: list[Port] = []
@@ -142,12 +148,21 @@ class Fabric:
             self._read_journal()
 
     def _loop(self, until_ps: int, stop_when_idle: bool, most_events: int, awaited: list[Event] | None) -> bool:
-        engine, timers, run = self._engine, self._timers, lib.ibw_run
+        engine, timers, shared, run = self._engine, self._timers, self._shared, lib.ibw_run_to_arrival
+        glance, glance_bytes = self._glance, ffi.buffer(self._glance)
         while not awaited:
             while timers and timers[0][2] is None:
                 heapq.heappop(timers)[1] = -1
             timer = timers[0] if timers and timers[0][0] <= until_ps else None
-            result = run(engine, timer[0] - 1 if timer else until_ps, most_events, stop_when_idle and not timers)
+            result = run(
+                engine, timer[0] - 1 if timer else until_ps, most_events, stop_when_idle and not timers, glance
+            )
+            if result == _HAS_ARRIVAL:
+                values = _GLANCE.unpack_from(glance_bytes)
+                self._ports[values[_GLANCE_PORT]]._adapter._deliver_glance(values, self._glanced_packet)  # type: ignore[union-attr]
+                if shared.journal_len or self._deliveries or self._taps:
+                    self._hand_over()
+                continue
             self._hand_over()
             if result == _PAUSED:
                 continue

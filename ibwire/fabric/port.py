@@ -158,7 +158,7 @@ class Port:
     def stream(self, packet: Packet, count: int, *, rate: Quantity | None = None, start: Quantity = 0) -> Stream:
         """Sends `count` copies with rising PSNs, back to back or at a payload `rate`, without Python.
 
-        They reach a device at the other end, but not `receive`.
+        They reach a device of your own at the other end, but not a Host or `receive`.
         """
         return Stream(self, packet, count, rate, start)
 
@@ -173,7 +173,9 @@ class Port:
         return packets
 
     def _configure_receiver(self) -> None:
-        delivery = lib.IBW_DELIVER_LATER if self._device is None and self._adapter is None else lib.IBW_DELIVER_AT_ONCE
+        delivery = lib.IBW_DELIVER_LATER if self._device is None else lib.IBW_DELIVER_AT_ONCE
+        if self._adapter is not None:
+            delivery = lib.IBW_DELIVER_TO_HOST
         checked(lib.ibw_set_receiver(self._engine, self._number, self._drain_bps, self._stalled_lanes, delivery))
 
     def drain(self, rate: Quantity | None) -> None:

@@ -1,6 +1,5 @@
 """WRITE, READ and SEND traffic: messages over a pair of RC queue pairs, each checked as it arrives."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -8,7 +7,6 @@ from typing import NamedTuple
 from ibwire.scenario.latencies import Latencies
 from ibwire.transport import (
     Access,
-    Arrival,
     CompletionQueue,
     MemoryRegion,
     RCQueuePair,
@@ -65,13 +63,14 @@ class Transfer:
         self._target = MemoryRegion(self._destination.pd, self._arrived, Access.REMOTE_WRITE)[:]
         shifted = [self._source[shift : shift + plan.size] for shift in range(min(plan.count, _SHIFTS))]
         # The local and the remote stretch of each message.
-        self._stretches = [(self._target, part) if is_read else (part, self._target) for part in shifted]
+        pairs = [(self._target, part) if is_read else (part, self._target) for part in shifted]
+        self._stretches = [(local, remote.addr, remote.lkey) for local, remote in pairs]
 
         requester.send_cq = CompletionQueue(self._on_read if is_read else self._on_completion)
         responder.recv_cq = CompletionQueue(self._on_receive)
         if plan.opcode is WrOpcode.RDMA_WRITE:
             # A WRITE completes nothing at its target, and a subclass would lose the port's runs of packets.
-            responder.on_request = self._watching(responder.on_request)  # type: ignore[method-assign, assignment]
+            responder._on_message = self._check
         for _ in range(plan.receives):
             self._post_receive()
         if plan.count:
@@ -126,8 +125,8 @@ class Transfer:
             if plan.interval_ps and (due_ps := plan.start_ps + self.sent * plan.interval_ps) > now_ps:
                 self._wait_until(due_ps)
                 return
-            local, remote = self._stretches[self.sent % _SHIFTS]
-            requester.post_send(plan.opcode, local, wr_id=now_ps, remote_addr=remote.addr, rkey=remote.lkey)
+            local, remote_addr, rkey = self._stretches[self.sent % _SHIFTS]
+            requester.post_send(plan.opcode, local, wr_id=now_ps, remote_addr=remote_addr, rkey=rkey)
             self.sent += 1
 
     def _on_completion(self, completion: WorkCompletion) -> None:
@@ -140,7 +139,7 @@ class Transfer:
 
     def _on_read(self, completion: WorkCompletion) -> None:
         if not completion.status:
-            self._check(completion.byte_len)
+            self._check(completion.byte_len == self.size)
         self._on_completion(completion)
 
     def _post_receive(self) -> None:
@@ -149,25 +148,14 @@ class Transfer:
     def _on_receive(self, completion: WorkCompletion) -> None:
         if completion.status:
             return
-        self._check(completion.byte_len)
+        self._check(completion.byte_len == self.size)
         if not self.plan.repost_ps:
             self._post_receive()
         elif self.delivered + self.corrupted + self.plan.receives <= self.count:
             self.responder.host.at(completion.time_ps + self.plan.repost_ps, self._post_receive)
 
-    def _watching(self, execute: Callable[[Arrival], None]) -> Callable[[Arrival], None]:
-        responder = self.responder
-
-        def on_request(request: Arrival) -> None:
-            msn = responder.msn
-            execute(request)
-            if responder.msn != msn:
-                self._check(self.size)
-
-        return on_request
-
-    def _check(self, length: int) -> None:
-        if length == self.size and self._pattern.startswith(self._arrived, (self.delivered + self.corrupted) % _SHIFTS):
+    def _check(self, has_right_length: bool = True) -> None:
+        if has_right_length and self._pattern.startswith(self._arrived, (self.delivered + self.corrupted) % _SHIFTS):
             self.delivered += 1
             self._last_delivered_ps = self._destination.now_ps
         else:

@@ -38,3 +38,8 @@ class Arrival(NamedTuple):
     @property
     def payload(self) -> bytes:
         return self.data[self.payload_at : self.payload_at + self.size]
+
+
+def envelope_of(arrival: Arrival) -> bytes:
+    """As an ibw_glance has it."""
+    return arrival.source + arrival.destination + arrival.dlid.to_bytes(2) + arrival.pkey.to_bytes(2)

@@ -1,6 +1,7 @@
 """What RC and UC share: one peer, and messages that are split into packets and placed in memory."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from ibwire._errors import SettingError
 from ibwire._kernel import lib
@@ -19,11 +20,13 @@ from ibwire.wire.generated.constants import TRAITS, Opcode
 DONE, NOT_READY, OUT_OF_SEQUENCE, INVALID_REQUEST, ACCESS_ERROR, OPERATIONAL_ERROR = 0, 0x20, 0x60, 0x61, 0x62, 0x63
 REFUSED_FOR = mask_of(rule for rule in RULES.values() if rule.reaction.action == "nak")
 _LOCAL_WRITE, _REMOTE_WRITE = int(Access.LOCAL_WRITE), int(Access.REMOTE_WRITE)
+_REMOTE_WRITE_ACCESS = Access.REMOTE_WRITE  # Looking it up on the class is slow.
 _RECV, _RECV_RDMA_WITH_IMM = WcOpcode.RECV, WcOpcode.RECV_RDMA_WITH_IMM
 build = lib.ibw_build
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Part:
     """What a packet of a SEND or a WRITE is."""
 
     middle: int  # The opcode of its message's middle packets, which tells the two apart.
@@ -45,6 +48,8 @@ PARTS = {int(op): _part(op) for op in Opcode if op.name.startswith(("RC_SEND", "
 
 
 class Connected(QueuePair):
+    __slots__ = ("_latest_request", "_mtu", "_part", "_peer_keys", "_placed", "_route", "_target", "expected_psn")
+
     expected_psn: int  # Of the next request packet.
 
     def psn_distance(self, psn: int, reference: int) -> int:
@@ -75,8 +80,7 @@ class Connected(QueuePair):
         self.expected_psn = attributes.rq_psn
 
     def _address(self, work: Work, dest: Address | None, dest_qpn: int | None, qkey: int | None) -> None:
-        if dest is not None or dest_qpn is not None or qkey is not None:
-            raise SettingError("dest", "a connected queue pair sends only to its peer")
+        raise SettingError("dest", "a connected queue pair sends only to its peer")
 
     def _is_from_peer(self, arrival: Arrival) -> bool:
         if arrival.source not in self._peer_keys:
@@ -139,7 +143,8 @@ class Connected(QueuePair):
 
     def _place(self, arrival: Arrival, part: Part) -> int:
         """Executes a packet of a SEND or a WRITE that is next in sequence. Returns DONE, or why it did not."""
-        _, is_send, starts, ends, has_immediate, invalidates = part
+        is_send, starts, ends = part.is_send, part.starts, part.ends
+        has_immediate, invalidates = part.has_immediate, part.invalidates
         size, current = arrival.size, self._part
         if (current is not None if starts else current is None or current.middle != part.middle) or not (
             is_send or self._attributes.access._value_ & _REMOTE_WRITE
@@ -158,7 +163,7 @@ class Connected(QueuePair):
             if (target := resolve(self._receive_pd, receive[1], _LOCAL_WRITE)) is None:
                 return self._fail_receive(WcStatus.LOC_PROT_ERR, OPERATIONAL_ERROR)
         elif starts:
-            target = self._remote_window(arrival, arrival.dma_len, Access.REMOTE_WRITE)
+            target = self._remote_window(arrival, arrival.dma_len, _REMOTE_WRITE_ACCESS)
         if target is None or (invalidates and arrival.immediate not in self.pd._regions):
             return ACCESS_ERROR
         total = placed + size

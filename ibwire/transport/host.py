@@ -196,7 +196,9 @@ class Host:
                     function, argument = calls.popleft()
                     function(argument)
                 elif ready:
-                    del ready[queue_pair := next(iter(ready))]
+                    for queue_pair in ready:  # noqa: B007 - The cheapest way to the first.
+                        break
+                    del ready[queue_pair]
                     queue_pair._work()
                 elif alarms and alarms[0][0] <= self.now_ps:
                     time_ps, _, owner = heapq.heappop(alarms)

@@ -193,9 +193,9 @@ def resolve(pd: ProtectionDomain, named: Named, rights: int) -> Buffer | None:
     if isinstance(named, Sge):
         addr, length, lkey = named
         region = pd._regions.get(lkey)
-        if region is None or rights & ~region._rights or not 0 <= addr - region.addr <= region.length - length:
+        if region is None or rights & ~region._rights or not 0 <= (at := addr - region.addr) <= region.length - length:
             return None if length else NOTHING
-        return Window(region, addr - region.addr, length) if length >= 0 else None
+        return Window(region, at, length) if length >= 0 else None
     if isinstance(named, Inline):
         return named
     parts = [resolve(pd, part, rights) for part in named]

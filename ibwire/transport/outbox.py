@@ -16,6 +16,9 @@ class Outbox:
     """Packets that have not left yet. `status` has the members of an ibw_outlet_status."""
 
     takes_runs = False
+    # If it takes runs: ibw_put_request and ibw_put_ack, with their first two arguments given.
+    put_request: Callable[..., int]
+    put_ack: Callable[[Any, int, int], int]
 
     def __init__(self, busy: dict["Outbox", None]) -> None:
         self._busy = busy
@@ -31,6 +34,19 @@ class Outbox:
     def put_run(self, wire: bytes, end: int, buffer: Window | Inline, offset: int, size: int) -> None:
         """A middle packet, then one like it for each MTU in `size` bytes of the buffer. Only if `takes_runs`."""
         raise NotImplementedError
+
+    def total(self) -> int:
+        """How many packets have left or are waiting."""
+        return int(self.status.sent + self.status.waiting)
+
+    def splice(self, at: int, dropped: int, moved: int) -> None:
+        """The last `moved` of the waiting packets take the place of `dropped` others, from position `at` on."""
+        items = list(self._items)
+        newest = len(items) - moved
+        self._items = deque(items[:at] + items[newest:] + items[at + dropped : newest])
+        self.status.waiting -= dropped
+        if not self._items:
+            self.cancel()
 
     def cancel(self) -> None:
         self._items.clear()

@@ -10,7 +10,7 @@ from ibwire.transport.address import Address
 from ibwire.transport.arrival import Arrival
 from ibwire.transport.attributes import Attributes, Changes, changed, require_move
 from ibwire.transport.host import Alarmed, Host
-from ibwire.transport.memory import Local, ProtectionDomain, named_by, resolve
+from ibwire.transport.memory import Local, ProtectionDomain, Sge, named_by, resolve
 from ibwire.transport.outbox import Mark, Outbox
 from ibwire.transport.queues import CompletionQueue, Receive, SharedReceiveQueue
 from ibwire.transport.verbs import AsyncEvent, EventKind, QPState, WcOpcode, WcStatus, WorkCompletion, WrOpcode
@@ -22,6 +22,8 @@ from ibwire.wire.packet import Packet
 RESET, INIT, RTR, RTS, SQD, SQE, ERR = QPState
 SUCCESS, FLUSHED = WcStatus.SUCCESS, WcStatus.WR_FLUSH_ERR
 _LOCAL_WRITE = 1
+_COMPARE_SWAP = WrOpcode.ATOMIC_CMP_AND_SWP
+_INVALIDATING = frozenset({WrOpcode.LOCAL_INV, WrOpcode.SEND_WITH_INV})
 _new_tuple = tuple.__new__
 
 
@@ -30,6 +32,14 @@ class QueuePair(Alarmed):
 
     Without a `send_cq` it gets a new one, and without a `recv_cq` it uses that for receives too.
     """
+
+    # CPython slows down on an object with over 30 attributes in its dictionary.
+    __slots__ = (
+        "_attributes", "_counts", "_envelope", "_filters_incoming", "_filters_outgoing", "_is_draining",
+        "_is_established", "_is_plain", "_next", "_on_established", "_receive_in_hand", "_receive_pd", "_received",
+        "_receives", "_requests", "_responses", "_sends", "_sends_datagrams", "_started", "_state", "host", "pd",
+        "qpn", "recv_cq", "send_cq", "srq",
+    )  # fmt: skip
 
     _TRANSPORT: ClassVar[int]  # The top bits of its opcodes.
     _OPERATIONS: ClassVar[frozenset[WrOpcode]]
@@ -65,6 +75,7 @@ class QueuePair(Alarmed):
         self._on_established: Callable[[QueuePair], object] | None = None
         # A subclass may change anything, so each of its packets goes through Python.
         self._is_plain = type(self).__module__.startswith(f"{__package__}.")
+        self._sends_datagrams = WrOpcode.RDMA_WRITE not in self._OPERATIONS
         self._filters_incoming = type(self).incoming is not QueuePair.incoming
         self._filters_outgoing = type(self).outgoing is not QueuePair.outgoing
         self._requests, self._responses = self.host._new_outbox(), self.host._new_outbox()
@@ -178,20 +189,22 @@ class QueuePair(Alarmed):
         if self._state < RTS:
             raise Error(f"{self!r} takes no sends before RTS; connect it first")
         work = Work()
-        work.va, work.key = int(remote_addr), int(rkey)
-        work.word = int(invalidate_rkey if opcode >= WrOpcode.LOCAL_INV else imm_data)
-        work.operand, work.compare = int(compare_add), int(swap)
-        if (work.va | work.operand | work.compare) >> 64 or (work.key | work.word) >> 32:
+        work.va = va = remote_addr if type(remote_addr) is int else int(remote_addr)
+        work.key = key = rkey if type(rkey) is int else int(rkey)
+        work.word = work.operand = work.compare = excess = 0
+        if imm_data or invalidate_rkey or compare_add or swap:
+            work.word = int(invalidate_rkey if opcode in _INVALIDATING else imm_data)
+            compare_add, swap = int(compare_add), int(swap)
+            work.operand, work.compare = (swap, compare_add) if opcode == _COMPARE_SWAP else (compare_add, 0)
+            excess = (compare_add | swap) >> 64 or work.word >> 32
+        if excess or va >> 64 or key >> 32:
             raise Error("remote_addr, compare_add and swap have 64 bits, and keys and imm_data 32; none is negative")
-        if opcode == WrOpcode.ATOMIC_CMP_AND_SWP:
-            work.operand, work.compare = work.compare, work.operand
-        else:
-            work.compare = 0
         work.operation = operation = OPERATIONS[opcode]
-        work.local = named_by(local, operation.is_answered)
+        work.local = local if type(local) is Sge else named_by(local, operation.is_answered)
         work.wr_id, work.signaled, work.fence, work.is_started = wr_id, signaled, fence, False
         work.flags = lib.IBW_SOLICITED if solicited and operation.needs_receive else 0
-        self._address(work, dest, dest_qpn, qkey)
+        if dest is not None or dest_qpn is not None or qkey is not None or self._sends_datagrams:
+            self._address(work, dest, dest_qpn, qkey)
         self._sends.append(work)
         if self._state >= SQE:
             self._flush_sends()
@@ -232,6 +245,7 @@ class QueuePair(Alarmed):
         self._next = 0  # The sequence number of the next request packet.
         self._started = 0  # How many of the sends, from the oldest, have been handed to the port.
         self._is_draining = self._is_established = False
+        self._envelope = b""  # Of packets that may take the straight path, as in an ibw_glance.
 
     def _close_port(self) -> None:
         self._requests.close()
@@ -239,6 +253,7 @@ class QueuePair(Alarmed):
 
     def _change_port(self) -> None:
         self._close_port()
+        self._envelope = b""
         self._requests, self._responses = self.host._new_outbox(), self.host._new_outbox()
 
     # What they share.

@@ -1,16 +1,15 @@
 """The reliable connection: a requester and a responder that share a peer and a state."""
 
-from ibwire.transport.arrival import Arrival
+from ibwire.transport.arrival import Arrival, envelope_of
 from ibwire.transport.queue_pair import ERR, RTS, SQD
-from ibwire.transport.requester import Requester
-from ibwire.transport.responder import Responder
+from ibwire.transport.straight import Straight
 from ibwire.transport.verbs import WrOpcode
 from ibwire.wire.generated.constants import TRAITS
 
 _RESPONSES = frozenset(int(opcode) for opcode, traits in TRAITS.items() if traits.is_response)
 
 
-class RCQueuePair(Requester, Responder):
+class RCQueuePair(Straight):
     """Every message arrives once, in order and intact, or the queue pair fails and says why."""
 
     _TRANSPORT = 0x00
@@ -19,12 +18,13 @@ class RCQueuePair(Requester, Responder):
     def _accept(self, arrival: Arrival) -> None:
         if self in self.host._placing:
             self._close_inlets()
-        if not self._is_from_peer(arrival):
-            pass
-        elif arrival.opcode not in _RESPONSES:
-            self.on_request(arrival)
-        elif self._state in (RTS, SQD):
-            self.on_response(arrival)
+        if self._is_from_peer(arrival):
+            if not self._envelope and self._is_plain and self._responses.takes_runs:
+                self._envelope = envelope_of(arrival)  # What passed the checks of address and P_Key once always will.
+            if arrival.opcode not in _RESPONSES:
+                self.on_request(arrival)
+            elif self._state in (RTS, SQD):
+                self.on_response(arrival)
         if (self._part is not None or self._awaiting_data) and self not in self.host._ready:
             self._open_inlets()
 
@@ -40,7 +40,10 @@ class RCQueuePair(Requester, Responder):
         if self._ack_psn is not None or self._told_no_credit:
             self._respond()
         if self._started < len(self._sends):
-            self._send_requests()
+            if self._envelope:
+                self._send_straight()
+            if self._started < len(self._sends):
+                self._send_requests()
         if self._is_draining:
             self._check_drained()
         if self._part is not None or self._awaiting_data:

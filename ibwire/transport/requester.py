@@ -23,6 +23,12 @@ _FATAL = {
 
 
 class Requester(Connected):
+    __slots__ = (
+        "_awaiting_data", "_has_timer_moved", "_highest", "_is_retrying", "_latest_response", "_receive_limit",
+        "_receives_completed", "_receives_used", "_resume_ps", "_retries", "_rnr_retries", "_timer_ps",
+        "_unacknowledged",
+    )  # fmt: skip
+
     _response_inlet: Inlet | None = None
 
     def _reset(self) -> None:

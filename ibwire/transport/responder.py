@@ -2,8 +2,10 @@
 
 from bisect import bisect_right
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
+from ibwire.transport.answers import WaitingAnswers
 from ibwire.transport.arrival import Arrival
 from ibwire.transport.connected import (
     ACCESS_ERROR,
@@ -38,6 +40,7 @@ class _Answered(NamedTuple):
 
 class Responder(Connected):
     msn: int  # How many messages it has completed, modulo 2^24.
+    _on_message: Callable[[], object] | None = None  # Called when a whole SEND or WRITE has been placed.
 
     def _reset(self) -> None:
         super()._reset()
@@ -47,6 +50,11 @@ class Responder(Connected):
         self._ack_psn: int | None = None  # Of the ACK that waits to be sent or replaced.
         self._ack_msn = self._ack_due_ps = 0
         self._told_no_credit = False
+        self._waiting_answers = WaitingAnswers(self._responses)
+
+    def _change_port(self) -> None:
+        super()._change_port()
+        self._waiting_answers = WaitingAnswers(self._responses)
 
     def on_request(self, request: Arrival) -> None:
         """Every request packet that has passed the checks of address and P_Key."""
@@ -64,6 +72,8 @@ class Responder(Connected):
         else:
             self._step_past(1)
             self.msn = self.msn + part.ends & PSN_MASK
+            if part.ends and self._on_message is not None:
+                self._on_message()
             if request.ack_req:
                 self._acknowledge_soon(request.psn)
 
@@ -83,7 +93,9 @@ class Responder(Connected):
         if saved is None or saved.request.opcode != request.opcode or request.broken & REFUSED_FOR:
             return
         if saved.original is not None:
+            start = self._begin_answer()
             self._send_atomic_acknowledgement(request.psn, saved.original)
+            self._waiting_answers.note_repeat(start, request.psn + 1 & PSN_MASK, self.expected_psn, replaces=False)
             return
         first, psns_left = saved.request, saved.psns - (request.psn - saved.request.psn & PSN_MASK)
         is_within = first.va <= request.va <= first.va + first.dma_len - request.dma_len
@@ -91,7 +103,10 @@ class Responder(Connected):
             if (source := self._remote_window(request, request.dma_len, Access.REMOTE_READ)) is None:
                 self._refuse(request, ACCESS_ERROR)
             else:
+                start, end_psn = self._begin_answer(), request.psn + self._psns_for(source.size) & PSN_MASK
                 self._send_read_responses(request.psn, source)
+                is_all_the_rest = self._psns_for(source.size) == psns_left
+                self._waiting_answers.note_repeat(start, end_psn, self.expected_psn, replaces=is_all_the_rest)
 
     def execute_atomic(self, request: Arrival, original: int) -> int:
         """The value to store in place of `original`."""
@@ -125,6 +140,7 @@ class Responder(Connected):
         psns, original = self._psns_for(window.size), None
         self._step_past(psns)
         self.msn = self.msn + 1 & PSN_MASK
+        start = self._begin_answer()
         if is_read:
             self._send_read_responses(request.psn, window)
         else:
@@ -133,6 +149,7 @@ class Responder(Connected):
             original = int.from_bytes(window.region._view[window.start : window.start + ATOMIC_BYTES], "little")
             window.write(0, self.execute_atomic(request, original).to_bytes(ATOMIC_BYTES, "little"))
             self._send_atomic_acknowledgement(request.psn, original)
+        self._waiting_answers.note(start, self.expected_psn)
         self._answered.append(_Answered(request, psns, original))
         while len(self._answered) > self._attributes.max_dest_rd_atomic:
             self._answered.popleft()
@@ -176,12 +193,15 @@ class Responder(Connected):
         length = build(self._route, opcode, psn, 0, 0, 0, 0, aeth, original, 0, b"", 0, self.host._c_packet)
         self._emit(self._responses, length)
 
-    def _send_atomic_acknowledgement(self, psn: int, original: int) -> None:
+    def _begin_answer(self) -> int:
+        """Returns where in the outbox the response to a READ or an atomic will start."""
         self._send_waiting_ack()
+        return self._responses.total()
+
+    def _send_atomic_acknowledgement(self, psn: int, original: int) -> None:
         self._send_acknowledgement(_ATOMIC_ACKNOWLEDGE, psn, self._credit_code() << 24 | self.msn, original)
 
     def _send_read_responses(self, psn: int, source: Buffer) -> None:
-        self._send_waiting_ack()
         answer = Work()
         answer.buffer, answer.first, answer.end = source, psn, psn + self._psns_for(source.size)
         answer.va, answer.key, answer.flags, answer.word = 0, 0, 0, self._credit_code() << 24 | self.msn

@@ -1,5 +1,6 @@
 """A posted send, and what each kind of send is on the wire."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ibwire.transport.memory import Buffer, Named
@@ -20,7 +21,8 @@ class Positions(NamedTuple):
     last: int = 0
 
 
-class Operation(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Operation:
     completes_as: WcOpcode
     opcodes: Positions
     needs_receive: bool = False

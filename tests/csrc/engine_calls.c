@@ -299,9 +299,36 @@ static void cancel_outlet(uint32_t number)
     }
 }
 
+static void put_built(uint32_t number)
+{
+    uint32_t size = below(2) ? below(70) : (uint32_t)PICK(0, 4093, 4096, 4097, 5000);
+    ibw_route route = some_route();
+    uint8_t *payload = random_bytes(size);
+    int result = below(2) ? ibw_put_ack(engine, number, &route, awkward(), awkward())
+                          : ibw_put_request(engine, number, &route, (uint8_t)below(0x18), awkward(), below(4), draw(), awkward(),
+                                            awkward(), payload, size, below(50));
+    CHECK(result == IBW_REFUSED || (!result && number < outlet_count));
+    if (!result)
+        outlets[number].put++;
+    free(payload);
+}
+
+static void splice_outlet(uint32_t number)
+{
+    uint64_t at = hostile() ? draw() : below(3), dropped = hostile() ? draw() : below(3), moved = hostile() ? draw() : below(3);
+    int result = ibw_splice_outlet(engine, number, at, dropped, moved);
+    CHECK(result == IBW_REFUSED || (!result && number < outlet_count));
+    if (result)
+        return;
+    struct outlet *outlet = &outlets[number];
+    outlet->put -= dropped;
+    for (uint32_t i = 0; i < outlet->loan_count; i++)
+        outlet->loans[i].until_sent = outlet->put;
+}
+
 static void act_as_a_host(uint32_t port)
 {
-    uint32_t number = number_below(outlet_count), choice = below(16);
+    uint32_t number = number_below(outlet_count), choice = below(22);
     if (choice < 1 || !outlet_count)
         add_outlet_and_inlet(port);
     else if (choice < 5)
@@ -312,6 +339,10 @@ static void act_as_a_host(uint32_t port)
         cancel_outlet(number);
     else if (choice < 12)
         close_inlet(number);
+    else if (choice < 14)
+        put_built(number);
+    else if (choice < 18)
+        splice_outlet(number);
     else
         build_and_read();
 }
@@ -380,7 +411,12 @@ static void run(void)
     int64_t until_ps = moment();
     bool stop_when_settled = below(2);
     for (unsigned rounds = 1 + below(20); rounds--;) {
-        int result = ibw_run(engine, until_ps, below(100), stop_when_settled);
+        ibw_glance glance;
+        int result = ibw_run_to_arrival(engine, until_ps, below(100), stop_when_settled, &glance);
+        if (result == IBW_HAS_ARRIVAL) {
+            CHECK(!shared->journal_len && glance.port < ports && glance.payload_at + glance.size <= glance.len);
+            result = IBW_PAUSED;
+        }
         ibw_question question;
         CHECK(result >= IBW_REACHED_TIME && result <= IBW_HAS_QUESTION);
         CHECK((ibw_get_question(engine, &question) == 0) == (result == IBW_HAS_QUESTION));
@@ -427,7 +463,7 @@ static void make_a_call(void)
     } else if (choice < 46) {
         uint64_t drain_bps = hostile() ? (uint64_t)extreme_time() : below(2) * (uint64_t)50e9;
         uint16_t stalled = below(2) ? 0 : (uint16_t)draw();
-        result = ibw_set_receiver(engine, port, drain_bps, stalled, (int)number_below(3));
+        result = ibw_set_receiver(engine, port, drain_bps, stalled, (int)number_below(4));
     } else if (choice < 48) {
         result = add_rule(port);
     } else if (choice < 50) {
