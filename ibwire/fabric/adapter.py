@@ -25,9 +25,7 @@ class _Outlet(Outbox):
     def __init__(self, adapter: "HostAdapter", number: int) -> None:
         self._adapter, self._engine, self._number = adapter, adapter.engine, number
         self._marks: deque[Mark] = deque()
-        self._in_use: deque[tuple[int, Window | Inline]] = (
-            deque()
-        )  # The engine reads each until so many have left.
+        self._in_use: deque[tuple[int, Window | Inline]] = deque()  # The engine reads each until so many have left.
         self.takes_runs = adapter.takes_runs
         # These can fail only for lack of memory, which the engine then reports when it is next run.
         self.put_request = partial(lib.ibw_put_request, adapter.engine, number)
@@ -97,14 +95,17 @@ class _Inlet:
         return status.placed, status.last_placed_ps
 
 
+def require_attachable(host: Host) -> None:
+    if host.link != "infiniband":
+        raise Error("the emulated link is native InfiniBand, so a host on it needs a lid; a Wire joins RoCE hosts")
+    if host._adapter is not None:
+        raise Error(f"{host!r} is already attached to a port")
+
+
 class HostAdapter:
     takes_runs = True  # Without this every packet goes the long way through Python, and the run is the same.
 
     def __init__(self, port: "Port", host: Host) -> None:
-        if host.link != "infiniband":
-            raise Error("the emulated link is native InfiniBand, so a host on it needs a lid; a Wire joins RoCE hosts")
-        if host._adapter is not None:
-            raise Error(f"{host!r} is already attached to a port")
         self.port, self.host, self.fabric = port, host, port.link.fabric
         self.engine: Any = port._engine
         self.free_outlets: list[int] = []
@@ -132,6 +133,8 @@ class HostAdapter:
 
     def _wake_at(self, time_ps: int) -> None:
         """An earlier timer will do, even a cancelled one, so the clock is not filled with them."""
+        if self.host._adapter is not self:  # One of its own handlers has taken it away.
+            return
         timer = self._timer
         if timer[1] >= 0 and timer[0] <= time_ps:
             timer[2] = self.work

@@ -12,7 +12,7 @@ from ibwire._units import Quantity
 from ibwire.capture.source import Source
 from ibwire.capture.target import Target
 from ibwire.capture.writer import Format
-from ibwire.fabric.adapter import HostAdapter
+from ibwire.fabric.adapter import HostAdapter, require_attachable
 from ibwire.fabric.clock import Timer
 from ibwire.fabric.counters import named_counters
 from ibwire.fabric.engine import checked
@@ -197,6 +197,10 @@ class Port:
         """Gives every packet delivered here to a transport Host or your own object, at once. None takes it away."""
         if device is not None and not callable(getattr(device, "receive", None)):
             raise TypeError(f"a device needs a method receive(packet, now_ps), and {type(device).__name__} has none")
+        if isinstance(device, Host):
+            if self._adapter is not None and self._adapter.host is device:
+                return
+            require_attachable(device)
         if self._adapter is not None:
             self._adapter.detach()
         self._adapter = None

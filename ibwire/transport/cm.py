@@ -9,6 +9,7 @@ from ibwire import _units as units
 from ibwire._errors import Error, SettingError
 from ibwire.transport import cm_terms as terms
 from ibwire.transport.address import Address, make_route
+from ibwire.transport.arguments import require_function, require_kind
 from ibwire.transport.attributes import Attributes, Changes, changed
 from ibwire.transport.cm_connection import ABOUT_REP, ABOUT_REQ, CONNECTING, REQUESTED, Connection
 from ibwire.transport.cm_port import CMPort
@@ -77,6 +78,9 @@ class ConnectionManager:
         retries: int = 15,
         seed: int = 0,
     ) -> None:
+        require_kind("host", host, Host)
+        if on_event is not None:
+            require_function("on_event", on_event)
         self.host, self.on_event = host, on_event
         self._timeout = units.whole_number("timeout", timeout, 0, 31)
         self._retries = units.whole_number("retries", retries, 0, 15)
@@ -103,6 +107,7 @@ class ConnectionManager:
     ) -> None:
         """Calls `on_request` for each new request to an rdma_cm port, or to any service ID. The default accepts."""
         services = _services(port, service_id)
+        require_function("on_request", on_request)
         if not self._listeners.keys().isdisjoint(services):
             raise SettingError("port" if service_id is None else "service_id", "something listens there already")
         self._listeners |= dict.fromkeys(services, on_request)

@@ -4,6 +4,7 @@ import heapq
 from collections import Counter, deque
 from collections.abc import Callable
 from itertools import count
+from operator import index
 from typing import TYPE_CHECKING, Any
 
 from ibwire import _units as units
@@ -11,6 +12,7 @@ from ibwire._errors import Error, SettingError
 from ibwire._kernel import ffi, lib
 from ibwire.analysis.rules import RULES, mask_of, names_in
 from ibwire.transport.address import Address
+from ibwire.transport.arguments import require_function
 from ibwire.transport.arrival import LAYOUT, Arrival
 from ibwire.transport.memory import ProtectionDomain
 from ibwire.transport.outbox import Adapter, Inlet, Outbox
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 _FIRST_QPN, _LAST_QPN = 0x11, 0xFFFFFE
 _PERMISSIVE = (0xFFFF).to_bytes(16)
 _MOST_EVENTS = 10_000
+_SPARE_ALARMS = 64
 _DROPPED_FOR = mask_of(
     rule
     for rule in RULES.values()
@@ -101,7 +104,7 @@ class Host:
         self._placing: dict[QueuePair, None] = {}  # Those with an open inlet.
         self._calls: deque[tuple[Callable[[Any], object], Any]] = deque()
         self._alarms: list[tuple[int, int, Alarmed]] = []
-        self._alarm_order = count()
+        self._alarm_order, self._most_alarms = count(), _SPARE_ALARMS
         self._is_working = False
         self._c_arrival, self._c_packet = ffi.new("ibw_arrival *"), ffi.new("uint8_t[]", lib.IBW_LONGEST_BUILT)
         self._arrival_bytes, self._packet_bytes = ffi.buffer(self._c_arrival), ffi.buffer(self._c_packet)
@@ -142,6 +145,7 @@ class Host:
 
     def at(self, time_ps: int, action: Callable[[], object]) -> Timer:
         """Calls `action` when the host is told that this time has come. With a time that has passed, that is soon."""
+        require_function("action", action)
         timer = Timer(units.whole_number("time_ps", time_ps, 0, 2**128), action)
         self._set_alarm(timer)
         self._wake()
@@ -150,8 +154,7 @@ class Host:
     def _advance(self, now_ps: int) -> None:
         if self._is_working:
             raise Error("a handler or timer cannot give its own host a frame, or ask it for one")
-        if now_ps > self.now_ps:
-            self.now_ps = now_ps
+        self.now_ps = max(self.now_ps, index(now_ps))
 
     def _take(self, wire: bytes) -> None:
         if (arrival := self._read(wire)) is None:
@@ -220,6 +223,20 @@ class Host:
         if time_ps is not None and (owner._alarm_ps is None or time_ps < owner._alarm_ps):
             owner._alarm_ps = time_ps
             heapq.heappush(self._alarms, (time_ps, next(self._alarm_order), owner))
+            if len(self._alarms) > self._most_alarms:
+                self._drop_dead_alarms()
+
+    def _drop_dead_alarms(self) -> None:
+        """Those behind an earlier alarm would otherwise stay until their time, which may be hours away."""
+        live: dict[Alarmed, tuple[int, int, Alarmed]] = {}
+        for alarm in sorted(self._alarms):
+            time_ps, _, owner = alarm
+            if owner._deadline() is None:
+                owner._alarm_ps = None
+            elif owner._alarm_ps == time_ps:
+                live.setdefault(owner, alarm)
+        self._alarms[:] = live.values()
+        self._most_alarms = 2 * len(live) + _SPARE_ALARMS
 
     def _next_alarm(self) -> int | None:
         """No later than the next deadline, and None only if there is none."""

@@ -1,7 +1,8 @@
 """Protection domains, memory regions, and the stretches of them that work requests name."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from operator import index
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 from ibwire import _units as units
 from ibwire._errors import Error
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from ibwire.transport.host import Host
 
 _PAGE = 4096
+_FIXED = frozenset({"pd", "buffer", "length", "access", "addr", "lkey", "rkey"})
 _WRITES = Access.LOCAL_WRITE | Access.REMOTE_WRITE | Access.REMOTE_ATOMIC
 
 
@@ -20,16 +22,25 @@ class ProtectionDomain:
     """A queue pair reaches only the regions of its own domain. Every host has one to start with, `host.pd`."""
 
     def __init__(self, host: "Host") -> None:
+        if not hasattr(host, "_claim_key"):  # Host is built on this module, so its class is out of reach.
+            raise TypeError(f"host must be a Host, not {type(host).__name__}")
         self.host = host
         self._regions: dict[int, MemoryRegion] = {}
 
 
-class Sge(NamedTuple):
-    """Part of a region, as `region[start:stop]` gives it."""
-
+class _Stretch(NamedTuple):
     addr: int
     length: int
     lkey: int
+
+
+class Sge(_Stretch):
+    """Part of a region, as `region[start:stop]` gives it."""
+
+    __slots__ = ()
+
+    def __new__(cls, addr: int, length: int, lkey: int) -> Self:
+        return tuple.__new__(cls, (index(addr), index(length), index(lkey)))
 
 
 class MemoryRegion:
@@ -74,6 +85,12 @@ class MemoryRegion:
 
     def __repr__(self) -> str:
         return f"<MemoryRegion of {self.length} bytes at {self.addr:#x}, key {self.rkey:#x}>"
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """The kernel trusts a region's bounds."""
+        if name in _FIXED and hasattr(self, name):
+            raise AttributeError(f"a region's {name} cannot change; register another")
+        object.__setattr__(self, name, value)
 
     def __getitem__(self, part: slice) -> Sge:
         """Offsets are in bytes. Unlike a list's, a slice past the end is an error."""

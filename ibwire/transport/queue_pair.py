@@ -2,11 +2,14 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
+from operator import index as _integer
 from typing import Any, ClassVar, Unpack
 
+from ibwire import _units as units
 from ibwire._errors import Error, SettingError
 from ibwire._kernel import lib
 from ibwire.transport.address import Address
+from ibwire.transport.arguments import require_kind
 from ibwire.transport.arrival import Arrival
 from ibwire.transport.attributes import Attributes, Changes, changed, require_move
 from ibwire.transport.host import Alarmed, Host
@@ -54,14 +57,21 @@ class QueuePair(Alarmed):
         srq: SharedReceiveQueue | None = None,
         qpn: int | None = None,
     ) -> None:
+        if type(self)._accept is QueuePair._accept:
+            raise TypeError("QueuePair is only a base; make an RCQueuePair, UCQueuePair or UDQueuePair")
+        require_kind("where", where, Host, ProtectionDomain)
+        self.send_cq = CompletionQueue() if send_cq is None else send_cq
+        self.recv_cq = self.send_cq if recv_cq is None else recv_cq
+        require_kind("send_cq", self.send_cq, CompletionQueue)
+        require_kind("recv_cq", self.recv_cq, CompletionQueue)
+        if srq is not None:
+            require_kind("srq", srq, SharedReceiveQueue)
         self.pd = where.pd if isinstance(where, Host) else where
         self.host = self.pd.host
         if srq is not None and srq.pd.host is not self.host:
             raise SettingError("srq", "it belongs to another host")
         if qpn in (0, 1) and WrOpcode.RDMA_WRITE in self._OPERATIONS:
             raise SettingError("qpn", "QP0 and QP1 are for management datagrams, so they are UD")
-        self.send_cq = send_cq or CompletionQueue()
-        self.recv_cq = recv_cq or self.send_cq
         self.srq = srq
         self.qpn = self.host._claim_qpn(qpn, self)
         self._state = RESET
@@ -111,7 +121,7 @@ class QueuePair(Alarmed):
     def modify(self, state: QPState | None = None, **attributes: Unpack[Changes]) -> None:
         """Changes attributes and then the state, as `ibv_modify_qp` does. On an error, nothing changes."""
         old = self._state
-        new = old if state is None else QPState(state)
+        new = old if state is None else QPState(units.whole_number("state", state, RESET, ERR))
         if self.host._queue_pairs.get(self.qpn) is not self:
             raise Error(f"{self!r} has been destroyed")
         if state is not None:
@@ -131,12 +141,12 @@ class QueuePair(Alarmed):
             if new is RTS and old is RTR:
                 self._begin_sending()
             self._is_draining = new is SQD and (old is RTS or self._is_draining)
+            self.host._set_alarm(self)  # The timeout may be shorter now.
             self._has_work()
 
     def ready(self, **attributes: Unpack[Changes]) -> None:
         """Takes the queue pair through INIT and RTR to RTS. RC and UC need `dest` and `dest_qpn`."""
-        if self._state not in (RESET, INIT):
-            raise Error(f"{self!r} is past INIT; modify(QPState.RESET) starts afresh")
+        self._require_unconnected()
         self.modify(INIT, **attributes)
         self.modify(RTR)
         self.modify(RTS)
@@ -189,12 +199,12 @@ class QueuePair(Alarmed):
         if self._state < RTS:
             raise Error(f"{self!r} takes no sends before RTS; connect it first")
         work = Work()
-        work.va = va = remote_addr if type(remote_addr) is int else int(remote_addr)
-        work.key = key = rkey if type(rkey) is int else int(rkey)
+        work.va = va = remote_addr if type(remote_addr) is int else _integer(remote_addr)
+        work.key = key = rkey if type(rkey) is int else _integer(rkey)
         work.word = work.operand = work.compare = excess = 0
         if imm_data or invalidate_rkey or compare_add or swap:
-            work.word = int(invalidate_rkey if opcode in _INVALIDATING else imm_data)
-            compare_add, swap = int(compare_add), int(swap)
+            work.word = _integer(invalidate_rkey if opcode in _INVALIDATING else imm_data)
+            compare_add, swap = _integer(compare_add), _integer(swap)
             work.operand, work.compare = (swap, compare_add) if opcode == _COMPARE_SWAP else (compare_add, 0)
             excess = (compare_add | swap) >> 64 or work.word >> 32
         if excess or va >> 64 or key >> 32:
@@ -248,8 +258,11 @@ class QueuePair(Alarmed):
         self._envelope = b""  # Of packets that may take the straight path, as in an ibw_glance.
 
     def _close_port(self) -> None:
+        requests, responses = self._requests.status, self._responses.status
+        self._counts += Counter(sent=requests.sent + responses.sent, retransmitted=requests.repeated)
         self._requests.close()
         self._responses.close()
+        self._requests = self._responses = Outbox({})
 
     def _change_port(self) -> None:
         self._close_port()
@@ -257,6 +270,10 @@ class QueuePair(Alarmed):
         self._requests, self._responses = self.host._new_outbox(), self.host._new_outbox()
 
     # What they share.
+
+    def _require_unconnected(self) -> None:
+        if self._state not in (RESET, INIT):
+            raise Error(f"{self!r} is past INIT; modify(QPState.RESET) starts afresh")
 
     def _has_work(self) -> None:
         host = self.host
@@ -339,7 +356,7 @@ class QueuePair(Alarmed):
 
     def _flush_sends(self) -> None:
         self._requests.cancel()
-        self._started = 0
+        self._started, self._is_draining = 0, False
         while self._sends:
             self._complete_send(FLUSHED)
         self.host._wake()
@@ -361,6 +378,9 @@ class QueuePair(Alarmed):
 
 def connect(a: QueuePair, b: QueuePair, **attributes: Unpack[Changes]) -> None:
     """Makes two queue pairs each other's peers, with the same attributes. Both start from `sq_psn`."""
+    for end in (a, b):
+        require_kind("each end", end, QueuePair)
+        end._require_unconnected()
     if a._TRANSPORT != b._TRANSPORT:
         raise Error(f"{a!r} and {b!r} are of different transports")
     if given := {"dest", "dest_qpn", "rq_psn"}.intersection(attributes):

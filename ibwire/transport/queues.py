@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Callable
 
+from ibwire import _units as units
+from ibwire.transport.arguments import require_function, require_kind
 from ibwire.transport.memory import Local, Named, ProtectionDomain, named_by
 from ibwire.transport.verbs import WorkCompletion
 
@@ -16,6 +18,8 @@ class CompletionQueue:
     """
 
     def __init__(self, handler: Callable[[WorkCompletion], object] | None = None) -> None:
+        if handler is not None:
+            require_function("handler", handler)
         self.handler = handler
         self._completions: deque[WorkCompletion] = deque()
 
@@ -28,13 +32,15 @@ class CompletionQueue:
     def poll(self, count: int | None = None) -> list[WorkCompletion]:
         """Takes out the oldest `count` completions, or all."""
         waiting = self._completions
-        return [waiting.popleft() for _ in range(len(waiting) if count is None else min(count, len(waiting)))]
+        most = len(waiting) if count is None else units.whole_number("count", count, 0, 2**63)
+        return [waiting.popleft() for _ in range(min(most, len(waiting)))]
 
 
 class SharedReceiveQueue:
     """Receives that any number of queue pairs draw on."""
 
     def __init__(self, pd: ProtectionDomain) -> None:
+        require_kind("pd", pd, ProtectionDomain)
         self.pd = pd
         self._receives: deque[Receive] = deque()
 

@@ -184,9 +184,8 @@ class Responder(Connected):
         if (psn := self._ack_psn) is not None:
             self._ack_psn = None
             # Credits count from the latest message, so an ACK of an earlier one can give none.
-            code = (
-                self._credit_code() if self._ack_msn == self.msn else NO_CREDIT_COUNT * (not self._attributes.credits)
-            )
+            if (code := self._credit_code()) != NO_CREDIT_COUNT and self._ack_msn != self.msn:
+                code = 0
             self._send_acknowledgement(_ACKNOWLEDGE, psn, code << 24 | self._ack_msn, 0)
 
     def _send_acknowledgement(self, opcode: int, psn: int, aeth: int, original: int) -> None:

@@ -8,12 +8,22 @@ from typing import TypeAlias
 from ibwire import _units as units
 from ibwire._errors import Error
 from ibwire._units import Quantity
+from ibwire.transport.arguments import require_function, require_kind
 from ibwire.transport.host import Host
 from ibwire.wire.decode import decode
+from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 
 # What arrives in place of a packet: any number of packets, each perhaps with a further delay in picoseconds.
 Fault: TypeAlias = Callable[[Packet], Iterable[Packet | tuple[Packet, int]]]
+
+
+def _outcomes(returned: object) -> list[tuple[Packet | bytes, int]]:
+    if isinstance(returned, Iterable) and not isinstance(returned, Packet):
+        items = [item if isinstance(item, tuple) else (item, 0) for item in returned]
+        if all(len(item) == 2 and isinstance(item[0], Packet | bytes) for item in items):
+            return [(packet, units.whole_number("a fault's delay", delay_ps, 0, 2**128)) for packet, delay_ps in items]
+    raise Error(f"a fault returns a list of what arrives, such as [packet] or []; not {quoted(returned)}")
 
 
 class Wire:
@@ -24,6 +34,12 @@ class Wire:
     """
 
     def __init__(self, *hosts: Host, delay: Quantity = "1us", fault: Fault | None = None, record: bool = False) -> None:
+        for host in hosts:
+            require_kind("each end", host, Host)
+            if host._adapter is not None:
+                raise Error(f"{host!r} is attached to a port, which takes all that it sends")
+        if fault is not None:
+            require_function("fault", fault)
         if len({host.link for host in hosts}) != 1 or len(set(hosts)) < 2:
             raise Error("a wire joins two or more hosts, all native or all RoCE")
         self.hosts, self.fault = hosts, fault
@@ -41,7 +57,7 @@ class Wire:
                 packet.frame.time_ns = self.now_ps // 1000
                 self.packets += [packet.copy()] * self._records
                 if self.fault is not None:
-                    outcomes = [item if isinstance(item, tuple) else (item, 0) for item in self.fault(packet)]
+                    outcomes = _outcomes(self.fault(packet))
             for arriving, extra_ps in outcomes:
                 time_ps = self.now_ps + self._delay_ps + extra_ps
                 heapq.heappush(self._in_flight, (time_ps, next(self._order), sender, bytes(arriving)))

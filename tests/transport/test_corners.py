@@ -234,7 +234,9 @@ def test_a_mistake_is_refused_where_it_is_made(message):
         MISTAKES[message](Pair())
 
 
-@pytest.mark.parametrize("fault", [lambda p: None, lambda p: p, lambda p: [5], lambda p: [(p, -1)], lambda p: [(p, 0.5)]])
+@pytest.mark.parametrize(
+    "fault", [lambda p: None, lambda p: p, lambda p: [5], lambda p: [(p, -1)], lambda p: [(p, 0.5)]]
+)
 def test_a_fault_must_return_a_list_of_packets(fault):
     pair = Pair(fault=fault)
     pair.post("RDMA_WRITE")
@@ -248,16 +250,12 @@ def test_connect_changes_neither_end_if_one_cannot_be_used():
     with pytest.raises(ibwire.Error, match="past INIT"):
         connect(fresh, pair.b)
     assert fresh.state is QPState.RESET
-    with pytest.raises(ibwire.Error, match="loop"):
-        connect(fresh, RCQueuePair(fresh.host))
 
 
-def test_the_kernel_stays_within_a_region_whose_length_is_changed():
-    pair = Pair(size=16)
-    pair.near.length = 1024
-    pair.post("RDMA_WRITE", 1024)
-    with pytest.raises(ibwire.Error, match="outside"):
-        pair.run()
+@pytest.mark.parametrize("name", ["length", "addr", "access", "rkey"])
+def test_a_region_cannot_be_changed(name):
+    with pytest.raises(AttributeError, match="register another"):
+        setattr(Pair(size=16).near, name, 1024)
 
 
 def test_a_read_only_region_can_be_read():
