@@ -3,9 +3,9 @@
 from ibwire.transport.address import Address
 from ibwire.transport.arrival import Arrival
 from ibwire.transport.attributes import Attributes
-from ibwire.transport.cm import ConnectionManager
-from ibwire.transport.cm_connection import Connection, ConnectionState
-from ibwire.transport.cm_request import ConnectionRequest
+from ibwire.transport.cm.connection import Connection, ConnectionState
+from ibwire.transport.cm.manager import ConnectionManager
+from ibwire.transport.cm.request import ConnectionRequest
 from ibwire.transport.host import Host, Timer
 from ibwire.transport.memory import MemoryRegion, ProtectionDomain, Sge
 from ibwire.transport.queue_pair import QueuePair, connect

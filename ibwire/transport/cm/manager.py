@@ -7,13 +7,13 @@ from typing import NamedTuple, Unpack
 
 from ibwire import _units as units
 from ibwire._errors import Error, SettingError
-from ibwire.transport import cm_terms as terms
 from ibwire.transport.address import Address, make_route
 from ibwire.transport.arguments import require_function, require_kind
 from ibwire.transport.attributes import Attributes, Changes, changed
-from ibwire.transport.cm_connection import ABOUT_REP, ABOUT_REQ, CONNECTING, REQUESTED, Connection
-from ibwire.transport.cm_port import CMPort
-from ibwire.transport.cm_request import ConnectionRequest
+from ibwire.transport.cm import terms
+from ibwire.transport.cm.connection import ABOUT_REP, ABOUT_REQ, CONNECTING, REQUESTED, Connection
+from ibwire.transport.cm.port import CMPort
+from ibwire.transport.cm.request import ConnectionRequest
 from ibwire.transport.host import Host
 from ibwire.transport.queue_pair import ERR, INIT, RESET, QueuePair
 from ibwire.transport.reliable import RCQueuePair

@@ -4,9 +4,9 @@ from typing import Unpack
 
 from ibwire import _units as units
 from ibwire._errors import Error, SettingError
-from ibwire.transport import cm_terms as terms
 from ibwire.transport.attributes import Changes
-from ibwire.transport.cm_connection import ABOUT_REQ, ACCEPTED, REQUESTED, Connection
+from ibwire.transport.cm import terms
+from ibwire.transport.cm.connection import ABOUT_REQ, ACCEPTED, REQUESTED, Connection
 from ibwire.transport.queue_pair import RTR, QueuePair
 from ibwire.wire.generated.constants import RejectReason
 from ibwire.wire.generated.headers import MAD, CMReject, CMReply

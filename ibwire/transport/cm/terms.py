@@ -6,7 +6,7 @@ from ipaddress import IPv6Address
 from ibwire._errors import SettingError
 from ibwire.transport.address import Address
 from ibwire.transport.attributes import Attributes, Changes
-from ibwire.transport.cm_port import MAD_BYTES
+from ibwire.transport.cm.port import MAD_BYTES
 from ibwire.transport.queue_pair import QueuePair
 from ibwire.transport.reliable import RCQueuePair
 from ibwire.transport.unreliable import UCQueuePair

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from ibwire.transport import cm_terms as terms
 from ibwire.transport.address import Address
 from ibwire.transport.attributes import Changes
+from ibwire.transport.cm import terms
 from ibwire.transport.host import Timer
 from ibwire.transport.queue_pair import ERR, INIT, RESET, RTR, RTS, QueuePair
 from ibwire.wire.generated.constants import RejectReason
@@ -23,7 +23,7 @@ from ibwire.wire.generated.headers import (
 from ibwire.wire.packet import Packet
 
 if TYPE_CHECKING:
-    from ibwire.transport.cm import ConnectionManager
+    from ibwire.transport.cm.manager import ConnectionManager
 
 ABOUT_REQ, ABOUT_REP, ABOUT_NEITHER = range(3)  # The `message` of a REJ or an MRA.
 SERVICE_TIMEOUT = 24  # What our MRA asks for, as that of Linux does: 69 s.

@@ -1,0 +1,1 @@
+"""The connection manager, which makes and ends connections through QP1."""
