@@ -10,6 +10,20 @@ settings.register_profile("thorough", settings.get_profile("seeded"), derandomiz
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
+@pytest.fixture(scope="session")
+def guest():
+    """Linux, booted once for the whole run."""
+    from ibwire.bridges.linux import Guest, GuestError
+    from ibwire.bridges.linux._image import require_packages
+
+    try:
+        require_packages()
+    except GuestError as error:
+        pytest.skip(str(error))
+    with Guest() as booted:
+        yield booted
+
+
 def _fail_skips_in_ci(report):
     if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
         report.outcome = "failed"

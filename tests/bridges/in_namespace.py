@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -17,6 +18,12 @@ KERNEL_MAC = "02:00:00:00:00:aa"
 
 def ip(*commands):
     return subprocess.run(["ip", "-batch", "-"], input="\n".join(commands), text=True, check=True, capture_output=True)
+
+
+def wait_until_up(*interfaces):
+    """The kernel starts an interface's queue a moment after its link, and until then drops what is sent."""
+    while not all("state UP" in ip(f"link show {name}").stdout for name in interfaces):
+        time.sleep(0.01)
 
 
 def meets_the_kernel(carrier, interface):
@@ -63,6 +70,7 @@ def raw():
 
 def tagged():
     ip("link add near type veth peer name far", "link set near up", "link set far up")
+    wait_until_up("near", "far")
     with ExitStack() as cleanup:
         near, twin, far = (cleanup.enter_context(RawInterface(name)) for name in ("near", "near", "far"))
         frame = bytes(Ethernet() / VLAN(id=5, pcp=3) / VLAN(id=6) / IPv4() / UDP() / BTH())

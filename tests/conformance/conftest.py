@@ -1,3 +1,0 @@
-from tests.bridges.conftest import guest
-
-__all__ = ["guest"]
