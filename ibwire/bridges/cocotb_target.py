@@ -10,9 +10,9 @@ from ibwire import _units as units
 from ibwire._errors import Error
 from ibwire._units import Quantity
 from ibwire.bridges import cocotb as streams
-from ibwire.bridges._neighbours import Identity, Neighbours
 from ibwire.conformance.target import Completion, Endpoint, Setup, Unsupported, Work
 from ibwire.transport import Address
+from ibwire.transport.neighbours import Identity, Neighbours
 from ibwire.wire.generated.headers import BTH
 
 # isort: split

@@ -8,11 +8,11 @@ from typing import Self
 
 from ibwire._errors import Error, SettingError
 from ibwire._kernel import lib
-from ibwire.bridges._neighbours import Identity, Neighbours
 from ibwire.bridges.carriers import Carrier
 from ibwire.capture.target import Target
 from ibwire.capture.writer import open_writer
 from ibwire.transport import Address, Host
+from ibwire.transport.neighbours import Identity, Neighbours
 from ibwire.wire.decode import decode
 from ibwire.wire.header import Bytes
 from ibwire.wire.notation import mac_text

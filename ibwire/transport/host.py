@@ -15,6 +15,7 @@ from ibwire.transport.address import Address
 from ibwire.transport.arguments import require_function
 from ibwire.transport.arrival import LAYOUT, Arrival
 from ibwire.transport.memory import ProtectionDomain
+from ibwire.transport.neighbours import Identity, Neighbours
 from ibwire.transport.outbox import Adapter, Inlet, Outbox
 from ibwire.transport.verbs import AsyncEvent
 from ibwire.wire.header import Bytes, as_bytes
@@ -98,6 +99,9 @@ class Host:
         self._queue_pairs: dict[int, QueuePair] = {}
         self._next_qpn, self._next_addr, self._next_key = _FIRST_QPN, 0x10000000, 0x100
         self._keys: set[int] = set()
+        self._neighbours = Neighbours()
+        if self.address.ip is not None:
+            self._neighbours.add(Identity.of(self.address))
         self._adapter: Adapter | None = None
         self._busy_outboxes: dict[Outbox, None] = {}
         self._ready: dict[QueuePair, None] = {}
@@ -167,7 +171,10 @@ class Host:
 
     def _read(self, wire: bytes) -> Arrival | None:
         if not _read_arrival(wire, len(wire), self._link, self._c_arrival):
-            self.counters["not-rdma"] += 1
+            if self.address.ip is not None and (reply := self._neighbours.answer(wire)):
+                Outbox(self._busy_outboxes).put(reply)
+            else:
+                self.counters["not-rdma"] += 1
             return None
         arrival: Arrival = _new_tuple(Arrival, (*_unpack(self._arrival_bytes), wire))
         if arrival.broken & _DROPPED_FOR:

@@ -4,6 +4,7 @@ import pytest
 
 import ibwire
 from ibwire.bridges.linux import GuestError, SoftRoceTarget
+from ibwire.conformance import Unsupported
 from ibwire.conformance.target import Completion, Setup, Work
 from ibwire.transport import (
     Access,
@@ -106,7 +107,7 @@ def test_opening_forgets_frames_completions_and_memory(target):
 def test_refusals_name_their_cause_and_leave_it_usable(target):
     with pytest.raises(ibwire.Error, match="no queue pair is open"):
         target.poll()
-    with pytest.raises(ibwire.Error, match="only the default partition"):
+    with pytest.raises(Unsupported, match="only the default partition"):
         target.open(Setup("RC", Attributes(pkey=0x8001)))
     with pytest.raises(ibwire.Error, match="ibv_modify_qp: Invalid argument"):
         target.open(Setup("RC", Attributes(max_rd_atomic=255)))

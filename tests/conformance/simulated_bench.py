@@ -8,11 +8,11 @@ from cocotb.triggers import Timer
 from cocotbext.axi import AxiStreamBus, AxiStreamSink, AxiStreamSource
 
 import ibwire
-from ibwire.bridges._neighbours import Identity, Neighbours
 from ibwire.bridges.cocotb import receive, send
 from ibwire.bridges.cocotb_target import Design, SimulatedTarget
 from ibwire.conformance import CASES, InProcessTarget, Mismatch, Script, explore
 from ibwire.transport import Address
+from ibwire.transport.neighbours import Identity, Neighbours
 from tests.conformance.planted import AtomicRunsTwice, BoundsOffByOne, NakNamesWhatCame
 
 IPV4 = Address(ip="192.0.2.1"), Address(ip="192.0.2.2")

@@ -1,58 +1,47 @@
 """Soft-RoCE behind the conformance adapter."""
 
 import time
-from collections import deque
 from contextlib import ExitStack, suppress
 from ipaddress import IPv6Address
 from typing import Self
 
 from ibwire._errors import Error, SettingError
-from ibwire.bridges._neighbours import Identity, Neighbours
+from ibwire.bridges.carrier_target import CarrierTarget
 from ibwire.bridges.linux._guest import PATIENCE, Guest
 from ibwire.bridges.linux._image import GuestError
-from ibwire.conformance.target import Completion, Endpoint, Setup, Work
+from ibwire.conformance.target import Completion, Endpoint, Setup, Unsupported, Work
 from ibwire.transport import Access, WcOpcode, WcStatus
-from ibwire.wire.decode import decode
-from ibwire.wire.generated.headers import BTH
+from ibwire.transport.neighbours import Identity
 
 _QP_TYPES = {"RC": 2, "UC": 3, "UD": 4}
 _FENCE, _SOLICITED = 1, 4
 _GLANCE = 0.002  # Seconds between looks at the wire while a command is under way.
-_MOST_UNREAD = 65536  # Frames. Beyond that the oldest are lost.
 
 
-class SoftRoceTarget:
+class SoftRoceTarget(CarrierTarget):
     """Linux's software RoCE as a conformance target. A context manager. Without a `guest` it boots its own.
 
     Frames and commands travel apart, so it keeps them in order itself: a command waits until Linux has handled the
     frames sent before it, and a wait for a frame ends in silence only once the guest has shown that it is running.
     """
 
-    patience_ps = 50 * 10**9
-
     def __init__(self, guest: Guest | None = None, *, ipv6: bool = False) -> None:
         with ExitStack() as cleanup:
             self.guest = guest or cleanup.enter_context(Guest())
-            self.address, self.tester = self.guest.addresses(ipv6)
+            address, tester = self.guest.addresses(ipv6)
+            super().__init__(self.guest.carrier, address=address, tester=tester)
             self._gid_index = 2 if ipv6 else 1
-            self._neighbours = Neighbours()
-            self._neighbours.add(tester := Identity.of(self.tester))
-            self._question = self._neighbours.question(tester, Identity.of(self.address).ip)
-            self._frames: deque[tuple[bytes, int]] = deque(maxlen=_MOST_UNREAD)
+            self._question = self._neighbours.question(Identity.of(tester), Identity.of(address).ip)
             self._has_sent = False
-            self._epoch_ns = time.monotonic_ns()
             self._driver = self.guest.start("ibwire-verbs <> /dev/vport0p2 >&0")
             self._reply()
             cleanup.callback(self._quit)
             self._cleanup = cleanup.pop_all()
 
-    def now_ps(self) -> int:
-        return (time.monotonic_ns() - self._epoch_ns) * 1000
-
     def open(self, setup: Setup) -> Endpoint:
         wanted, dest = setup.attributes, setup.attributes.dest or self.tester
         if wanted.pkey != 0xFFFF:
-            raise SettingError("pkey", "Soft-RoCE has only the default partition, 0xffff")
+            raise Unsupported("Soft-RoCE has only the default partition, 0xffff")
         if (dest.ip, dest.mac, dest.vlan) != (self.tester.ip, self.tester.mac, None):
             raise SettingError("dest", f"the guest's only peer is {self.tester!r}")
         access = setup.region_access
@@ -98,29 +87,15 @@ class SoftRoceTarget:
         self._command("w", offset, len(data), data=data)
 
     def send(self, frame: bytes) -> None:
-        self.guest.carrier.send(frame)
+        super().send(frame)
         self._has_sent = True
 
     def receive(self, timeout_ps: int) -> tuple[bytes, int] | None:
-        end_ps = self.now_ps() + timeout_ps
-        while not self._frames and self._listen((end_ps - self.now_ps()) / 1e12):
-            pass
-        if not self._frames:
-            self._command("n")
-            self._cross_wire()
-        return self._frames.popleft() if self._frames else None
-
-    def _listen(self, timeout: float) -> bool:
-        frame = self.guest.carrier.receive(timeout)
-        if frame is None:
-            return False
-        time_ps = self.now_ps()
-        if reply := self._neighbours.answer(frame):
-            self.guest.carrier.send(reply)
-        # An ICMP error quotes a packet, but is not decoded as one.
-        elif BTH in decode(frame, "ethernet"):
-            self._frames.append((frame, time_ps))
-        return True
+        if (arrived := super().receive(timeout_ps)) is not None:
+            return arrived
+        self._command("n")
+        self._cross_wire()
+        return super().receive(0)
 
     def _cross_wire(self) -> None:
         """Linux answers a question for its MAC after the frames that it was given, and those that it has sent."""

@@ -3,9 +3,9 @@
 import struct
 from collections.abc import Callable
 
-from ibwire.bridges._internet import with_checksum
-from ibwire.bridges._neighbours import Identity
 from ibwire.transport import Address
+from ibwire.transport.internet import with_checksum
+from ibwire.transport.neighbours import Identity
 from ibwire.wire.generated.headers import Ethernet, IPv4
 from ibwire.wire.packet import Packet
 

@@ -4,8 +4,8 @@ import struct
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
 
-from ibwire.bridges._internet import IpAddress, checksum, with_checksum
-from ibwire.transport import Address
+from ibwire.transport.address import Address
+from ibwire.transport.internet import IpAddress, checksum, with_checksum
 
 _ARP, _IPV6 = b"\x08\x06", b"\x86\xdd"
 _TAG_TYPES = (b"\x81\x00", b"\x88\xa8")
