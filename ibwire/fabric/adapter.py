@@ -116,6 +116,7 @@ class HostAdapter:
         self.wake()
 
     def detach(self) -> None:
+        self.wake()  # For the time of what completes now.
         self.host._use(None)
         self._timer[2] = None
 
@@ -129,6 +130,7 @@ class HostAdapter:
         return self.free_inlets.pop() if self.free_inlets else _Inlet(self)
 
     def wake(self) -> None:
+        self.host.now_ps = max(self.host.now_ps, self._shared.now_ps)
         self._wake_at(self._shared.now_ps)
 
     def _wake_at(self, time_ps: int) -> None:

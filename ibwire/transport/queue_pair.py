@@ -355,25 +355,25 @@ class QueuePair(Alarmed):
             self._announce("SQ_DRAINED")
 
     def _flush_sends(self) -> None:
+        self.host._wake()  # First, since that also tells it the time.
         self._requests.cancel()
         self._started, self._is_draining = 0, False
         while self._sends:
             self._complete_send(FLUSHED)
-        self.host._wake()
 
     def _flush_receives(self) -> None:
+        self.host._wake()
         while self._receive_in_hand is not None or (self._receives and self.srq is None):
             self._receive_in_hand = self._receive_in_hand or self._receives.popleft()
             self._complete_receive(FLUSHED, WcOpcode.RECV, 0)
-        self.host._wake()
 
     def _enter_error(self) -> None:
         """Responses that were handed over still leave, since one of them may say why."""
-        if self.srq is not None and self._state is not ERR:
-            self._announce("QP_LAST_WQE_REACHED")
-        self._state = ERR
+        is_new, self._state = self._state is not ERR, ERR
         self._flush_sends()
         self._flush_receives()
+        if self.srq is not None and is_new:
+            self._announce("QP_LAST_WQE_REACHED")
 
 
 def connect(a: QueuePair, b: QueuePair, **attributes: Unpack[Changes]) -> None:
