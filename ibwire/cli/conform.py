@@ -46,10 +46,10 @@ def conform(
         _print(json.dumps(described, indent=2) if format == "json" else "\n".join(map(report.listed, cases)))
         return
     verdicts, entries = Counter({"pass": 0, "fail": 0, "skip": 0}), []
+    if captures is not None:
+        captures.mkdir(parents=True, exist_ok=True)
     report_stream = sys.stdout  # What the user's code prints goes to standard error.
     with redirect_stdout(sys.stderr), opened_target(target_name) as target:
-        if captures is not None:
-            captures.mkdir(parents=True, exist_ok=True)
         for case in cases:
             result = case.run(target)
             verdicts[result.verdict] += 1

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ibwire._errors import Error
 from ibwire.conformance.script import Script
 from ibwire.conformance.target import Target, Unsupported
+from ibwire.transport.arguments import require_function
 from ibwire.wire.notation import quoted, suggestion
 
 
@@ -53,6 +54,7 @@ class Case:
 
 def case(steps: Callable[[Script], object]) -> Case:
     """Decorates a function of a Script. Its name, with dashes, and its docstring become the case's."""
+    require_function("a case", steps)
     return Case(steps.__name__.replace("_", "-"), " ".join((inspect.getdoc(steps) or "").split()), steps)
 
 

@@ -1,5 +1,7 @@
 """A wrong argument is refused where it is given, and not much later, in the middle of a run."""
 
+import inspect
+
 
 def require_kind(name: str, value: object, *kinds: type) -> None:
     if not isinstance(value, kinds):
@@ -10,3 +12,5 @@ def require_kind(name: str, value: object, *kinds: type) -> None:
 def require_function(name: str, value: object) -> None:
     if not callable(value):
         raise TypeError(f"{name} must be a function, not {type(value).__name__}")
+    if inspect.iscoroutinefunction(value) or inspect.isgeneratorfunction(value) or inspect.isasyncgenfunction(value):
+        raise TypeError(f"{name} must be a plain function: a call would not run an async one, or one that yields")

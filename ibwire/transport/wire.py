@@ -8,7 +8,7 @@ from typing import TypeAlias
 from ibwire import _units as units
 from ibwire._errors import Error
 from ibwire._units import Quantity
-from ibwire.transport.arguments import require_function, require_kind
+from ibwire.transport.arguments import require_kind
 from ibwire.transport.host import Host
 from ibwire.wire.decode import decode
 from ibwire.wire.notation import quoted
@@ -38,8 +38,8 @@ class Wire:
             require_kind("each end", host, Host)
             if host._adapter is not None:
                 raise Error(f"{host!r} is attached to a port, which takes all that it sends")
-        if fault is not None:
-            require_function("fault", fault)
+        if fault is not None and not callable(fault):
+            raise TypeError(f"fault must be a function, not {type(fault).__name__}")
         if len({host.link for host in hosts}) != 1 or len(set(hosts)) < 2:
             raise Error("a wire joins two or more hosts, all native or all RoCE")
         self.hosts, self.fault = hosts, fault

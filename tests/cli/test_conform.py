@@ -105,3 +105,14 @@ def test_nothing_found(tmp_path):
 )
 def test_bad_usage(arguments, message):
     assert message in refusal(*arguments.split())
+
+
+@pytest.mark.parametrize("body", ["async def lazy(s): assert False", "def lazy(s): yield; assert False"])
+def test_a_case_that_would_never_run_is_refused(body, tmp_path):
+    (tmp_path / "lazy.py").write_text(f"from ibwire.conformance import case\n@case\n{body}\n")
+    assert "must be a plain function" in refusal("conform", "--target", "ibwire", "--cases", tmp_path / "lazy.py")
+
+
+def test_a_folder_that_cannot_be_made_is_not_blamed_on_the_target(tmp_path):
+    (tmp_path / "file").touch()
+    assert "folder: not a directory" in refusal("conform", "--target", "ibwire", "--captures", tmp_path / "file/folder")

@@ -1,5 +1,6 @@
 """Changes of state and of port at awkward moments, and a caller's mistakes."""
 
+import asyncio
 import gc
 import weakref
 
@@ -129,6 +130,15 @@ def test_a_host_that_its_handler_detaches_is_left_alone():
     assert statuses(a) == ["SUCCESS"]
 
 
+@pytest.mark.parametrize("act", ["error", "detach"])
+def test_what_completes_from_outside_has_the_link_s_time(act):
+    link = Link()
+    a, *_ = writer(link, 1 << 18, UCQueuePair)
+    link.run("5us")
+    a.modify(QPState.ERR) if act == "error" else link.a.attach(None)
+    assert [completion.time_ps for completion in a.send_cq.poll()] == [5 * US]
+
+
 def test_attaching_again_or_in_vain_loses_nothing():
     link = Link()
     a, b, near, far = writer(link, 1 << 18, UCQueuePair)
@@ -212,6 +222,7 @@ MISTAKES = {
     "srq must be a SharedReceiveQueue": lambda p: RCQueuePair(p.a.host, srq=True),
     "RCQueuePair, UCQueuePair or UDQueuePair": lambda p: QueuePair(p.a.host),
     "handler must be a function": lambda p: CompletionQueue(16),
+    "handler must be a plain function": lambda p: CompletionQueue(asyncio.sleep),
     "count: ": lambda p: p.a.send_cq.poll(-1),
     "pd must be a ProtectionDomain": lambda p: SharedReceiveQueue(p.a.host),
     "host must be a Host, not RCQueuePair": lambda p: ConnectionManager(p.a),
