@@ -317,6 +317,8 @@ typedef struct {
 
 /* As ibw_run. But if such a packet is all that the journal holds, it moves to `glance`, and the result is IBW_HAS_ARRIVAL. */
 int ibw_run_to_arrival(ibw_engine *engine, int64_t until_ps, uint64_t most_events, bool stop_when_settled, ibw_glance *glance);
+/* Offers the packet to its port's inlets as if it had no AckReq. Returns whether one took it. */
+bool ibw_place_glance(ibw_engine *engine, ibw_glance *glance);
 /* Moves the clock on, but not past the next event. */
 void ibw_advance(ibw_engine *engine, int64_t to_ps);
 /* cffi end */

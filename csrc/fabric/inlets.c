@@ -76,15 +76,19 @@ ibw_inlet_status ibw_close_inlet(ibw_engine *engine, uint32_t number)
     return inlet->status;
 }
 
-bool ibw_place_packet(ibw_port *port, ibw_parcel *parcel)
+static uint32_t bth_offset(const uint8_t *packet)
 {
-    const uint8_t *packet = ibw_packet_of(parcel);
-    uint32_t bth_at = ibw_headers[IBW_LRH].size + (ibw_get(packet, IBW_LRH_LNH) == 3 ? (uint32_t)ibw_headers[IBW_GRH].size : 0);
+    return ibw_headers[IBW_LRH].size + (ibw_get(packet, IBW_LRH_LNH) == 3 ? (uint32_t)ibw_headers[IBW_GRH].size : 0);
+}
+
+bool ibw_place_packet(ibw_port *port, const uint8_t *packet, uint32_t len)
+{
+    uint32_t bth_at = bth_offset(packet);
     uint32_t head_len = bth_at + ibw_headers[IBW_BTH].size;
-    if (parcel->len < head_len)
+    if (len < head_len)
         return false;
     for (ibw_inlet *inlet = *bucket_of(port, packet + bth_at); inlet; inlet = inlet->next) {
-        if (inlet->head_len != head_len || parcel->len != head_len + inlet->size + CRC_BYTES || inlet->room < inlet->size ||
+        if (inlet->head_len != head_len || len != head_len + inlet->size + CRC_BYTES || inlet->room < inlet->size ||
             memcmp(packet, inlet->head, head_len))
             continue;
         memcpy(inlet->memory, packet + head_len, inlet->size);
@@ -97,4 +101,16 @@ bool ibw_place_packet(ibw_port *port, ibw_parcel *parcel)
         return true;
     }
     return false;
+}
+
+bool ibw_place_glance(ibw_engine *engine, ibw_glance *glance)
+{
+    ibw_port *port = ibw_port_numbered(engine, glance->port);
+    if (!port || !port->open_inlets || glance->len > sizeof glance->packet)
+        return false;
+    uint8_t *bth = glance->packet + bth_offset(glance->packet);
+    ibw_field_write(bth, &ibw_fields[IBW_BTH_ACK_REQ], 0);
+    bool is_placed = ibw_place_packet(port, glance->packet, glance->len);
+    ibw_field_write(bth, &ibw_fields[IBW_BTH_ACK_REQ], glance->ack_req);
+    return is_placed;
 }

@@ -33,7 +33,7 @@ static void deliver(ibw_port *port, ibw_parcel *parcel)
     port->counters[IBW_DELIVERED_BYTES] += parcel->len;
     if (parcel->stream && !parcel->is_duplicate)
         ibw_count_delivery(parcel->stream, parcel->sent_ps, ibw_now(port));
-    if (port->open_inlets && ibw_place_packet(port, parcel)) {
+    if (port->open_inlets && ibw_place_packet(port, ibw_packet_of(parcel), parcel->len)) {
         ibw_trace(port, IBW_DELIVERED, 0, parcel);
     } else if (port->delivery == IBW_DELIVER_AT_ONCE || (port->delivery != IBW_DELIVER_NOTHING && !parcel->stream)) {
         ibw_journal(port, IBW_DELIVERED, 0, parcel, parcel->len);

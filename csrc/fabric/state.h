@@ -440,7 +440,7 @@ void ibw_advance_outlet(ibw_outlet *outlet);
 
 /* ---- inlets.c ---- */
 /* Whether an open inlet took the packet. */
-bool ibw_place_packet(ibw_port *port, ibw_parcel *parcel);
+bool ibw_place_packet(ibw_port *port, const uint8_t *packet, uint32_t len);
 
 /* ---- journal.c ---- */
 void ibw_journal(ibw_port *port, enum ibw_happening what, unsigned detail, const ibw_parcel *parcel, size_t kept);

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _put = lib.ibw_put_packet
 _ACKNOWLEDGE, _WRITE_ONLY = int(Opcode.RC_ACKNOWLEDGE), int(Opcode.RC_RDMA_WRITE_ONLY)
+_MIDDLES = frozenset({int(Opcode.RC_SEND_MIDDLE), int(Opcode.RC_RDMA_WRITE_MIDDLE)})
 
 
 class _Outlet(Outbox):
@@ -162,6 +163,10 @@ class HostAdapter:
                 is_taken = False
             elif opcode == _ACKNOWLEDGE:
                 is_taken = syndrome == NO_CREDIT_COUNT and queue_pair._take_ack(psn)
+            elif opcode in _MIDDLES:
+                # An inlet that is open stays so, and only the ACK is the queue pair's.
+                if is_taken := ack_req and lib.ibw_place_glance(self.engine, self.fabric._glance):
+                    queue_pair._acknowledge_straight(psn)
             else:
                 is_whole_write = opcode == _WRITE_ONLY and ack_req and size == dma_len
                 is_taken = is_whole_write and queue_pair._take_write(psn, va, key, packet[at : at + size])

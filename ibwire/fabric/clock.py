@@ -154,12 +154,12 @@ class Fabric:
             while timers and timers[0][2] is None:
                 heapq.heappop(timers)[1] = -1
             timer = timers[0] if timers and timers[0][0] <= until_ps else None
-            result = run(
-                engine, timer[0] - 1 if timer else until_ps, most_events, stop_when_idle and not timers, glance
-            )
+            limit_ps = timer[0] - 1 if timer else until_ps
+            result = run(engine, limit_ps, most_events, stop_when_idle and not timers, glance)
             if result == _HAS_ARRIVAL:
                 values = _GLANCE.unpack_from(glance_bytes)
-                self._ports[values[_GLANCE_PORT]]._adapter._deliver_glance(values, self._glanced_packet)  # type: ignore[union-attr]
+                adapter: Any = self._ports[values[_GLANCE_PORT]]._adapter
+                adapter._deliver_glance(values, self._glanced_packet)
                 if shared.journal_len or self._deliveries or self._taps:
                     self._hand_over()
                 continue

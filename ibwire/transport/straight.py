@@ -61,12 +61,17 @@ class Straight(Requester, Responder):
         self.msn = self.msn + 1 & PSN_MASK
         if self._on_message is not None:
             self._on_message()
+        self._acknowledge_straight(psn)
+        return True
+
+    def _acknowledge_straight(self, psn: int) -> None:
+        """At once, if that is all that the host would do next."""
+        attributes = self._attributes
         is_simple = not (attributes.ack_delay_ps or attributes.credits or self._told_no_credit or self.host._ready)
-        if is_simple and self._ack_psn is None and self._started == len(self._sends):
+        if is_simple and self._ack_psn is None and self._started == len(self._sends) and not self._is_draining:
             self._responses.put_ack(self._route, psn, NO_CREDIT_COUNT << 24 | self.msn)
         else:
             self._acknowledge_soon(psn)
-        return True
 
     def _take_ack(self, psn: int) -> bool:
         """For an ACK from the peer that breaks no rule and counts no credits. False if it did nothing."""

@@ -415,6 +415,7 @@ static void run(void)
         int result = ibw_run_to_arrival(engine, until_ps, below(100), stop_when_settled, &glance);
         if (result == IBW_HAS_ARRIVAL) {
             CHECK(!shared->journal_len && glance.port < ports && glance.payload_at + glance.size <= glance.len);
+            ibw_place_glance(engine, &glance);
             result = IBW_PAUSED;
         }
         ibw_question question;
