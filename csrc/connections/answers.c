@@ -7,13 +7,15 @@
 static void check_read_response(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_past_read *read, const ibw_sighting *response)
 {
     uint32_t mtu = flow->report.mtu, index = (uint32_t)ibw_psn_gap(response->psn, read->psn);
-    if (read->is_atomic != (response->operation == IBW_DO_ATOMIC)) {
+    if (index && (!mtu || read->is_len_unknown)) { /* It may not even belong to this READ. */
+        analyzer->shared.unknown[IBW_SPAN_READ_RESPONSES]++;
+    } else if (read->is_atomic != (response->operation == IBW_DO_ATOMIC)) {
         ibw_hold_to(analyzer, flow->partner, IBW_SPAN_READ_RESPONSES, false, response, read->at.frame, response->size, -1);
     } else if (read->is_atomic) {
         if (read->is_complete && response->has_returned)
             ibw_hold_to(analyzer, flow->partner, IBW_SPAN_SAME_ATOMIC, response->value == read->returned, response,
                         read->last_answer.frame, (int64_t)response->value, (int64_t)read->returned);
-    } else if (read->is_len_unknown || read->was_repeated || (!mtu && (index || !response->starts))) {
+    } else if (read->is_len_unknown || read->was_repeated || (!mtu && !response->starts)) {
         analyzer->shared.unknown[IBW_SPAN_READ_RESPONSES]++;
     } else {
         uint32_t left = read->len - index * mtu, expected = mtu ? IBW_MIN(left, mtu) : left;
@@ -39,7 +41,6 @@ static void take_data(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting
             ibw_add_to_spread(&flow->report.read_latency, response->at.ns - read->at.ns);
     }
     read->last_answer = response->at;
-    read->answered_to = ibw_psn_after(response->psn, 1);
 }
 
 static void take_ack(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *ack)
@@ -74,6 +75,7 @@ static void take_nak(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
     ibw_requests *requests = &flow->requests;
     const ibw_past_request *past = ibw_recall(requests, nak->psn);
     uint64_t request_frame = past ? past->at.frame : 0;
+    requests->nak_frame = nak->at.frame;
     if (nak->syndrome == SEQUENCE_NAK) {
         ibw_on_sequence_nak(analyzer, flow, nak->psn, nak->at);
     } else if (nak->syndrome > SEQUENCE_NAK) {
@@ -111,7 +113,7 @@ static bool reach(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *re
         return false;
     }
     if (!requests->open_read_len) {
-        ibw_hole hole = {requests->high, acknowledged, requests->latest_new.frame, response->at, false};
+        ibw_hole hole = {requests->high, acknowledged, requests->latest_new.frame, response->at, false, false};
         /* The rest of a READ that began before the capture, or whose request it missed, is one packet. */
         if (response->operation == IBW_DO_READ && !response->starts)
             hole.to = hole.from;
@@ -154,5 +156,7 @@ void ibw_on_answer(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *r
         requests->answer = response->at;
     }
     requests->waiting_since = response->at;
+    if (!requests->has_answer)
+        requests->first_answer_frame = response->at.frame;
     requests->has_answer = true;
 }

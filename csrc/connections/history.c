@@ -3,7 +3,7 @@
 
 #include "connections/flow.h"
 
-#define FIRST_SIZE 8
+#define FIRST_SIZE 32
 #define SIZE_ONE_SIDED 128
 #define GREATEST_SIZE 4096
 
@@ -40,7 +40,10 @@ void ibw_remember(ibw_flow *flow, const ibw_sighting *request, bool is_repeat)
     const ibw_past_request *same = ibw_recall(requests, request->psn);
     uint32_t messages = !is_repeat ? requests->messages : same ? same->messages : UINT32_MAX;
     requests->history[request->psn & (requests->history_size - 1)] = (ibw_past_request){
-        request->at, request->psn, messages, (uint16_t)request->size, request->opcode, request->ack_req, is_repeat, request->is_damaged};
+        request->at, request->psn, messages, (uint16_t)request->size, request->opening,
+        request->opcode, request->ack_req, is_repeat, request->is_damaged};
+    if (!requests->first.at.frame)
+        requests->first = *ibw_recall(requests, request->psn);
 }
 
 ibw_past_read *ibw_recall_read(const ibw_flow *flow, uint32_t psn)
@@ -49,7 +52,8 @@ ibw_past_read *ibw_recall_read(const ibw_flow *flow, uint32_t psn)
     for (uint64_t back = 1; back <= IBW_MIN(requests->read_count, IBW_MOST_READS); back++) {
         ibw_past_read *read = &requests->reads[(requests->read_count - back) % IBW_MOST_READS];
         int32_t index = ibw_psn_gap(psn, read->psn);
-        if (index >= 0 && (uint32_t)index < ibw_psns_for(read->len, flow->report.mtu ? flow->report.mtu : IBW_SMALLEST_MTU))
+        uint32_t span = read->most_psns ? read->most_psns : ibw_psns_for(read->len, flow->report.mtu ? flow->report.mtu : IBW_SMALLEST_MTU);
+        if (index >= 0 && (uint32_t)index < span)
             return read;
     }
     return NULL;
@@ -59,7 +63,7 @@ ibw_past_read *ibw_recall_read(const ibw_flow *flow, uint32_t psn)
 static void conclude_read(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_past_read *read)
 {
     const ibw_requests *requests = &flow->requests;
-    bool was_watched = flow->partner && flow->partner->report.first_response_frame && flow->partner->report.first_response_frame < read->at.frame;
+    bool was_watched = flow->partner && requests->first_answer_frame < read->at.frame;
     if (was_watched && !read->first_answer.frame && !read->was_repeated && requests->has_answer &&
         ibw_psn_gap(requests->acknowledged, read->psn) > 1 && !requests->fatal_nak.frame)
         IBW_REPORT(analyzer, flow->partner, IBW_GAP_UNREPAIRED, read->psn, read->at.ns, ibw_psn_after(read->psn, 1), read->at.frame);
@@ -74,7 +78,8 @@ void ibw_remember_read(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sightin
     if (requests->read_count++ >= IBW_MOST_READS)
         conclude_read(analyzer, flow, read);
     *read = (ibw_past_read){.at = request->at, .va = request->value, .psn = request->psn, .len = request->dma_len,
-                            .answered_to = request->psn, .is_atomic = request->operation == IBW_DO_ATOMIC,
+                            .most_psns = !request->has_reth && request->operation == IBW_DO_READ ? IBW_FARTHEST_JUMP : 0,
+                            .is_atomic = request->operation == IBW_DO_ATOMIC,
                             .is_len_unknown = !request->has_reth || request->is_damaged};
 }
 
