@@ -23,7 +23,7 @@ def report_on(series: Series, selection: Filter, rate: Quantity) -> Report:
     engine, error = Engine(selection, _CASES_KEPT, link_bps), None
     assembler = Assembler(engine)
     try:
-        for batch in series.batches():
+        for batch in series.batches(selection.fields):
             engine.feed(batch)
             assembler.collect()
     except CaptureError as damage:

@@ -49,6 +49,8 @@ def headline(report: Report) -> str:
     verdict = (
         f"{troubled:,} in trouble" if troubled else "none in trouble" if report.all_findings() else "nothing wrong"
     )
+    if report.findings:
+        verdict += f", {counted(len(report.findings), 'pause storm')}"
     span = duration_text(totals.last_ns - totals.first_ns)
     connections = counted(len(report.connections), "connection")
     return f"{name}: {counted(totals.packets, 'packet')} in {span}, {connections}, {verdict}"
