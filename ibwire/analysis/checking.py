@@ -66,7 +66,7 @@ class Checker:
 
     def of_capture(self, reader: Reader, selection: Filter) -> Iterator[Violation]:
         with reader:
-            for batch in reader.batches():
+            for batch in reader.batches(selection.fields):
                 for found, _ in self._in_batch(batch, selection):
                     yield from found
 

@@ -96,14 +96,17 @@ class _Inlet:
         return status.placed, status.last_placed_ps
 
 
+def require_attachable(host: Host) -> None:
+    if host.link != "infiniband":
+        raise Error("the emulated link is native InfiniBand, so a host on it needs a lid; a Wire joins RoCE hosts")
+    if host._adapter is not None:
+        raise Error(f"{host!r} is already attached to a port")
+
+
 class HostAdapter:
     takes_runs = True  # Without this every packet goes the long way through Python, and the run is the same.
 
     def __init__(self, port: "Port", host: Host) -> None:
-        if host.link != "infiniband":
-            raise Error("the emulated link is native InfiniBand, so a host on it needs a lid; a Wire joins RoCE hosts")
-        if host._adapter is not None:
-            raise Error(f"{host!r} is already attached to a port")
         self.port, self.host, self.fabric = port, host, port.link.fabric
         self.engine: Any = port._engine
         self.free_outlets: list[int] = []
@@ -114,6 +117,7 @@ class HostAdapter:
         self.wake()
 
     def detach(self) -> None:
+        self.wake()  # For the time of what completes now.
         self.host._use(None)
         self._timer[2] = None
 
@@ -127,10 +131,13 @@ class HostAdapter:
         return self.free_inlets.pop() if self.free_inlets else _Inlet(self)
 
     def wake(self) -> None:
+        self.host.now_ps = max(self.host.now_ps, self._shared.now_ps)
         self._wake_at(self._shared.now_ps)
 
     def _wake_at(self, time_ps: int) -> None:
         """An earlier timer will do, even a cancelled one, so the clock is not filled with them."""
+        if self.host._adapter is not self:  # One of its own handlers has taken it away.
+            return
         timer = self._timer
         if timer[1] >= 0 and timer[0] <= time_ps:
             timer[2] = self.work

@@ -4327,7 +4327,7 @@ class MAD(PayloadHeader):
 
     @property
     def data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @data.setter
@@ -5480,7 +5480,7 @@ class CMRequest(PayloadHeader):
 
     @property
     def private_data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @private_data.setter
@@ -5644,7 +5644,7 @@ class CMReceipt(PayloadHeader):
 
     @property
     def private_data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @private_data.setter
@@ -5843,7 +5843,7 @@ class CMReject(PayloadHeader):
 
     @property
     def private_data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @private_data.setter
@@ -6259,7 +6259,7 @@ class CMReply(PayloadHeader):
 
     @property
     def private_data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @private_data.setter
@@ -6339,7 +6339,7 @@ class CMReadyToUse(PayloadHeader):
 
     @property
     def private_data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @private_data.setter
@@ -6461,7 +6461,7 @@ class CMDisconnectRequest(PayloadHeader):
 
     @property
     def private_data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @private_data.setter
@@ -6541,7 +6541,7 @@ class CMDisconnectReply(PayloadHeader):
 
     @property
     def private_data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @private_data.setter
@@ -6664,7 +6664,7 @@ class SIDRRequest(PayloadHeader):
 
     @property
     def private_data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @private_data.setter
@@ -6884,7 +6884,7 @@ class SIDRReply(PayloadHeader):
 
     @property
     def private_data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @private_data.setter
@@ -7070,7 +7070,7 @@ class RdmaCM(PayloadHeader):
 
     @property
     def private_data(self) -> bytes:
-        """All that follows this header in the MAD."""
+        """All that follows this header in the payload."""
         return self._rest()
 
     @private_data.setter
@@ -7083,10 +7083,10 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        """Only what needs every class pays for those of management."""
+        """Only what needs every class pays for those of management and payloads."""
         if name != "HEADER_CLASSES":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from ibwire.wire.generated import management
+        from ibwire.wire.generated import management, payloads
 
         classes = globals()[name] = (
             SLL,
@@ -7161,5 +7161,29 @@ else:
             management.Performance,
             management.PortCounters,
             management.PortCountersExtended,
+            payloads.IPoIB,
+            payloads.IPoIBARP,
+            payloads.IPoIBConnection,
+            payloads.NVMeFabrics,
+            payloads.NVMeCommand,
+            payloads.NVMeAdmin,
+            payloads.NVMeResponse,
+            payloads.NVMeReadWrite,
+            payloads.NVMeConnect,
+            payloads.NVMeProperty,
+            payloads.NVMeDwords,
+            payloads.NVMeQueueRequest,
+            payloads.NVMeQueueReply,
+            payloads.NVMeQueueReject,
+            payloads.SRPCommand,
+            payloads.SRPResponse,
+            payloads.SRPTask,
+            payloads.SRPDirect,
+            payloads.SRPIndirect,
+            payloads.SRPImmediate,
+            payloads.SRPLogin,
+            payloads.SRPShortLogin,
+            payloads.SRPLoginResponse,
+            payloads.SRPLoginReject,
         )
         return classes
