@@ -41,7 +41,9 @@ def _spoiled(run: Run, tap: int, form: str) -> Capture:
     missed: list[Record] = []
     is_all = form == "all at once"
     if form == "excerpt" or is_all:
-        records = records[random.randint(0, len(records) * 2 // 5) : len(records) - random.randint(0, len(records) // 4)]
+        records = records[
+            random.randint(0, len(records) * 2 // 5) : len(records) - random.randint(0, len(records) // 4)
+        ]
     if form == "one-sided" or (is_all and random.random() < 0.5):
         side = random.randrange(2)
         records = [record for record in records if record.sent.sender == side]

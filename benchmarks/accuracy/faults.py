@@ -34,7 +34,9 @@ def _blow_for(plan: Plan, target: Sent, random: Random) -> Blow:
     if plan.fault == "corrupt":
         start = _ROCE_BTH_AT * plan.is_roce
         places = [at for at in range(start, target.length) if not plan.is_roce or at != start + _VARIANT_BYTE]
-        return Blow("corrupt", 8 * random.choice(places[:36] if random.random() < 0.3 else places) + random.randrange(8))
+        return Blow(
+            "corrupt", 8 * random.choice(places[:36] if random.random() < 0.3 else places) + random.randrange(8)
+        )
     if plan.fault == "reorder":
         return Blow("delay", int(packet_time_ps(plan) * random.choice([1.5, 2.5, 6])) + random.choice([0, 0, 3 * US]))
     return Blow("duplicate") if plan.fault == "duplicate" else _DROP

@@ -11,12 +11,12 @@ from benchmarks.accuracy.records import Pair, Record, Run, Sent
 from ibwire import AETH, Opcode, Packet
 from ibwire.transport import (
     Access,
-    WorkCompletion,
     CompletionQueue,
     ConnectionManager,
     MemoryRegion,
     RCQueuePair,
     UCQueuePair,
+    WorkCompletion,
     connect,
 )
 
@@ -121,7 +121,9 @@ class _Player:
         pair = Pair((first_a + index, first_b + index), self._network.now_ps // 1000)
         senders, qps = [_Sender(plan, pair, side) for side in (0, 1)], []
         for side, host in enumerate(self._network.hosts):
-            qp: Any = (_Watched if plan.is_reliable else UCQueuePair)(host, senders[side].queue, CompletionQueue(), qpn=pair.qpns[side])
+            qp: Any = (_Watched if plan.is_reliable else UCQueuePair)(
+                host, senders[side].queue, CompletionQueue(), qpn=pair.qpns[side]
+            )
             if plan.is_reliable:
                 qp.pair, qp.side = pair, side
             self._pair_of[1 - side, qp.qpn] = len(self.run.pairs)
@@ -143,7 +145,9 @@ class _Player:
             sender.start(qps[side], peer)
             if fault == "not-ready" and not side:
                 sender.post_receives(peer, self._random.choice([0, 0, 1, 2]))
-                late_ps = self._network.now_ps + self._random.choice([30, 300, 1500]) * US + 3 * self._plan.pause_ps // 200
+                late_ps = (
+                    self._network.now_ps + self._random.choice([30, 300, 1500]) * US + 3 * self._plan.pause_ps // 200
+                )
                 peer.host.at(late_ps, lambda: senders[0].post_receives(qps[1], count))
             else:
                 sender.post_receives(peer, count)
@@ -159,7 +163,9 @@ class _Player:
                 continue
             if wire not in queues:
                 is_upstream = sender == len(self.run.traces)
-                queues[wire] = deque(s for s in self._by_wire[wire] for _ in range(1 if is_upstream else arrivals.get(s, 1)))
+                queues[wire] = deque(
+                    s for s in self._by_wire[wire] for _ in range(1 if is_upstream else arrivals.get(s, 1))
+                )
             queue = queues[wire]
             # Packets with the same bytes keep their order, but one may come twice.
             records.append(Record(time_ns, wire, queue.popleft() if len(queue) > 1 else queue[0]))

@@ -38,11 +38,17 @@ class _Stream:
     def shows_loss(self, lost: Sent, was_nak_heeded: bool) -> bool:
         again = self.steps_back(lost.time_ns + 1, lambda sent: sent.psn == lost.psn)
         if lost.role == "ack":
-            return lost in self.packets and bool(self.steps_back(lost.time_ns, lambda sent: sent.ahead_of(lost.psn) <= 0))
+            return lost in self.packets and bool(
+                self.steps_back(lost.time_ns, lambda sent: sent.ahead_of(lost.psn) <= 0)
+            )
         if lost.role == "data":
             # With no response at all, it might have been the request that was lost.
-            answers = (sent for sent in self.packets if sent.role != "request" and again and sent.time_ns < again.time_ns)
-            is_resumed = any(sent.ahead_of(lost.psn) < 0 < sent.ahead_of(lost.psn) + sent.span for sent in self.requests)
+            answers = (
+                sent for sent in self.packets if sent.role != "request" and again and sent.time_ns < again.time_ns
+            )
+            is_resumed = any(
+                sent.ahead_of(lost.psn) < 0 < sent.ahead_of(lost.psn) + sent.span for sent in self.requests
+            )
             return bool(again) and (is_resumed or any(sent.ahead_of(lost.psn) >= 0 for sent in answers))
         if any(s.syndrome == SEQUENCE_NAK and s.psn == lost.psn and s.time_ns > lost.time_ns for s in self.packets):
             return True

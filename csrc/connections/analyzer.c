@@ -30,12 +30,11 @@ static uint8_t operation_of(unsigned opcode)
     return opcode >= IBW_OP_RC_ATOMIC_ACKNOWLEDGE && opcode <= IBW_OP_RC_FETCH_ADD ? IBW_DO_ATOMIC : IBW_DO_OTHER;
 }
 
-/* The eight bytes after the BTH: an address, or the start of a payload. 0 if they were not captured. */
-static uint16_t opening_of(const ibw_view *view, const uint8_t *bth, bool has_address)
+/* The eight bytes after the BTH, even where the header that they begin is cut short. 0 if they were not captured. */
+static uint64_t opening_of(const ibw_view *view, const uint8_t *bth)
 {
     size_t at = (size_t)(bth - view->bytes) + BTH_BYTES;
-    bool is_own = has_address || view->layout.payload_len >= 8;
-    return is_own && at + 8 <= view->frame->cap_len ? (uint16_t)(ibw_load64(view->bytes + at, IBW_LITTLE) * 0x9E3779B97F4A7C15u >> 48) | 1 : 0;
+    return at + 8 <= view->frame->cap_len ? ibw_load64(view->bytes + at, IBW_BIG) : 0;
 }
 
 static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_moment at)
@@ -45,15 +44,17 @@ static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_mo
     const uint8_t *reth = ibw_header_of(view, IBW_RETH), *aeth = ibw_header_of(view, IBW_AETH);
     bool starts = traits->is_whole_message || as_rc == IBW_OP_RC_SEND_FIRST || as_rc == IBW_OP_RC_RDMA_WRITE_FIRST ||
                   as_rc == IBW_OP_RC_RDMA_READ_RESPONSE_FIRST;
+    bool has_address = starts && !traits->is_response && operation_of(as_rc) != IBW_DO_SEND && as_rc == (opcode & 0xDF);
+    uint64_t opening = has_address || view->layout.payload_len >= 8 ? opening_of(view, bth) : 0;
     return (ibw_sighting){
         .at = at,
         .traits = traits,
-        .value = (uint64_t)(ibw_read_if_present(view, IBW_RETH_VA) | ibw_read_if_present(view, IBW_ATOMIC_ACK_ETH_ORIGINAL)),
+        .value = has_address ? opening : (uint64_t)(ibw_read_if_present(view, IBW_RETH_VA) | ibw_read_if_present(view, IBW_ATOMIC_ACK_ETH_ORIGINAL)),
         .psn = ibw_get(bth, IBW_BTH_PSN),
         .size = IBW_MIN(view->layout.payload_len, UINT16_MAX),
         .dma_len = reth ? ibw_get(reth, IBW_RETH_DMA_LEN) : 0,
         .msn = aeth ? ibw_get(aeth, IBW_AETH_MSN) : 0,
-        .opening = opening_of(view, bth, starts && !traits->is_response && operation_of(as_rc) != IBW_DO_SEND),
+        .opening = opening ? (uint16_t)((opening ^ opening >> 32) * 0x9E3779B97F4A7C15u >> 48) | 1 : 0,
         .opcode = (uint8_t)as_rc,
         .operation = operation_of(as_rc),
         .syndrome = aeth ? ibw_get(aeth, IBW_AETH_SYNDROME) & 0x7F : 0,

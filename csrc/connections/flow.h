@@ -239,6 +239,16 @@ IBW_INLINE uint8_t ibw_refusal_of(unsigned syndrome)
     return syndrome == 0x62 ? IBW_REFUSED_ACCESS : syndrome == 0x63 ? IBW_REFUSED_OPERATION : IBW_REFUSED_INVALID;
 }
 
+IBW_INLINE bool ibw_is_answered_with_data(const ibw_sighting *request)
+{
+    return request->operation == IBW_DO_READ || request->operation == IBW_DO_ATOMIC;
+}
+
+IBW_INLINE bool ibw_is_acknowledged(const ibw_requests *requests, uint32_t psn)
+{
+    return requests->has_answer && ibw_psn_gap(requests->acknowledged, psn) > 0;
+}
+
 /* ---- flows.c ---- */
 ibw_flow *ibw_find_flow(ibw_analyzer *analyzer, const uint8_t source[16], const uint8_t destination[16], uint32_t dest_qp,
                         uint32_t src_qp);
@@ -284,6 +294,18 @@ void ibw_close_holes(ibw_analyzer *analyzer, ibw_flow *flow, ibw_holes *holes);
 /* ---- requests.c ---- */
 void ibw_on_request(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *request);
 void ibw_on_datagram(ibw_flow *flow, const ibw_sighting *request);
+
+/* ---- reuse.c ---- */
+bool ibw_repeats_faithfully(const ibw_flow *flow, const ibw_sighting *request, uint64_t *earlier);
+bool ibw_is_another_request(const ibw_flow *flow, const ibw_sighting *request);
+bool ibw_is_before_first(const ibw_flow *flow, uint32_t psn);
+bool ibw_is_of_new_connection(const ibw_flow *flow, const ibw_sighting *request);
+
+/* ---- spans.c ---- */
+uint32_t ibw_psns_of(const ibw_flow *flow, const ibw_sighting *request);
+bool ibw_is_span_in_doubt(const ibw_flow *flow, const ibw_sighting *request);
+void ibw_learn_mtu_from_resumed_read(ibw_flow *flow, const ibw_sighting *request);
+void ibw_close_read_before(ibw_requests *requests, uint32_t psn);
 /* Fixes the end of a READ whose PSNs were in doubt, if the MTU is known by now. */
 void ibw_settle_read(ibw_flow *flow);
 

@@ -134,11 +134,23 @@ static ibw_flow_report *retire(ibw_analyzer *analyzer, ibw_flow *flow)
     return old ? &old->report : NULL;
 }
 
+/* What looked like a retry of acknowledged requests was the new connection beginning. */
+static void forget_false_start(ibw_requests *requests)
+{
+    if (!requests->may_be_new || !(requests->is_suspect || (requests->back.at.frame && requests->back.was_acknowledged)))
+        return;
+    requests->loss.is_open &= !requests->is_suspect || requests->loss.repeat.frame != requests->suspect.at.frame;
+    requests->is_suspect = requests->is_recovering = false;
+    requests->back.at.frame = requests->timeouts.in_a_row = 0;
+}
+
 static ibw_flow_report *renew(ibw_analyzer *analyzer, ibw_flow *flow)
 {
     ibw_flow *partner = flow->partner;
+    forget_false_start(&flow->requests);
     ibw_conclude(analyzer, flow);
     if (partner) {
+        forget_false_start(&partner->requests);
         ibw_conclude(analyzer, partner);
         retire(analyzer, partner);
     }

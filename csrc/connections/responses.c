@@ -36,7 +36,8 @@ static bool is_of_new_connection(const ibw_flow *flow, const ibw_sighting *respo
         return true;
     /* With no requests in view, one of the first messages again is likelier a new queue pair's than a replay. */
     bool may_be_replayed = response->opcode != IBW_OP_RC_ACKNOWLEDGE && msn_ahead >= -DEEPEST_READS && ahead <= 0 && (requester || response->msn > FIRST_MESSAGES);
-    return response->has_aeth && responses->has_msn && msn_ahead < 0 && !may_be_replayed &&
+    bool starts_again = msn_ahead < 0 || (!requester && !msn_ahead && ahead < -1 && response->msn <= 1);
+    return response->has_aeth && responses->has_msn && starts_again && !may_be_replayed &&
            (requester && ahead <= 0 ? requester->requests.is_suspect : responses->has_paused);
 }
 

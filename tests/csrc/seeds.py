@@ -93,13 +93,21 @@ def _conversations():
             wait = max(packet.frame.time_ns - (ns or packet.frame.time_ns), 1).bit_length()
             answer = (aeth.syndrome, aeth.msn & 255) if aeth else (0, 0)
             size, length = max(len(packet.payload).bit_length() - 2, 0), reth.dma_len.bit_length() - 1 if reth else 0
-            steps.append(bytes([flags, bth.opcode, bth.psn - psn & 255, 0, 1, wait, size, *answer, 0, 0, 1, length % 64]))
+            steps.append(
+                bytes([flags, bth.opcode, bth.psn - psn & 255, 0, 1, wait, size, *answer, 0, 0, 1, length % 64])
+            )
             psn, ns = bth.psn, packet.frame.time_ns
         yield b"".join(steps)
         yield steps[0] + bytes([130, *[0, 0, 0, 1, 20, 3] * 2, 0, 1, 10]) + b"".join(steps[1:])
 
 
-SEEDS = {"walker": _frames, "captures": _captures, "filter": _filters, "mutator": _originals, "analyzer": _conversations}
+SEEDS = {
+    "walker": _frames,
+    "captures": _captures,
+    "filter": _filters,
+    "mutator": _originals,
+    "analyzer": _conversations,
+}
 
 
 def seeds_of(target):
