@@ -79,6 +79,15 @@ static bool has_derived_port(const ibw_flow *requester, const ibw_flow *responde
     return requester->port == (0xC000 | ((label ^ label >> 14) & 0x3FFF));
 }
 
+static bool suits(const ibw_flow *requester, const ibw_sighting *response)
+{
+    const ibw_past_read *read = ibw_recall_read(requester, response->psn);
+    if (!read || read->psn != response->psn || response->opcode == IBW_OP_RC_ACKNOWLEDGE)
+        return true;
+    return response->starts && read->is_atomic == (response->operation == IBW_DO_ATOMIC) &&
+           (read->is_len_unknown || !response->ends || response->size == read->len);
+}
+
 void ibw_pair_by_response(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *response)
 {
     ibw_flow *fitting = NULL, *by_port = NULL, *candidate;
@@ -89,13 +98,17 @@ void ibw_pair_by_response(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sigh
         const ibw_requests *requests = &candidate->requests;
         uint32_t end = requests->is_suspect ? requests->cursor : requests->high;
         int32_t behind = ibw_psn_gap(end, response->psn);
-        if (!requests->has_begun || behind <= -NEARLY || behind > FARTHEST_ANSWER)
+        /* Its latest READ may reach further than is known yet. */
+        uint32_t mtu = flow->report.mtu ? flow->report.mtu : IBW_SMALLEST_MTU;
+        uint32_t reach = requests->open_read_len ? IBW_MIN(ibw_psns_for(requests->open_read_len, mtu), FARTHEST_ANSWER) : 0;
+        if (!requests->has_begun || behind <= -NEARLY - (int32_t)reach || behind > FARTHEST_ANSWER)
             continue;
         rivals++;
         /* A NAK may name a packet that was lost before the tap. */
         bool is_among_requests = ibw_psn_gap(response->psn, candidate->report.first_psn) >= (response->syndrome >> 5 ? -NEARLY : 0) ||
                                  candidate->report.traffic.requests > FARTHEST_ANSWER;
-        if (behind > 0 && is_among_requests) {
+        /* Responses that began before the capture's first request may be to a rival that has not been seen yet. */
+        if (behind > 0 && is_among_requests && (!flow->responses.has_begun || suits(candidate, response))) {
             fitting = candidate;
             if (has_derived_port(candidate, flow)) {
                 by_port = candidate;

@@ -260,7 +260,7 @@ static void judge_after_nak(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_st
         analyzer->shared.passed[IBW_SPAN_NAK_HEEDED]++;
     else
         analyzer->shared.unknown[IBW_SPAN_NAK_HEEDED]++; /* The capture may have missed the first of them. */
-    if (back->at.ns - loss->nak.ns >= long_ns || (beyond < 0 && is_quiet)) {
+    if (back->at.ns - loss->nak.ns >= long_ns || (beyond < 0 && is_quiet && back->operation != IBW_DO_READ && back->operation != IBW_DO_ATOMIC)) {
         count_timeout(analyzer, flow, back);
         report_timeout(analyzer, flow, back, IBW_TIMEOUT_AFTER_NAK, loss->nak.frame);
     }

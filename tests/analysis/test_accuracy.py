@@ -49,7 +49,8 @@ def test_there_is_no_false_alarm(marks, question):
     ("question", "intact", "spoiled"),
     [
         ("confident", 0.94, 0.92), ("recall", 0.94, 0.9), ("place", 0.97, 0.95), ("count", 0.97, 0.96),
-        ("repeated_requests", 0.98, 0.96), ("naks", 0.99, 0.99), ("connections", 0.97, 0.95), ("sure pairing", 0.99, 0.97),
+        ("repeated_requests", 0.98, 0.96), ("naks", 0.99, 0.99), ("connections", 0.97, 0.95),
+        ("sure pairing", 0.99, 0.97),
     ],
 )  # fmt: skip
 def test_most_answers_are_right(marks, question, intact, spoiled):
