@@ -9,7 +9,7 @@ from benchmarks.accuracy.tables import tables
 
 
 @click.command()
-@click.option("--first", default=20_000, help="The first seed.")
+@click.option("--first", default=30_000, help="The first seed.")
 @click.option("--runs", default=600, help="How many seeds.")
 @click.option("--mistakes", is_flag=True, help="Lists each wrong answer too, with its seed.")
 def main(first: int, runs: int, mistakes: bool) -> None:

@@ -12,7 +12,7 @@ static void check_read_response(ibw_analyzer *analyzer, ibw_flow *flow, const ib
     } else if (read->is_atomic != (response->operation == IBW_DO_ATOMIC)) {
         ibw_hold_to(analyzer, flow->partner, IBW_SPAN_READ_RESPONSES, false, response, read->at.frame, response->size, -1);
     } else if (read->is_atomic) {
-        if (read->is_complete && response->has_returned)
+        if (read->is_complete && read->was_repeated && response->has_returned)
             ibw_hold_to(analyzer, flow->partner, IBW_SPAN_SAME_ATOMIC, response->value == read->returned, response,
                         read->last_answer.frame, (int64_t)response->value, (int64_t)read->returned);
     } else if (read->is_len_unknown || read->was_repeated || (!mtu && !response->starts)) {

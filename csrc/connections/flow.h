@@ -152,7 +152,7 @@ typedef struct {
     bool has_gone_back, is_recovering;
     uint32_t last_back_psn;
     int64_t recovery_from_ns, recovered_ns;
-    /* Acknowledged packets are being repeated: either the ACK was lost, or this is a new connection. */
+    /* Packets that were acknowledged, or may have been, are being repeated: either a timeout, or a new connection. */
     bool is_suspect, may_be_new; /* The second: this pass began after a pause, whatever was acknowledged. */
     ibw_step_back suspect;
     uint64_t suspect_answer;

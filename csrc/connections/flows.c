@@ -137,7 +137,8 @@ static ibw_flow_report *retire(ibw_analyzer *analyzer, ibw_flow *flow)
 /* What looked like a retry of acknowledged requests was the new connection beginning. */
 static void forget_false_start(ibw_requests *requests)
 {
-    if (!requests->may_be_new || !(requests->is_suspect || (requests->back.at.frame && requests->back.was_acknowledged)))
+    const ibw_step_back *back = requests->is_suspect ? &requests->suspect : &requests->back;
+    if (!requests->may_be_new || !back->at.frame || !back->was_acknowledged)
         return;
     requests->loss.is_open &= !requests->is_suspect || requests->loss.repeat.frame != requests->suspect.at.frame;
     requests->is_suspect = requests->is_recovering = false;

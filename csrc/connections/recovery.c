@@ -197,6 +197,10 @@ void ibw_clear_suspicion(ibw_analyzer *analyzer, ibw_flow *flow)
     if (!requests->is_suspect)
         return;
     requests->is_suspect = false;
+    if (!back->was_acknowledged) {
+        report_timeout(analyzer, flow, back, IBW_TIMEOUT_ONE_SIDED, 0);
+        return;
+    }
     if (back->operation != IBW_DO_READ && back->operation != IBW_DO_ATOMIC)
         report_timeout(analyzer, flow, back, IBW_ACK_LOST, requests->suspect_answer);
     report_timeout(analyzer, flow, back, IBW_TIMEOUT_ANSWERED, requests->suspect_answer);
@@ -208,7 +212,8 @@ static void judge_timeout(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step
     count_timeout(analyzer, flow, back);
     bool is_response_missing = requests->loss.is_open && requests->loss.repeat.frame == back->at.frame &&
                                requests->loss.cause == IBW_RESPONSE_LOST_BEFORE_TAP;
-    if (back->was_acknowledged && !is_response_missing) {
+    requests->timeouts.has_open_tail = !back->was_acknowledged && requests->is_in_message && requests->timeouts.in_a_row == 1;
+    if ((back->was_acknowledged && !is_response_missing) || (!flow->partner && requests->may_be_new)) {
         requests->is_suspect = true;
         requests->suspect = *back;
         requests->suspect_answer = requests->answer.frame;
@@ -216,7 +221,6 @@ static void judge_timeout(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_step
         ibw_list_unpaired(analyzer, flow);
         return;
     }
-    requests->timeouts.has_open_tail = requests->is_in_message && requests->timeouts.in_a_row == 1;
     report_timeout(analyzer, flow, back, is_response_missing ? IBW_TIMEOUT_FOR_RESPONSE : flow->partner ? IBW_TIMEOUT_UNANSWERED : IBW_TIMEOUT_ONE_SIDED, 0);
 }
 

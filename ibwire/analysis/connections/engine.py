@@ -35,12 +35,18 @@ class Engine:
         self.handshakes = Handshakes(self.analysis)
         self.is_mirrored: bool | None = None  # Until a batch has had RDMA packets.
         self._selection = selection
+        self._frames_judged = 0
         self._held: list[Batch] = []  # Until there is enough to tell that by.
 
-    def look_ahead(self, *batches: Batch) -> None:
-        if self.is_mirrored is None:
-            self.is_mirrored = is_mirrored(list(batches), self._selection)
-            self.analysis.copy_window_ns = _LONGEST_MIRROR_LAG_NS if self.is_mirrored else 0
+    def look_ahead(self, batch: Batch) -> None:
+        """For a caller that feeds the kernel itself. A first batch may be too short to show the copies."""
+        if self.is_mirrored is None or (not self.is_mirrored and self._frames_judged < _MOST_HELD_FRAMES):
+            self._judge_mirroring([batch])
+
+    def _judge_mirroring(self, batches: list[Batch]) -> None:
+        self.is_mirrored = is_mirrored(batches, self._selection)
+        self.analysis.copy_window_ns = _LONGEST_MIRROR_LAG_NS if self.is_mirrored else 0
+        self._frames_judged += sum(batch.length for batch in batches)
 
     def feed(self, batch: Batch) -> None:
         if not batch.length:
@@ -54,7 +60,8 @@ class Engine:
 
     def _release(self, batches: list[Batch]) -> None:
         self._held = []
-        self.look_ahead(*batches)
+        if self.is_mirrored is None:
+            self._judge_mirroring(batches)
         for batch in batches:
             self._take(batch)
 
