@@ -78,7 +78,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         kept[i] = (uint16_t)take(&in, 2);
     ibw_frame original = take_frame(&in);
     original.wire_len = original.cap_len;
-    const ibw_sample samples[] = {{original.bytes, original.cap_len}, {original.bytes, below(original.cap_len + 1)}};
+    const ibw_sample samples[] = {{original.bytes, original.cap_len, 0}, {original.bytes, below(original.cap_len + 1), 0}};
     mutator.kept = kept;
     mutator.link = original.link;
     mutator.samples = samples;
