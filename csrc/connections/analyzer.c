@@ -3,11 +3,11 @@
 
 #include "connections/flow.h"
 #include "wire/address.h"
+#include "wire/congestion.h"
 
 #define BTH_BYTES 12
 #define CM_CLASS 7
 #define LONGEST_COPY_LAG_NS (100 * IBW_MS)
-#define CONGESTION_EXPERIENCED 3
 #define LATEST_NS (INT64_MAX / 2) /* So that the sum of two times does not overflow. */
 
 ibw_analysis *ibw_analysis_new(void)
@@ -67,17 +67,6 @@ static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_mo
     };
 }
 
-static bool is_marked(const ibw_view *view, const uint8_t *bth)
-{
-    unsigned form = view->layout.icrc_form;
-    const uint8_t *network = view->bytes + view->layout.icrc_from;
-    unsigned ecn = form == IBW_ICRC_IPV4                                       ? ibw_get(network, IBW_IPV4_ECN)
-                   : form == IBW_ICRC_IPV6                                     ? ibw_get(network, IBW_IPV6_ECN)
-                   : form == IBW_ICRC_GRH && !view->layout.innermost[IBW_LRH] ? ibw_get(network, IBW_GRH_TCLASS) & 3
-                                                                               : 0;
-    return ecn == CONGESTION_EXPERIENCED || ibw_get(bth, IBW_BTH_FECN);
-}
-
 static void enter(ibw_flow *flow, const ibw_view *view, const uint8_t *bth, ibw_moment at)
 {
     ibw_flow_report *report = &flow->report;
@@ -90,6 +79,7 @@ static void enter(ibw_flow *flow, const ibw_view *view, const uint8_t *bth, ibw_
     }
     report->last_frame = at.frame;
     report->last_ns = at.ns;
+    ibw_add_goodput(flow, at.ns, 0); /* So that the slices cover a stall at the end. */
 }
 
 static void on_transport(ibw_analyzer *analyzer, ibw_view *view, const uint8_t *bth, ibw_moment at)
@@ -137,7 +127,7 @@ static void on_transport(ibw_analyzer *analyzer, ibw_view *view, const uint8_t *
     /* Only now, since the packet may have turned out to be another connection's first. */
     enter(flow, view, bth, at);
     flow->report.cnps += is_cnp;
-    if (is_marked(view, bth))
+    if (ibw_is_marked(view, bth))
         IBW_REPORT(analyzer, flow, IBW_MARKED, packet.psn, at.ns, 0, at.frame);
     if (is_damaged)
         IBW_REPORT(analyzer, flow, icrc == IBW_BAD ? IBW_DAMAGED : IBW_DAMAGED_ON_LINK, packet.psn, at.ns, 0, at.frame);

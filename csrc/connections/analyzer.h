@@ -101,7 +101,7 @@ typedef struct {
     uint64_t packets, responses, repeated_requests, repeated_bytes;
     uint64_t sequence_naks, rnr_naks, other_naks, cnps;
     uint64_t copies, copied_requests, copied_naks; /* Not in the other counts. */
-    uint64_t mirror_copies, mirrored_naks;         /* Nor are these. */
+    uint64_t mirror_copies, mirrored_naks, mirrored_cnps; /* Nor are these. */
     ibw_traffic traffic;
     ibw_spread ack_latency, read_latency;
     int64_t recovery_ns, slice_ns;

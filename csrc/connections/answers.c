@@ -57,7 +57,7 @@ static void take_ack(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting 
         bool fits = found >= expected && found <= (int32_t)(requests->messages - requests->msn_messages);
         if (fits || found < expected || requests->cursor == ibw_psn_after(ack->psn, 1))
             ibw_hold_to(analyzer, flow->partner, IBW_SPAN_MSN_STEP, fits, ack, requests->answer.frame, found, expected);
-    } else {
+    } else if (requests->has_answer) { /* The first only sets the count going. */
         analyzer->shared.unknown[IBW_SPAN_MSN_STEP]++;
     }
     bool is_clear = ibw_psn_gap(ack->psn, requests->last_fill_high) >= 0;

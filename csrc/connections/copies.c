@@ -80,6 +80,7 @@ bool ibw_take_copy(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_view *view,
     uint64_t signature = (uint64_t)content << 32 | (uint32_t)packet->opcode << 24 | packet->psn;
     if (analyzer->shared.copy_window_ns && is_from_mirror(analyzer, flow, signature, packet->at)) {
         flow->report.mirror_copies++;
+        flow->report.mirrored_cnps += !has_sequence && packet->traits->name;
         flow->report.mirrored_naks += packet->syndrome >> 5 & 1;
         return true;
     }

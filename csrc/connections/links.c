@@ -5,7 +5,7 @@
 
 #define MOST_PAUSE_REPORTS 4096
 #define QUANTUM_BITS 512
-#define SLOWEST_LINK_GBPS 10 /* A pause that is renewed this seldom may still never lapse. */
+#define SLOWEST_LINK_BPS UINT64_C(10000000000) /* A pause that is renewed this seldom may still never lapse. */
 #define STORM_NS (10 * IBW_MS)
 #define STORM_PAUSES 10
 #define CREDIT_MODULUS 4096
@@ -55,7 +55,7 @@ void ibw_on_pause_frame(ibw_analyzer *analyzer, const ibw_view *view, ibw_moment
         report->resumes += !bits;
         report->since_ns = at.ns;
         report->until_ns = at.ns + (int64_t)(bits * 1000000000 / link_bps);
-        report->run_until_ns = at.ns + (int64_t)(bits / SLOWEST_LINK_GBPS);
+        report->run_until_ns = at.ns + (int64_t)(bits * 1000000000 / IBW_MIN(link_bps, SLOWEST_LINK_BPS));
         if (__builtin_add_overflow(report->paused_ns, report->until_ns - at.ns, &report->paused_ns))
             report->paused_ns = INT64_MAX;
         if (bits && !report->run_pauses++) {

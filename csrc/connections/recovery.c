@@ -243,9 +243,9 @@ static void judge_after_rnr(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_st
     ibw_sighting repeat = {.at = back->at, .psn = back->psn};
     int64_t waited_ns = back->at.ns - rnr->at.ns;
     rnr->is_waiting = false;
-    /* Once may be a timeout after the NAK was lost; and timers tick coarsely. */
+    /* Once may be a timeout after the NAK was lost; timers tick coarsely; and some captures have no times. */
     rnr->early_in_a_row = waited_ns >= rnr->wait_ns - rnr->wait_ns / 10 ? 0 : rnr->early_in_a_row + 1;
-    if (rnr->early_in_a_row == 1 || rnr->early_in_a_row == 2 || !back->at.ns)
+    if (rnr->early_in_a_row == 1 || rnr->early_in_a_row == 2 || waited_ns <= 0)
         analyzer->shared.unknown[IBW_SPAN_RNR_WAIT]++;
     else
         ibw_hold_to(analyzer, flow, IBW_SPAN_RNR_WAIT, !rnr->early_in_a_row, &repeat, rnr->at.frame, waited_ns, rnr->wait_ns);
@@ -260,7 +260,9 @@ static void judge_after_nak(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_st
         analyzer->shared.passed[IBW_SPAN_NAK_HEEDED]++;
     else
         analyzer->shared.unknown[IBW_SPAN_NAK_HEEDED]++; /* The capture may have missed the first of them. */
-    if (back->at.ns - loss->nak.ns >= long_ns || (beyond < 0 && is_quiet)) {
+    /* Where the NAK itself took as long to come, the wait is only the pace of the capture. */
+    int64_t waited_ns = back->at.ns - loss->nak.ns, pace_ns = back->fills_hole ? loss->nak.ns - back->hole.after.ns : loss->round_trip_ns;
+    if ((waited_ns >= long_ns && waited_ns / 2 > pace_ns) || (beyond < 0 && is_quiet)) {
         count_timeout(analyzer, flow, back);
         report_timeout(analyzer, flow, back, IBW_TIMEOUT_AFTER_NAK, loss->nak.frame);
     }

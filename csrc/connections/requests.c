@@ -30,7 +30,8 @@ static int64_t follow_message(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_
         ibw_hold_to(analyzer, flow, IBW_SPAN_OPCODE_SEQUENCE, fits, request, requests->latest_new.frame, request->opcode, 0);
         requests->is_message_whole &= fits;
     } else {
-        analyzer->shared.unknown[IBW_SPAN_OPCODE_SEQUENCE]++;
+        /* Before a flow's first packet there is nothing to follow. */
+        analyzer->shared.unknown[IBW_SPAN_OPCODE_SEQUENCE] += requests->latest.frame || missing || request->is_damaged;
         requests->is_message_whole = false;
     }
     if (request->starts) {

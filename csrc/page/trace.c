@@ -1,9 +1,9 @@
 #include "page/trace.h"
 
 #include "wire/address.h"
+#include "wire/congestion.h"
 
 #define TRANSPORT_UD 0x60
-#define CONGESTION_EXPERIENCED 3
 #define LATEST_NS (INT64_MAX / 2)
 
 static ibw_track *track_of(ibw_track *tracks, size_t count, const ibw_view *view, const uint8_t *bth)
@@ -123,17 +123,6 @@ static void place_response(ibw_psn_space *space, ibw_traced *packet, bool has_ae
     }
 }
 
-static bool is_marked(const ibw_view *view, const uint8_t *bth)
-{
-    const uint8_t *network = view->bytes + view->layout.icrc_from;
-    unsigned form = view->layout.icrc_form;
-    unsigned ecn = form == IBW_ICRC_IPV4                                      ? ibw_get(network, IBW_IPV4_ECN)
-                   : form == IBW_ICRC_IPV6                                    ? ibw_get(network, IBW_IPV6_ECN)
-                   : form == IBW_ICRC_GRH && !view->layout.innermost[IBW_LRH] ? ibw_get(network, IBW_GRH_TCLASS) & 3
-                                                                              : 0;
-    return ecn == CONGESTION_EXPERIENCED || ibw_get(bth, IBW_BTH_FECN);
-}
-
 static void follow(ibw_track *track, ibw_view *view, const uint8_t *bth, int64_t time)
 {
     ibw_connection_trace *trace = track->trace;
@@ -152,7 +141,7 @@ static void follow(ibw_track *track, ibw_view *view, const uint8_t *bth, int64_t
         .role = IBW_AS_UNSEQUENCED,
         .side = track->side & 1,
         .requester = (track->side ^ traits->is_response) & 1,
-        .is_marked = is_marked(view, bth),
+        .is_marked = ibw_is_marked(view, bth),
     };
     ibw_psn_space *space = &trace->spaces[packet.requester];
     int64_t step = (int64_t)((psn - (uint32_t)space->reference + 0x800000u) & 0xFFFFFFu) - 0x800000;

@@ -67,7 +67,7 @@ class TextReport:
             self._print(f"  {self._label(rule)}, {counted(count, 'packet')}{unlisted}")
             self._print(f"    Rule: {RULES[rule].sentence}\n    A receiver should {RULES[rule].reaction}.")
         for one in checker.verdicts():
-            cases = f"{one.passed:,} passed, {counted(one.violations, 'violation')}, {one.cannot_tell:,} not told"
+            cases = f"{one.passed:,} passed, {counted(one.violations, 'violation')}, {one.cannot_tell:,} unknown"
             if one.violations:
                 self._print(
                     f"  {self._label(one.rule)}: violation ({cases})\n    Rule: {SPANNING_RULES[one.rule].sentence}"

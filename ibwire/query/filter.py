@@ -17,8 +17,9 @@ class Filter:
         # Tests are emitted last to first, so that each one's targets are already known.
         self._emitted: list[dict[str, Any]] = []
         self.fields: list[Field] = []  # Those that it reads.
-        if expression is not None and expression.strip():
-            self._emit(syntax.parse(expression), _ACCEPT, _REJECT)
+        self.text = expression if expression and expression.strip() else None
+        if self.text:
+            self._emit(syntax.parse(self.text), _ACCEPT, _REJECT)
         count = len(self._emitted)
         for test in self._emitted:
             test["if_passed"], test["if_failed"] = count - 1 - test["if_passed"], count - 1 - test["if_failed"]

@@ -10,6 +10,7 @@ from ibwire.analysis.connections.causes import CAUSES, Seen, counted, findings_o
 from ibwire.analysis.connections.engine import Engine, Incident
 from ibwire.analysis.connections.handshakes import TRANSPORTS, address_text
 from ibwire.analysis.connections.matching import addresses_of, matched
+from ibwire.analysis.connections.mirroring import MOST_COPIES
 from ibwire.analysis.connections.model import (
     KINDS,
     Connection,
@@ -51,8 +52,9 @@ class Assembler:
                 self._storms[incident.psn] = count + 1, max(longest, incident, key=lambda storm: storm.detail)
 
     def _is_mirrored(self, flow: Any) -> bool:
-        """A mirror may copy some flows and not others, so that the capture as a whole did not show it."""
-        return bool(flow.copies >= max(0.4 * flow.packets, 3))
+        """A mirror may copy some flows and not others, so that the capture as a whole did not show it.
+        It makes few copies of many packets: many of one packet are the sender's or the network's."""
+        return bool(flow.packets > 1 and max(0.4 * flow.packets, 3) <= flow.copies <= MOST_COPIES * flow.packets)
 
     def _direction(self, flow: Any, source: End, destination: End) -> Direction:
         traffic, duration_ns, is_mirrored = flow.traffic, flow.last_ns - flow.first_ns, self._is_mirrored(flow)
@@ -141,8 +143,11 @@ class Assembler:
     def storms(self) -> Iterator[Finding]:
         for index, (count, storm) in self._storms.items():
             report, length = self._engine.analysis.pauses[index], time_text(1000 * storm.detail)
+            # The link may be slower than the rate that was given. If it is not, these pauses lapse between frames.
+            is_unbroken = report.paused_ns >= 0.9 * storm.detail
+            deed = "kept priority {} paused" if is_unbroken else "paused priority {} again and again"
             message = (
-                f"{mac_text(report.source)} kept priority {report.priority} paused for {length} "
+                f"{mac_text(report.source)} {deed.format(report.priority)} for {length} "
                 f"with {counted(storm.other, 'PFC frame')} and no resume, from frame {storm.frames[0]} to frame "
                 f"{storm.frames[1]}{f', the longest of {count:,} such storms' if count > 1 else ''}."
             )

@@ -31,7 +31,7 @@ _REQUEST, _RESPONSE = "request packet", "READ or atomic response"
 CAUSES = _table(
     LOST_BEFORE_TAP=_Cause("packet-lost", _REQUEST,
         "{n} from {a} {was} lost before the tap: PSN {psn} is missing[ before frame {0}][, was NAKed in frame {1}]"
-        "[ and was made good from frame {2}]"),
+        "[ and was sent again from frame {2}]"),
     LOST_AFTER_TAP=_Cause("packet-lost", _REQUEST,
         "{n} from {a} {was} lost or damaged after the tap: PSN {psn} passed[ in frame {0}], yet {b} NAKed it in "
         "frame {1}"),
@@ -81,17 +81,17 @@ CAUSES = _table(
         "{b} refused {n} from {a} as invalid (a bad opcode, length or alignment, or an operation that is not enabled): "
         "PSN {psn}[ in frame {0}] drew the NAK in frame {1}, which ends the connection"),
     REFUSED_ACCESS=_Cause("remote-access-error", "request",
-        "{b} refused {n} from {a} access (a wrong R_Key, a range outside the region, or a missing right): PSN {psn}"
+        "{b} denied access to {n} from {a} (a wrong R_Key, a range outside the region, or a missing right): PSN {psn}"
         "[ in frame {0}] drew the NAK in frame {1}, which ends the connection"),
     REFUSED_OPERATION=_Cause("remote-operational-error", "request",
         "{b} could not carry out {n} from {a} (a bad receive, or on Linux one that is too short): PSN {psn}[ in frame "
         "{0}] drew the NAK in frame {1}, which ends the connection"),
     DAMAGED=_Cause("bad-icrc", "packet",
-        "{n} from {a} had a bad ICRC, so {was} damaged before the tap or summed wrongly: frame {0} is one, and "
+        "{n} from {a} had a bad ICRC, so {was} damaged before the tap or summed wrongly: see frame {0}, where "
         "`ibwire check --explain` may say how"),
     DAMAGED_ON_LINK=_Cause("bad-vcrc", "packet", "{n} from {a} had a bad VCRC: frame {0} was damaged on its last link"),
     REORDERED_BEFORE_TAP=_Cause("reordered", "packet",
-        "{n} from {a} {was} overtaken before the tap: PSN {psn} came after[ frame {0},] a later one"),
+        "{n} from {a} {was} overtaken before the tap: PSN {psn} came after a later one[, which is in frame {0}]"),
     REORDERED_AFTER_TAP=_Cause("reordered", "packet",
         "{n} from {a} {was} overtaken after the tap: PSN {psn} was NAKed in frame {1}, but frame {3} shows that it "
         "arrived before its repeat could"),

@@ -7,6 +7,7 @@ from ibwire.capture.reader import Batch
 from ibwire.query.filter import Filter
 
 AMPLE_SAMPLE = 400  # Frames.
+MOST_COPIES = 3  # That mirrors make of a packet.
 # The lag in nanoseconds, and in packets if that is not 0. In a short capture, one go-back can repeat nearly
 # everything; but not so closely.
 _QUICK_LAG = 5000, 0  # No timer is so short.
@@ -19,6 +20,8 @@ class _Counts(NamedTuple):
     naks: int
     copied_naks: int
     repeats: int
+    answers: int
+    copies_among_answers: int
 
 
 def new_analysis(**settings: int) -> Any:
@@ -49,10 +52,14 @@ def _count(batches: list[Batch], selection: Filter, lag_ns: int, reach: int) -> 
         done = 0
         while done < batch.length:
             done += lib.ibw_analyze_frames(trial, batch.frames + done, batch.length - done, selection.c_filter)
+    # CNPs are left out, since each is just like the last.
     rows = [
-        _Counts(f.packets, f.mirror_copies, f.sequence_naks + f.rnr_naks, f.mirrored_naks, f.repeated_requests)
+        _Counts(
+            f.packets - f.cnps, f.mirror_copies - f.mirrored_cnps, f.sequence_naks + f.rnr_naks, f.mirrored_naks,
+            f.repeated_requests, f.responses, f.mirror_copies if f.responses else 0,
+        )
         for f in flows_of(trial)
-    ]
+    ]  # fmt: skip
     return _Counts(*(sum(row[column] for row in rows) for column in range(len(_Counts._fields))))
 
 
@@ -66,6 +73,8 @@ def is_mirrored(batches: list[Batch], selection: Filter) -> bool | None:
         # A NAK that comes only once shows that what follows it is a retry. Many quick retries pair off like copies.
         may_pair_off = total.repeats > 0.5 * total.originals and (lag_ns, reach) != _QUICK_LAG
         is_retrying = total.copied_naks < 0.6 * total.naks or may_pair_off
-        if total.originals > 1 and total.copies >= 0.75 * total.originals and not is_retrying:
+        # So do answers that all come once. If one direction alone is mirrored, its flows show that by themselves.
+        is_retrying |= not is_ample and total.answers > 0 and not total.copies_among_answers
+        if total.originals > 1 and 0.75 <= total.copies / total.originals <= MOST_COPIES and not is_retrying:
             return True
     return False

@@ -155,6 +155,7 @@ class Report:
     lanes: tuple[Lane, ...] = ()
     link_gbps: float = 100  # The rate by which pause quanta became time.
     error: str | None = None  # Why the capture could not be read to its end.
+    where: str | None = None  # The filter that chose the packets.
 
     def all_findings(self) -> list[tuple[Connection | None, Finding]]:
         """Worst first."""

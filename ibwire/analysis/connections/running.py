@@ -40,6 +40,7 @@ def report_on(series: Series, selection: Filter, rate: Quantity) -> Report:
         lanes=assembler.lanes(),
         link_gbps=link_bps / 1e9,
         error=error,
+        where=selection.text,
     )
 
 

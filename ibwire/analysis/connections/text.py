@@ -44,16 +44,20 @@ def headline(report: Report) -> str:
     totals, others = report.totals, len(report.files) - 1
     name = report.files[0].name + (f" and {counted(others, 'more file')}" if others else "")
     if not totals.packets and not report.pauses and not report.lanes:
-        return f"{name}: no InfiniBand or RoCE packet among {counted(totals.frames, 'frame')}"
+        wanted = "InfiniBand or RoCE packet" + " that matches the filter" * bool(report.where)
+        return f"{name}: no {wanted} among {counted(totals.frames, 'frame')}"
     troubled = sum(any(f.kind != "capture-gap" for f in connection.findings) for connection in report.connections)
-    verdict = (
-        f"{troubled:,} in trouble" if troubled else "none in trouble" if report.all_findings() else "nothing wrong"
-    )
+    amount = counted(totals.packets, "packet") if totals.packets else counted(totals.frames, "frame")
+    span_ns = totals.last_ns - totals.first_ns
+    parts = [f"{amount} in {duration_text(span_ns)}" if span_ns else amount]
     if report.findings:
-        verdict += f", {counted(len(report.findings), 'pause storm')}"
-    span = duration_text(totals.last_ns - totals.first_ns)
-    connections = counted(len(report.connections), "connection")
-    return f"{name}: {counted(totals.packets, 'packet')} in {span}, {connections}, {verdict}"
+        parts.append(counted(len(report.findings), "pause storm"))
+    parts.append(counted(len(report.connections), "connection") if report.connections else "no connection")
+    if troubled:
+        parts.append(f"{troubled:,} in trouble")
+    elif not report.findings:
+        parts.append("none in trouble" if report.all_findings() else "nothing wrong")
+    return f"{name}: {', '.join(parts)}"
 
 
 def remarks(report: Report) -> Iterator[str]:
@@ -62,31 +66,48 @@ def remarks(report: Report) -> Iterator[str]:
         yield f"{counted(totals.mirror_copies, 'packet')} came twice, as from a mirror; the copies are left out."
     if totals.packets_without_icrc:
         yield f"{counted(totals.packets_without_icrc, 'packet')} had no ICRC in the capture, so damage cannot show."
+    if totals.cnps:
+        yield f"{counted(totals.cnps, 'CNP')} asked senders to slow down, for congestion."
+    if totals.packets > 1 and totals.first_ns == totals.last_ns:
+        yield "The frames have no times that differ, so timeouts, latency and goodput cannot show."
     if unsure := sum(not connection.pairing_is_sure for connection in report.connections):
         yield f"In {counted(unsure, 'connection')}, marked ?, the pairing of the two directions is a guess."
-    for file in report.files[1:_FIRST_FEW]:
-        yield f"Frames from {file.first_frame:,} are in {file.name}."
+    if report.where and totals.packets:
+        yield "Only the packets that match the filter were analysed; others of a connection look like gaps."
+    if report.files[1:]:
+        yield "Frames are numbered on through the files."
 
 
-def _finding(finding: Finding, colour: bool) -> Iterator[str]:
+def _place_of(finding: Finding, report: Report) -> str:
+    """Where to open a capture of several files."""
+    frame = min(finding.frames, default=0)
+    holders = [file for file in report.files if file.first_frame <= frame < file.first_frame + file.frames]
+    if not report.files[1:] or not holders:
+        return ""
+    return f"Frame {frame} is frame {frame - holders[0].first_frame + 1} of {holders[0].name}."
+
+
+def _finding(finding: Finding, report: Report, colour: bool) -> Iterator[str]:
     paint, plain = (_WARNING if finding.kind in MILD else _ALARM, _PLAIN) if colour else ("", "")
     label = f"{finding.kind}{'' if finding.certain else '?'}"
-    text = f"{label}: {finding.message} Frames {', '.join(map(str, finding.frames))}."
+    text = f"{label}: {finding.message} Frame{'s' * (len(finding.frames) > 1)} {', '.join(map(str, finding.frames))}."
     first, *rest = textwrap.wrap(text, _WIDTH, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
     yield first.replace(label, f"{paint}{label}{plain}", 1)
     yield from rest
+    if place := _place_of(finding, report):
+        yield f"    {place}"
 
 
 def _findings(report: Report, limit: int, colour: bool) -> Iterator[str]:
     troubled = [connection for connection in report.connections if connection.findings]
     for finding in report.findings[:limit]:
-        yield from ("", "The link", *_finding(finding, colour))
+        yield from ("", "The link", *_finding(finding, report, colour))
     for connection in troubled[:limit]:
         notes = [connection.transport, connection.service, PAIRING_DOUBTS.get(connection.pairing)]
         title = f"{_BOLD * colour}{connection}{_PLAIN * colour}"
         yield from ("", f"{title} ({', '.join(filter(None, notes))})")
         for finding in connection.findings:
-            yield from _finding(finding, colour)
+            yield from _finding(finding, report, colour)
     if len(troubled) > limit or len(report.findings) > limit:
         kinds: dict[str, list[int]] = {}
         for _, finding in report.all_findings():
@@ -99,6 +120,12 @@ def _mean(spread: Spread | None) -> str:
     return duration_text(spread.mean) if spread else "-"
 
 
+def _goodput(way: Direction) -> str:
+    if not way.payload_bytes or way.goodput_gbps is None:
+        return "-"
+    return size_text(8e9 * way.payload_bytes / (way.last_ns - way.first_ns)).replace("B", "b/s")
+
+
 def operations_text(direction: Direction) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in direction.operations.items()) or "-"
 
@@ -106,10 +133,10 @@ def operations_text(direction: Direction) -> str:
 def _rows(connection: Connection) -> Iterator[Sequence[object]]:
     for index, way in enumerate(connection.directions):
         transport = "" if index else connection.transport + "?" * (not connection.pairing_is_sure)
-        sizes, rate = way.message_sizes, way.goodput_gbps
+        sizes = way.message_sizes
         yield (
             transport, f"{way.source} > {way.destination}", operations_text(way), way.packets,
-            size_text(sizes.mean) if sizes else "-", f"{rate:.3g}" if rate else "-", _mean(way.ack_latency_ns),
+            size_text(sizes.mean) if sizes else "-", _goodput(way), _mean(way.ack_latency_ns),
             _mean(way.read_latency_ns), size_text(way.retransmitted_bytes), duration_text(way.recovery_ns),
             sum(way.naks.values()), way.ecn_marks, way.cnps,
         )  # fmt: skip
@@ -119,18 +146,10 @@ def _figures(report: Report, limit: int) -> Iterator[str]:
     header: tuple[str, ...]
     if rows := [row for connection in report.connections[:limit] for row in _rows(connection)]:
         header = (
-            "",
-            "direction",
-            "operations",
-            "packets",
-            "mean size",
-            "Gb/s",
-            "ACK in",
-            "READ in",
-            "resent",
-            "recovery",
-        )
-        yield from ("", *_table((*header, "NAKs", "ECN", "CNPs"), rows, 3))
+            "", "direction", "operations", "packets", "mean size", "goodput", "ACK time", "READ time", "resent",
+            "recovery", "NAKs", "ECN", "CNPs",
+        )  # fmt: skip
+        yield from ("", *_table(header, rows, 3))
         if len(report.connections) > limit:
             yield f"and {counted(len(report.connections) - limit, 'more connection')}; --all lists them"
     if report.pauses:

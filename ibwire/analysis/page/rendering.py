@@ -25,6 +25,11 @@ def _permit(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
+def _file_starts(report: Report) -> list[str]:
+    starts = ", ".join(f"{file.name} at frame {file.first_frame}" for file in report.files[1:])
+    return [f"The later ones begin thus: {starts}."] if starts else []
+
+
 def page_of(report: Report, series: Series, selection: Filter) -> str:
     """`series` is the report's capture, opened again."""
     import jinja2
@@ -42,7 +47,7 @@ def page_of(report: Report, series: Series, selection: Filter) -> str:
         verdict=verdict,
         mood="alarm" if kinds.difference(text.MILD) else "mild" if kinds else "well" if report.connections else "",
         error=report.error,
-        remarks=[*text.remarks(report), *omissions],
+        remarks=[*text.remarks(report), *_file_starts(report), *omissions],
         plain=text.render(report),
         script=script,
         style=style,

@@ -50,8 +50,8 @@ function figures(connection) {
   const rows = [
     column("Operations", operationsOf),
     column("Message size", (way) => way.message_sizes, spread(size)),
-    column("ACK in", (way) => way.ack_latency_ns, spread(duration)),
-    column("READ in", (way) => way.read_latency_ns, spread(duration)),
+    column("ACK time", (way) => way.ack_latency_ns, spread(duration)),
+    column("READ time", (way) => way.read_latency_ns, spread(duration)),
     column("NAKs sent", naks),
   ].filter((row) => connection.directions.some(row.value));
   return rows.length > 0 && html("div", { id: "figures", class: "scroll" }, html("table", {},
@@ -73,8 +73,8 @@ function showConnections(choose) {
     summed("Packets", (way) => way.packets),
     summed("Payload", (way) => way.payload_bytes, size),
     summed("Goodput", (way) => way.goodput_gbps ?? 0, rate),
-    column("ACK in", (c) => meanOf(c, "ack_latency_ns"), (ns) => duration(ns)),
-    column("READ in", (c) => meanOf(c, "read_latency_ns"), (ns) => duration(ns)),
+    column("ACK time", (c) => meanOf(c, "ack_latency_ns"), (ns) => duration(ns)),
+    column("READ time", (c) => meanOf(c, "read_latency_ns"), (ns) => duration(ns)),
     summed("Resent", (way) => way.retransmitted_bytes, size),
     summed("Recovery", (way) => way.recovery_ns, (ns) => duration(ns)),
     summed("NAKs", naksOf),
