@@ -262,7 +262,8 @@ static void judge_after_nak(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_st
         analyzer->shared.unknown[IBW_SPAN_NAK_HEEDED]++; /* The capture may have missed the first of them. */
     /* Where the NAK itself took as long to come, the wait is only the pace of the capture. */
     int64_t waited_ns = back->at.ns - loss->nak.ns, pace_ns = back->fills_hole ? loss->nak.ns - back->hole.after.ns : loss->round_trip_ns;
-    if ((waited_ns >= long_ns && waited_ns / 2 > pace_ns) || (beyond < 0 && is_quiet)) {
+    bool is_long = waited_ns >= long_ns && waited_ns / 2 > pace_ns;
+    if (is_long || (beyond < 0 && is_quiet && back->operation != IBW_DO_READ && back->operation != IBW_DO_ATOMIC)) {
         count_timeout(analyzer, flow, back);
         report_timeout(analyzer, flow, back, IBW_TIMEOUT_AFTER_NAK, loss->nak.frame);
     }

@@ -103,3 +103,16 @@ def test_a_finding_names_its_file_however_many_there_are(tmp_path):
     assert f"Frame 30 is frame 1 of {tmp_path / 'part29.pcap'}." in text
     assert "remote-access-error" in text.splitlines()[4]
     assert "part29.pcap at frame 30" in analyze_to_html(paths)
+
+
+def test_much_trouble_is_summed_up_first():
+    steps = [packet for n in range(30) for packet in (send(100 * n, qp=32 + n), ack(100 * n, 0, 0x62, qp=96 + n))]
+    assert render(report_of(timed(*steps))).splitlines()[3].split() == ["remote-access-error", "30", "30"]
+
+
+def test_cases_in_the_other_direction_are_said_to_be():
+    packets = timed(*CLEAN)
+    for packet in packets:
+        packet.icrc ^= 1
+    [(_, finding)] = report_of(packets).all_findings()
+    assert finding.message.endswith("(and 4 more the other way).")

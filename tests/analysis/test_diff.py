@@ -12,6 +12,7 @@ import ibwire
 from ibwire import AETH, BTH, LRH, RETH, UDP, VLAN, IPv4, IPv6, Opcode
 from ibwire.analysis import diff
 from ibwire.analysis.diffing import pairs, running
+from tests.analysis import made_up
 from tests.analysis.traffic import capture, cut, exchange, mangled
 from tests.cli.running import invoke, output_of, refusal
 from tests.support import SAMPLES, outside
@@ -292,3 +293,21 @@ def test_credits_and_link_frames_count_only_when_asked():
     assert verdict(good, bad) == ("aeth.syndrome", 2, 2)
     assert compared(good, bad, ignore="aeth.credits").same
     assert verdict(good, bad, compare="flow_control") == ("flow_control.fccl", 1, 1)
+
+
+@pytest.mark.parametrize("renumbering", [0, 7, 1000])
+@pytest.mark.parametrize("place", [0, 1, 17, 70])
+def test_one_fault_among_many_connections_that_are_alike(place, renumbering):
+    def trace(shift):
+        return [
+            packet
+            for psn in range(3)
+            for qp in range(shift, shift + 20)
+            for packet in (made_up.send(psn, 4 * psn, qp=0x100 + qp), made_up.ack(psn, psn + 1, qp=0x500 + qp))
+        ]
+
+    good, changed, short = trace(0), trace(renumbering), trace(renumbering)
+    changed[place].bth.pkey = 5
+    del short[place]
+    for bad in (changed, short):
+        assert diff(made_up.capture(good), made_up.capture(bad)).difference.good.frame.number == place + 1

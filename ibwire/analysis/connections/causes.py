@@ -179,7 +179,8 @@ def findings_of(causes: Iterable[Seen]) -> Iterator[Finding]:
         main, *others = sorted(group, key=lambda seen: (-seen.cases, seen.incidents[0].time_ns))
         places: Counter[str] = Counter()
         for seen in others:
-            places[_ALSO.get(seen.incidents[0].cause, "")] += seen.cases
+            is_opposite = seen.sender != main.sender and seen.incidents[0].cause == main.incidents[0].cause
+            places["the other way" if is_opposite else _ALSO.get(seen.incidents[0].cause, "")] += seen.cases
         more = " and ".join(f"{count:,} more {place}".rstrip() for place, count in places.items())
         frames = [
             frame for seen in (main, *others) for incident in seen.incidents for frame in incident.frames if frame
@@ -187,7 +188,7 @@ def findings_of(causes: Iterable[Seen]) -> Iterator[Finding]:
         yield Finding(
             kind,
             tuple(sorted(list(dict.fromkeys(frames))[:_MOST_FRAMES])),
-            f"{_sentence(main)}{f' ({more})' if more else ''}.",
+            f"{_sentence(main)}{f' (and {more})' if more else ''}.",
             sum(seen.cases for seen in group),
             _is_certain(main.incidents[0]),
             main.incidents[0].time_ns,

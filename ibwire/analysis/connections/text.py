@@ -100,6 +100,13 @@ def _finding(finding: Finding, report: Report, colour: bool) -> Iterator[str]:
 
 def _findings(report: Report, limit: int, colour: bool) -> Iterator[str]:
     troubled = [connection for connection in report.connections if connection.findings]
+    if len(troubled) > limit or len(report.findings) > limit:
+        kinds: dict[str, list[int]] = {}
+        for _, finding in report.all_findings():
+            kinds.setdefault(finding.kind, []).append(finding.count)
+        yield ""
+        yield from _table(("finding", "connections", "cases"), ((k, len(c), sum(c)) for k, c in kinds.items()), 1)
+        yield from ("", "The worst follow; --all lists every one.")
     for finding in report.findings[:limit]:
         yield from ("", "The link", *_finding(finding, report, colour))
     for connection in troubled[:limit]:
@@ -108,12 +115,6 @@ def _findings(report: Report, limit: int, colour: bool) -> Iterator[str]:
         yield from ("", f"{title} ({', '.join(filter(None, notes))})")
         for finding in connection.findings:
             yield from _finding(finding, report, colour)
-    if len(troubled) > limit or len(report.findings) > limit:
-        kinds: dict[str, list[int]] = {}
-        for _, finding in report.all_findings():
-            kinds.setdefault(finding.kind, []).append(finding.count)
-        yield from ("", "In all (--all lists every one):")
-        yield from _table(("finding", "connections", "cases"), ((k, len(c), sum(c)) for k, c in kinds.items()), 1)
 
 
 def _mean(spread: Spread | None) -> str:
