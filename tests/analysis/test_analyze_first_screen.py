@@ -7,7 +7,7 @@ from ibwire import BTH, CNP, PFC, UDP, Ethernet, IPv4
 from ibwire.analysis import analyze, analyze_to_html, check_sequences
 from ibwire.analysis.connections.text import headline, render
 from tests.analysis.made_up import MS, US, A, B, ack, capture, kinds, report_of, send, timed
-from tests.support import SAMPLES
+from tests.support import SAMPLES, run_ibwire
 
 CLEAN = [packet for psn in range(4) for packet in (send(psn), ack(psn, psn + 1))]
 NOTICE = Ethernet() / IPv4(src=B, dst=A) / UDP() / BTH(dest_qp=0x10) / CNP()
@@ -116,3 +116,22 @@ def test_cases_in_the_other_direction_are_said_to_be():
         packet.icrc ^= 1
     [(_, finding)] = report_of(packets).all_findings()
     assert finding.message.endswith("(and 4 more the other way).")
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind", "words"),
+    [('"drop"', "response-lost", "before the tap: PSN 9 is missing"), ('"corrupt", byte = 100', "bad-icrc", "ICRC")],
+)
+def test_a_read_response_that_never_passed_whole(fault, kind, words, tmp_path):
+    (tmp_path / "read.toml").write_text(f"""
+        version = 1
+        link = {{length = "200m"}}
+        traffic = [
+            {{name = "upload", kind = "write", from = "h0", to = "h1", size = "32KiB", count = 10, depth = 2}},
+            {{name = "fetch", kind = "read", from = "h0", to = "h1", size = "16KiB", count = 8, depth = 1}},
+        ]
+        fault = [{{kind = {fault}, traffic = "fetch", role = "response", packet = 10}}]
+    """)
+    run_ibwire("emulate", tmp_path / "read.toml", "--pcap", tmp_path / "read.pcap").check_returncode()
+    [(_, finding)] = analyze(tmp_path / "read.pcap").all_findings()
+    assert finding.kind == kind and words in finding.message
