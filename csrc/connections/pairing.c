@@ -88,6 +88,16 @@ static bool suits(const ibw_flow *requester, const ibw_sighting *response)
            (read->is_len_unknown || !response->ends || response->size == read->len);
 }
 
+/* Data cannot answer a flow that has never asked for any, and whose own request has that PSN. */
+static bool is_ruled_out(const ibw_flow *candidate, const ibw_sighting *response)
+{
+    const ibw_requests *requests = &candidate->requests;
+    if (response->opcode == IBW_OP_RC_ACKNOWLEDGE || requests->read_count || requests->is_suspect)
+        return false;
+    return ibw_psn_gap(response->psn, candidate->report.first_psn) >= 0 && ibw_psn_gap(requests->high, response->psn) > 0 &&
+           !ibw_find_hole(&requests->holes, response->psn);
+}
+
 void ibw_pair_by_response(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *response)
 {
     ibw_flow *fitting = NULL, *by_port = NULL, *candidate;
@@ -101,7 +111,7 @@ void ibw_pair_by_response(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sigh
         /* Its latest READ may reach further than is known yet. */
         uint32_t mtu = flow->report.mtu ? flow->report.mtu : IBW_SMALLEST_MTU;
         uint32_t reach = requests->open_read_len ? IBW_MIN(ibw_psns_for(requests->open_read_len, mtu), FARTHEST_ANSWER) : 0;
-        if (!requests->has_begun || behind <= -NEARLY - (int32_t)reach || behind > FARTHEST_ANSWER)
+        if (!requests->has_begun || behind <= -NEARLY - (int32_t)reach || behind > FARTHEST_ANSWER || is_ruled_out(candidate, response))
             continue;
         rivals++;
         /* A NAK may name a packet that was lost before the tap. */

@@ -3,10 +3,10 @@
 import pytest
 
 import ibwire
-from ibwire import BTH, CNP, PFC, UDP, Ethernet, IPv4
+from ibwire import AETH, BTH, CNP, PFC, UDP, Ethernet, IPv4
 from ibwire.analysis import analyze, analyze_to_html, check_sequences
 from ibwire.analysis.connections.text import headline, render
-from tests.analysis.made_up import MS, US, A, B, ack, capture, kinds, report_of, send, timed
+from tests.analysis.made_up import MS, US, A, B, ack, capture, kinds, read, report_of, response, send, timed
 from tests.support import SAMPLES, run_ibwire
 
 CLEAN = [packet for psn in range(4) for packet in (send(psn), ack(psn, psn + 1))]
@@ -135,3 +135,20 @@ def test_a_read_response_that_never_passed_whole(fault, kind, words, tmp_path):
     run_ibwire("emulate", tmp_path / "read.toml", "--pcap", tmp_path / "read.pcap").check_returncode()
     [(_, finding)] = analyze(tmp_path / "read.pcap").all_findings()
     assert finding.kind == kind and words in finding.message
+
+
+def test_a_response_that_is_lost_counts_once_where_the_pairing_is_a_guess():
+    def answer(psn, qp):
+        return response("RDMA_READ_RESPONSE_ONLY", psn, AETH(msn=psn + 9), bytes(8), qp=qp)
+
+    first, last = (
+        response(f"RDMA_READ_RESPONSE_{name}", psn, AETH(msn=10), bytes(1024), qp=0x11)
+        for name, psn in (("FIRST", 1), ("LAST", 2))
+    )
+    alike = [read(0, 8, qp=0x21), read(0, 8, qp=0x22), answer(0, 0x11), answer(0, 0x12)]
+    again = [
+        read(2, 1024, va=1024, qp=0x21),
+        response("RDMA_READ_RESPONSE_ONLY", 2, AETH(msn=10), bytes(1024), qp=0x11),
+    ]
+    [(connection, finding)] = report_of(timed(*alike, read(1, 2048, qp=0x21), first, last, *again)).all_findings()
+    assert (connection.pairing, finding.kind, finding.count) == ("timing", "response-lost", 1)

@@ -95,6 +95,8 @@ class Assembler:
             has_answers = flow.partner != lib.IBW_NO_FLOW and flows[1 - index].responses
             for cause, incidents in self._incidents.get(flow.serial, {}).items():
                 twin = _SHOWN_BY_RESPONSES.get(cause) if pairing == "timing" else None
+                if pairing == "timing" and cause == lib.IBW_RESPONSE_LOST_SOMEWHERE and incidents[0].other:
+                    twin = cause if not flows[1 - index].responses else None  # The requests show it too.
                 if (
                     (cause in (lib.IBW_COPIED, lib.IBW_ANSWERED_TWICE) and self._is_mirrored(flow))
                     or (cause == lib.IBW_LOST_TAIL and (is_capture_lossy or not has_answers))  # It may be the ACK.

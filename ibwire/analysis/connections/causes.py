@@ -51,7 +51,7 @@ CAUSES = _table(
         "{n} from {b} {was} lost or late after the tap: PSN {psn} passed, yet {a} asked for it again in frame {2}"),
     RESPONSE_LOST_SOMEWHERE=_Cause("response-lost", _RESPONSE,
         "{n} from {b} {was} probably lost: PSN {psn} was asked for or sent again[ in frame {2}][ in frame {1}], and "
-        "with one direction in view the capture cannot tell where", False),
+        "without both directions surely paired the capture cannot tell where", False),
     ACK_LOST=_Cause("ack-lost", "ACK",
         "{n} from {b} {was} lost after the tap, or came too late: frame {1} acknowledged PSN {psn}, yet {a} sent it "
         "again in frame {2}"),
