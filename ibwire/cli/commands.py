@@ -63,7 +63,7 @@ def commands(
         else:
             report.write_json(storage.summarize(found) if only_summary else found, out)
     if not first:
-        advice = "" if payload else "; if it begins after the CM exchange, give --payload nvme or --payload srp"
+        advice = "" if payload else "; if it lacks a whole CM exchange, give --payload nvme or --payload srp"
         warn(f"the capture has no NVMe-oF or SRP command{advice}")
 
 

@@ -31,7 +31,7 @@ _REQUEST, _RESPONSE = "request packet", "READ or atomic response"
 CAUSES = _table(
     LOST_BEFORE_TAP=_Cause("packet-lost", _REQUEST,
         "{n} from {a} {was} lost before the tap: PSN {psn} is missing[ before frame {0}][, was NAKed in frame {1}]"
-        "[ and was made good from frame {2}]"),
+        "[ and was sent again from frame {2}]"),
     LOST_AFTER_TAP=_Cause("packet-lost", _REQUEST,
         "{n} from {a} {was} lost or damaged after the tap: PSN {psn} passed[ in frame {0}], yet {b} NAKed it in "
         "frame {1}"),
@@ -51,7 +51,7 @@ CAUSES = _table(
         "{n} from {b} {was} lost or late after the tap: PSN {psn} passed, yet {a} asked for it again in frame {2}"),
     RESPONSE_LOST_SOMEWHERE=_Cause("response-lost", _RESPONSE,
         "{n} from {b} {was} probably lost: PSN {psn} was asked for or sent again[ in frame {2}][ in frame {1}], and "
-        "with one direction in view the capture cannot tell where", False),
+        "without both directions surely paired the capture cannot tell where", False),
     ACK_LOST=_Cause("ack-lost", "ACK",
         "{n} from {b} {was} lost after the tap, or came too late: frame {1} acknowledged PSN {psn}, yet {a} sent it "
         "again in frame {2}"),
@@ -81,17 +81,17 @@ CAUSES = _table(
         "{b} refused {n} from {a} as invalid (a bad opcode, length or alignment, or an operation that is not enabled): "
         "PSN {psn}[ in frame {0}] drew the NAK in frame {1}, which ends the connection"),
     REFUSED_ACCESS=_Cause("remote-access-error", "request",
-        "{b} refused {n} from {a} access (a wrong R_Key, a range outside the region, or a missing right): PSN {psn}"
+        "{b} denied access to {n} from {a} (a wrong R_Key, a range outside the region, or a missing right): PSN {psn}"
         "[ in frame {0}] drew the NAK in frame {1}, which ends the connection"),
     REFUSED_OPERATION=_Cause("remote-operational-error", "request",
         "{b} could not carry out {n} from {a} (a bad receive, or on Linux one that is too short): PSN {psn}[ in frame "
         "{0}] drew the NAK in frame {1}, which ends the connection"),
     DAMAGED=_Cause("bad-icrc", "packet",
-        "{n} from {a} had a bad ICRC, so {was} damaged before the tap or summed wrongly: frame {0} is one, and "
+        "{n} from {a} had a bad ICRC, so {was} damaged before the tap or summed wrongly: see frame {0}, where "
         "`ibwire check --explain` may say how"),
     DAMAGED_ON_LINK=_Cause("bad-vcrc", "packet", "{n} from {a} had a bad VCRC: frame {0} was damaged on its last link"),
     REORDERED_BEFORE_TAP=_Cause("reordered", "packet",
-        "{n} from {a} {was} overtaken before the tap: PSN {psn} came after[ frame {0},] a later one"),
+        "{n} from {a} {was} overtaken before the tap: PSN {psn} came after a later one[, which is in frame {0}]"),
     REORDERED_AFTER_TAP=_Cause("reordered", "packet",
         "{n} from {a} {was} overtaken after the tap: PSN {psn} was NAKed in frame {1}, but frame {3} shows that it "
         "arrived before its repeat could"),
@@ -179,7 +179,8 @@ def findings_of(causes: Iterable[Seen]) -> Iterator[Finding]:
         main, *others = sorted(group, key=lambda seen: (-seen.cases, seen.incidents[0].time_ns))
         places: Counter[str] = Counter()
         for seen in others:
-            places[_ALSO.get(seen.incidents[0].cause, "")] += seen.cases
+            is_opposite = seen.sender != main.sender and seen.incidents[0].cause == main.incidents[0].cause
+            places["the other way" if is_opposite else _ALSO.get(seen.incidents[0].cause, "")] += seen.cases
         more = " and ".join(f"{count:,} more {place}".rstrip() for place, count in places.items())
         frames = [
             frame for seen in (main, *others) for incident in seen.incidents for frame in incident.frames if frame
@@ -187,7 +188,7 @@ def findings_of(causes: Iterable[Seen]) -> Iterator[Finding]:
         yield Finding(
             kind,
             tuple(sorted(list(dict.fromkeys(frames))[:_MOST_FRAMES])),
-            f"{_sentence(main)}{f' ({more})' if more else ''}.",
+            f"{_sentence(main)}{f' (and {more})' if more else ''}.",
             sum(seen.cases for seen in group),
             _is_certain(main.incidents[0]),
             main.incidents[0].time_ns,

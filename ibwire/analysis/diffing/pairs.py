@@ -67,21 +67,32 @@ class Matchmaker:
         by_start: dict[int, dict[Stream, None]] = {}
         for stream in theirs:
             by_start.setdefault(forms[stream][0], {})[stream] = None
-        # QP numbers are trusted to be the same only if all of them are.
-        is_alike = all(stream.key in self._bad.streams for stream in ours)
+        # The likeliest pairs come first, or one faulty stream among many alike would shift all that follow it.
+        for likeliest in (dict(self._likeliest(ours, theirs)), None):
+            for good in (stream for stream in ours if not stream.partner):
+                rivals, wanted = by_start.get(forms[good][0], {}), forms[good]
+                for bad in rivals if likeliest is None else [likeliest[good]] if likeliest.get(good) in rivals else []:
+                    size = len(wanted) if is_final else min(len(wanted), len(forms[bad]))
+                    is_equal = forms[bad] == wanted if is_final else forms[bad][:size] == wanted[:size]
+                    if is_equal and self._fits(good, bad):
+                        del rivals[bad]
+                        yield self._join(good, bad)
+                        break
+
+    def _likeliest(self, ours: list[Stream], theirs: list[Stream]) -> Iterator[tuple[Stream, Stream]]:
+        """By a QP number that is known to correspond, or else by the same number, or else by rank."""
+        named = {}
         for good in ours:
-            rivals, wanted = by_start.get(forms[good][0], {}), forms[good]
             src, dst = (self._hosts.get(host, host) for host in (good.key.src, good.key.dst))
-            number = self._judge.counterpart_qp(good)
-            likely = self._bad.streams.get((good.key.role, src, dst, number))
-            is_likely = likely is not None and likely in rivals and (is_alike or number != good.key.number)
-            for bad in chain([likely] if likely and is_likely else [], rivals):
-                size = len(wanted) if is_final else min(len(wanted), len(forms[bad]))
-                is_equal = forms[bad] == wanted if is_final else forms[bad][:size] == wanted[:size]
-                if is_equal and self._fits(good, bad):
-                    del rivals[bad]
-                    yield self._join(good, bad)
-                    break
+            if bad := self._bad.streams.get((good.key.role, src, dst, self._judge.counterpart_qp(good))):
+                named[good] = bad
+        # QP numbers are trusted to be the same only if all of one trace's are in the other.
+        is_alike = len(named) >= min(len(ours), len(theirs))
+        for rank, good in enumerate(ours):
+            if good in named and (is_alike or named[good].key.number != good.key.number):
+                yield good, named[good]
+            elif len(ours) == len(theirs):
+                yield good, theirs[rank]
 
     def _similar(
         self, ours: list[Stream], theirs: list[Stream], forms: dict[Stream, list[int]], is_final: bool
