@@ -72,11 +72,9 @@ def columns(load: Workload) -> Iterator[Comparison]:
 
 
 def crc(load: Workload) -> Iterator[Comparison]:
-    kernel = [
-        *ROOT.glob("csrc/crc/*.c"),
-        *(ROOT / f"csrc/wire/{name}.c" for name in ("sums", "ordinary", "walk", "extent", "mad")),
-    ]
-    program = compile_peer("crc_rates.c", load.folder, "libisal-dev", *kernel, "-lisal")
+    kernel = [*ROOT.glob("csrc/crc/*.c"), *ROOT.glob("csrc/wire/*.c")]
+    only_what_is_called = "-ffunction-sections", "-Wl,--gc-sections"
+    program = compile_peer("crc_rates.c", load.folder, "libisal-dev", *kernel, *only_what_is_called, "-lisal")
     ours, theirs, path = map(int, subprocess.check_output([program], input=bytes(load.template)).split())
     target = 1 if len(load.payload) == 4096 else None
     yield Comparison(f"ICRC ({_CRC_PATHS[path]})", ours, "ISA-L CRC-32", theirs, target)

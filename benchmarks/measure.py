@@ -57,6 +57,8 @@ def compile_peer(name: str, folder: Path, package: str, *arguments: str | Path) 
     binary = folder / source.stem
     compiler = installed("c++" if source.suffix == ".cc" else "cc")
     command = [compiler, "-O3", "-I", ROOT / "csrc", source, *arguments, "-o", binary]
-    if not binary.exists() and subprocess.run(list(map(str, command)), capture_output=True).returncode:
-        raise Unavailable(f"{source.name} does not compile; it needs {package}")
+    if not binary.exists():
+        compiled = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+        if compiled.returncode:
+            raise Unavailable(f"{source.name}, which needs {package}, does not compile:\n{compiled.stderr}")
     return binary
