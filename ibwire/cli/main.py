@@ -70,7 +70,6 @@ def ibwire() -> None:
     """InfiniBand and RoCE at packet level.
 
     Exit status: 0 done; 1 a check, a comparison or a test found something; 2 bad usage or unreadable input.
-    Exit status: 0 done; 1 check, diff or fuzz found something; 2 bad usage or unreadable input.
     """
 
 
