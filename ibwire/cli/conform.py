@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from ibwire._errors import Error
-from ibwire.cli.exits import FOUND_SOMETHING, disconnect_output
+from ibwire.cli.exits import FOUND_SOMETHING, show
 
 _VERSION = 1
 _TARGETS = "ibwire, soft-roce, or MODULE:FACTORY or FILE.py:FACTORY for a function or class that makes a Target."
@@ -43,7 +43,7 @@ def conform(
     cases = chosen(cases_of(source), names)
     if lists:
         described = {"version": _VERSION, "cases": [{"name": case.name, "sentence": case.sentence} for case in cases]}
-        _print(json.dumps(described, indent=2) if format == "json" else "\n".join(map(report.listed, cases)))
+        show(json.dumps(described, indent=2) if format == "json" else "\n".join(map(report.listed, cases)))
         return
     verdicts, entries = Counter({"pass": 0, "fail": 0, "skip": 0}), []
     if captures is not None:
@@ -59,11 +59,11 @@ def conform(
                 entries.append(report.entry(result))
             else:
                 with redirect_stdout(report_stream):
-                    _print(report.lines(result))
+                    show(report.lines(result))
     if format == "json":
-        _print(json.dumps({"version": _VERSION, "target": target_name, "cases": entries, "totals": verdicts}, indent=2))
+        show(json.dumps({"version": _VERSION, "target": target_name, "cases": entries, "totals": verdicts}, indent=2))
     else:
-        _print("{pass} passed, {fail} failed, {skip} skipped".format_map(verdicts))
+        show("{pass} passed, {fail} failed, {skip} skipped".format_map(verdicts))
     sys.exit(FOUND_SOMETHING if verdicts["fail"] else 0)
 
 
@@ -107,18 +107,10 @@ def stateful(
     with redirect_stdout(sys.stderr), opened_target(target_name) as target:
         outcome = explore(target, seed=seed, runs=most, seconds=seconds, shrink_seconds=shrink_time, avoid=avoided)
     if format == "json":
-        _print(json.dumps({"version": _VERSION, "target": target_name, "seed": seed} | report.found(outcome), indent=2))
+        show(json.dumps({"version": _VERSION, "target": target_name, "seed": seed} | report.found(outcome), indent=2))
     else:
-        _print(report.story(outcome))
+        show(report.story(outcome))
     if outcome.finding is not None and output is not None:
         with open_output(output) as file:
             file.write(outcome.finding.source.encode())
     sys.exit(0 if outcome.finding is None else FOUND_SOMETHING)
-
-
-def _print(text: str) -> None:
-    """The exit status must still say what was found, if the reader has gone."""
-    try:
-        click.echo(text)
-    except BrokenPipeError:
-        disconnect_output()

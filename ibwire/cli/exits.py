@@ -3,7 +3,17 @@
 import os
 import sys
 
+import click
+
 FOUND_SOMETHING, BAD_INPUT = 1, 2  # Exit statuses.
+
+
+def show(text: str) -> None:
+    """Prints, and carries on if the reader has gone: the exit status must still say what was found."""
+    try:
+        click.echo(text)
+    except BrokenPipeError:
+        disconnect_output()
 
 
 def discard_output() -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ibwire._errors import Error
-from ibwire.cli.exits import FOUND_SOMETHING, disconnect_output
+from ibwire.cli.exits import FOUND_SOMETHING, show
 from ibwire.cli.options import is_terminal, mtu_option
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def run(
         finally:
             if has_ended_well or campaign.result.findings:
                 report = fuzz_report.as_json if format == "json" else fuzz_report.as_text
-                _print(report(campaign.result, target_words))
+                show(report(campaign.result, target_words))
     sys.exit(FOUND_SOMETHING if campaign.result.findings else 128 + signals[0] if signals else 0)
 
 
@@ -120,10 +120,10 @@ def replay(finding: str, timeout: float | None, call: str | None, persistent: bo
     saved = findings.load(finding)
     again = running.replay(saved, named_target(call, command, persistent)[0], timeout=timeout)
     if again is None:
-        _print("The target does not mishandle this packet.")
+        show("The target does not mishandle this packet.")
         return
     output = [f"  | {printable(line, 400)}" for line in again.output.splitlines()[:40]]
-    _print("\n".join([str(again), *output]))
+    show("\n".join([str(again), *output]))
     sys.exit(FOUND_SOMETHING)
 
 
@@ -173,14 +173,6 @@ def _mutator(seeds: str | None, framing: Any, keep: tuple[str, ...], seed: int, 
     from ibwire.fuzz import Mutator
 
     return Mutator(seeds, framing=framing, seed=seed, keep=keep, mtu=mtu)
-
-
-def _print(report: str) -> None:
-    """The exit status must still say what was found, if the reader has gone."""
-    try:
-        click.echo(report)
-    except BrokenPipeError:
-        disconnect_output()
 
 
 @contextmanager

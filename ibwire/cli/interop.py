@@ -1,13 +1,12 @@
 """ibwire interop"""
 
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from ibwire._errors import Error
-from ibwire.cli.exits import FOUND_SOMETHING, discard_output
+from ibwire.cli.exits import FOUND_SOMETHING, show
 from ibwire.cli.options import warn
 
 _ROW = "{:<26}{:>6}{:>10}{:>9}{:>9}  {}"
@@ -46,10 +45,6 @@ def interop(words: tuple[str, ...], seed: int, captures: Path | None, lists: boo
     if captures is not None:
         captures.mkdir(parents=True, exist_ok=True)
 
-    def show(line: str) -> None:
-        with suppress(BrokenPipeError):  # The status still says whether all passed.
-            click.echo(line)
-
     passed = 0
     with Guest(report=warn) as guest:
         show(_ROW.format("trial", "sent", "received", "dropped", "seconds", "result"))
@@ -59,5 +54,4 @@ def interop(words: tuple[str, ...], seed: int, captures: Path | None, lists: boo
             result = "pass" if failure is None else f"FAIL: {printable(failure)}"
             show(_ROW.format(trial.name, *counts, f"{seconds:.1f}", result))
     show(f"{passed} of {len(trials)} passed against Linux {printable(guest.release)}")
-    discard_output()
     sys.exit(0 if passed == len(trials) else FOUND_SOMETHING)
