@@ -281,6 +281,5 @@ void ibw_recognise(ibw_recogniser *known, ibw_frame *frames, size_t count)
         if (at && !(known->has_facts || known->hint_count ? ibw_starts_send(ibw_get(bth, IBW_BTH_OPCODE)) : ibw_is_to_management_qp(bth)))
             continue;
         frame->cargo = (uint8_t)cargo_of(known, frame);
-        known->cargoes_seen |= (uint8_t)(1u << frame->cargo);
     }
 }

@@ -30,7 +30,6 @@ typedef struct {
     size_t hint_count;
     uint32_t clock;
     bool has_facts;
-    uint8_t cargoes_seen; /* A bit for each that some frame has had. */
     ibw_fact facts[IBW_RECOGNISER_SLOTS];
 } ibw_recogniser;
 

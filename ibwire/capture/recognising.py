@@ -14,7 +14,6 @@ Payload: TypeAlias = str | Iterable[str] | None
 _MOST_HINTS = 4096
 _SCOPES = {"qp": (lib.IBW_HINT_QP, 0xFFFFFF), "port": (lib.IBW_HINT_PORT, 0xFFFF)}
 _CARGO_FIELDS = range(lib.IBW_FIRST_CARGO_FIELD, lib.IBW_FRAME_NUMBER)
-_STORAGE = 1 << lib.IBW_CARGO_NVME | 1 << lib.IBW_CARGO_NVME_ADMIN | 1 << lib.IBW_CARGO_SRP
 
 
 class Recogniser:
@@ -32,11 +31,6 @@ class Recogniser:
     @staticmethod
     def is_needed_for(field: Field) -> bool:
         return field.number & ~lib.IBW_OUTERMOST in _CARGO_FIELDS
-
-    @property
-    def has_seen_storage(self) -> bool:
-        """Whether any frame so far belongs to an NVMe-oF or SRP connection."""
-        return self._state is not None and bool(self._state.cargoes_seen & _STORAGE)
 
     def mark(self, frames: Any, count: int) -> None:
         if self._state is None:
