@@ -27,8 +27,10 @@ def lines(result: Result) -> str:
 def _failure(error: AssertionError | None) -> dict[str, Any] | None:
     if error is None:
         return None
-    details = vars(error) if isinstance(error, Mismatch) else {}
-    return {"message": error.cause if isinstance(error, Mismatch) else str(error)} | details
+    if not isinstance(error, Mismatch):
+        return {"message": str(error)}
+    details = {key: getattr(error, key) for key in ("step", "where", "field", "expected", "seen", "exchange")}
+    return {"message": error.cause, "time_ns": error.time_ps / 1000} | details
 
 
 def entry(result: Result) -> dict[str, Any]:

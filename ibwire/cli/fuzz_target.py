@@ -28,7 +28,7 @@ def named_target(call: str | None, command: tuple[str, ...], persistent: bool) -
         if len(command) == 1 and ".py" in command[0] and not shutil.which(command[0]):
             file, _, name = shown(command[0]).partition(":")
             raise Error(f"{file} is not a program; give --call {file}:{name or 'FUNCTION'}, or -- python {file}")
-        return Command(command, persistent), [*["--persistent"] * persistent, "--", *command]
+        return Command(command, persistent=persistent), [*["--persistent"] * persistent, "--", *command]
     if persistent:
         raise Error("--persistent is for a command; a function always stays loaded")
     where, _, name = call.rpartition(":")

@@ -71,7 +71,7 @@ def routes(
             way = found.trace(trace[0], _name_or_number(trace[1], graph))
             is_ok, text = way.arrives, report.of_trace(way, format)
         else:
-            check = found.check(switches=strict, limit=limit)
+            check = found.check(strict=strict, limit=limit)
             is_ok, text = check.ok, report.of_check(found, check, limit, format)
         if output is not None:
             write_routes(output, found)
@@ -99,10 +99,11 @@ def _made(
     from ibwire.routing.lids import recorded_lids, recorded_lmc
 
     lmc = recorded_lmc(graph) if lmc is None else lmc
-    lids = assign_lids(graph, lmc, recorded_lids(graph))
+    lids = assign_lids(graph, lmc=lmc, keep=recorded_lids(graph))
     try:
         given = [_name_or_number(root, graph) for root in roots]
-        return route(graph.without(pull) if pull else graph, "auto" if engine is None else engine, lids, lmc, given)
+        cut = graph.without(pull) if pull else graph
+        return route(cut, "auto" if engine is None else engine, lids=lids, lmc=lmc, roots=given)
     except SettingError as error:
         raise Error(f"--{error.key.removesuffix('s')}: {error.cause}") from None
 
@@ -113,7 +114,7 @@ def _read(graph: "Topology", pull: tuple[str, ...], tables: str, cleanup: ExitSt
     from ibwire.routing.dumps import routes_in
 
     whole = routes_in(Input(tables, cleanup), graph)
-    cut = Routes(graph.without(pull) if pull else graph, whole.lids, whole.tables, whole.lmc)
+    cut = Routes(graph.without(pull) if pull else graph, whole.lids, whole.tables, lmc=whole.lmc)
     cut.notes = whole.notes
     return cut
 

@@ -88,7 +88,7 @@ def sweep(plan: Plan, options: Options, format: str, output: str) -> None:
         can_gain = any(row["outcome"] == "crashed" for row in table.failures)
         if has_results or can_gain:
             for path, its_format in outputs:
-                table.write(path, its_format, fields=fields if has_results else None)
+                table.write(path, format=its_format, fields=fields if has_results else None)
         if record and options.record is None and not (has_results and can_gain):
             os.unlink(record.path)
     if not has_results and not can_gain:

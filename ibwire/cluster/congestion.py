@@ -50,7 +50,7 @@ def _table_entry(key: str, delay: float) -> int:
     return shift << 14 | round(delay * 2.0**shift)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class InfiniBandCC:
     """Switches set FECN at the root of congestion, destinations answer with CNPs, and sources look up a delay."""
 
@@ -100,7 +100,7 @@ class InfiniBandCC:
         }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class DCQCN:
     """Switches mark ECN by their queues, destinations answer with CNPs, and sources cut and regain their rate."""
 
@@ -145,7 +145,7 @@ class DCQCN:
 _LEAST_PATIENCE_PS, _PATIENCE_IN_TRANSITS = 10_000_000, 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class AdaptiveRouting:
     """Each packet takes the least loaded of the ports that cannot deadlock. It is a model."""
 

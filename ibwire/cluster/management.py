@@ -124,7 +124,7 @@ class Dispatcher:
     def send(self, port: int, mad: bytes, lid: int, qp: int, sl: int, pkey: int) -> None:
         if qp:
             pkey = self._own_pkey(port, pkey | FULL_MEMBER if mad[METHOD_AT] & RESPONSE else pkey)
-        self._node.send_mad(port, mad, lid, qp, sl, pkey)
+        self._node.send_mad(port, mad, lid, qp=qp, sl=sl, pkey=pkey)
 
     def on_mad(self, port: int, mad: bytes, slid: int, src_qp: int, sl: int, pkey: int, now_ps: int) -> bool:
         mgmt_class, end_port = mad[CLASS_AT], 0 if self._is_switch else port

@@ -20,7 +20,7 @@ _ECN_CAPABLE = 2
 _LARGEST_BUFFER = 2**31
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RoCE:
     """RoCEv2 over routed Ethernet. docs/reference/scenario-keys.md explains each setting."""
 

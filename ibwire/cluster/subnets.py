@@ -56,7 +56,7 @@ class Subnet:
             tables,
         ):
             return self.plan.routes  # Which also knows its engine.
-        return Routes(topology, lids, tables, max((address.lmc for address in addresses.values()), default=0))
+        return Routes(topology, lids, tables, lmc=max((address.lmc for address in addresses.values()), default=0))
 
     def _connected(self) -> Topology:
         cables = self.topology.cables

@@ -55,7 +55,9 @@ class Script:
             raise SettingError("service", f"it must be RC, UC or UD, not {quoted(service)}")
         usual = Attributes(dest=self.target.tester, dest_qp=TESTER_QPN, path_mtu=1024, timeout=0, retry_cnt=6)
         size = units.whole_number("region_size", region_size, 1, 1 << 30)
-        self._setup = Setup(service, changed(usual, QPState.RESET, attributes), size, Access(region_access))
+        self._setup = Setup(
+            service, changed(usual, QPState.RESET, attributes), region_size=size, region_access=Access(region_access)
+        )
         self._opened = self.target.open(self._setup)
         self._exchange.step += 1
         self._exchange.waiting.clear()
@@ -82,9 +84,9 @@ class Script:
     def __str__(self) -> str:
         return self._exchange.text()
 
-    def save(self, path: Output) -> None:
+    def save(self, target: Output) -> None:
         """Writes the exchange as a capture."""
-        write(path, self.packets)
+        write(target, self.packets)
 
     def note(self, text: str) -> None:
         """Records which of several right behaviours was seen."""
@@ -208,7 +210,7 @@ class Script:
         notation.require_known(work, Work.__annotations__, "a send")
         if opcode in (WrOpcode.ATOMIC_CMP_AND_SWP, WrOpcode.ATOMIC_FETCH_AND_ADD):
             length = length or 8
-        request = Work(wr_id, opcode, offset, length, **_PEER | work)
+        request = Work(wr_id, opcode, offset=offset, length=length, **_PEER | work)
         self._posting(wr_id, False, offset, length, f"post_send {wr_id} {opcode.name}", work)
         self.target.post_send(request)
 

@@ -1,6 +1,6 @@
 """The one adapter behind which any implementation of the transport can be tested."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal, NamedTuple, Protocol
 
 from ibwire.transport import Access, Address, Attributes, WcOpcode, WcStatus, WrOpcode
@@ -14,6 +14,7 @@ class Setup:
 
     service: Service
     attributes: Attributes
+    _: KW_ONLY
     region_size: int = 65536
     region_access: Access = Access.ALL
 
@@ -32,6 +33,7 @@ class Work:
 
     wr_id: int
     opcode: WrOpcode
+    _: KW_ONLY
     offset: int = 0
     length: int = 0
     remote_addr: int = 0

@@ -94,7 +94,7 @@ class EmulatedNode:
         if self._on_address is not None:
             self._on_address(self, port)
 
-    def send_mad(self, port: int, mad: bytes, lid: int, qp: int = 0, sl: int = 0, pkey: int = 0xFFFF) -> None:
+    def send_mad(self, port: int, mad: bytes, lid: int, *, qp: int = 0, sl: int = 0, pkey: int = 0xFFFF) -> None:
         """From an end port, to a LID or along the MAD's directed route. One that has no way out is lost."""
         own, lmc, _, _, _ = self.address(port)
         slid = lid if own and lid >> lmc == own >> lmc else own

@@ -23,10 +23,10 @@ _MOST_REMEMBERED = 500_000
 _MOST_LINES_WITHOUT_TABLE = 100_000
 
 
-def read_routes(path: Source, topology: Topology) -> Routes:
+def read_routes(source: Source, topology: Topology) -> Routes:
     """Switches are known by their GUIDs. A port has the LIDs that the tables name it for, or else the topology's."""
     with ExitStack() as cleanup:
-        return routes_in(Input(path, cleanup), topology)
+        return routes_in(Input(source, cleanup), topology)
 
 
 def routes_in(file: Input, topology: Topology) -> Routes:
@@ -35,7 +35,7 @@ def routes_in(file: Input, topology: Topology) -> Routes:
     if not parser.tables:
         raise TopologyError(f"{file.name}: no line starts with 'Unicast lids', so this is not what ibroute prints")
     lids, lmc = _addresses(topology, parser.owners)
-    routes = Routes(topology, lids, {name: bytes(table) for name, table in parser.tables.items()}, lmc)
+    routes = Routes(topology, lids, {name: bytes(table) for name, table in parser.tables.items()}, lmc=lmc)
     if missing := [node.name for node in topology.switches if node.name not in parser.tables]:
         routes.notes.append(f"{file.name} has no table for {missing[0]}{_others(len(missing))}")
     if strangers := sorted(parser.strangers):
@@ -43,7 +43,7 @@ def routes_in(file: Input, topology: Topology) -> Routes:
     return routes
 
 
-def write_routes(path: Target, routes: Routes) -> None:
+def write_routes(target: Target, routes: Routes) -> None:
     """As ibroute prints them, which is also what OpenSM's `file` engine loads. "-" is standard output."""
     topology, top = routes.topology, max(routes._owners, default=0)
     destinations = []
@@ -52,7 +52,7 @@ def write_routes(path: Target, routes: Routes) -> None:
         owner = f"{_KIND_NAMES[node.kind]} portguid {node.port_guid(end.port):#018x}: '{description_of(node)}'"
         destinations.append((lid, f"{lid:#06x} ".encode(), f" : ({owner})\n".encode()))
     ports = [b"%03d" % port for port in range(NO_ROUTE)]
-    with open_output(path) as out:
+    with open_output(target) as out:
         for name, whole in routes.tables.items():
             node, table = topology.nodes[name], whole.ljust(top + 1, bytes([NO_ROUTE]))
             switch = f"Lid {routes.lids.get(End(name, 0), 0)} guid {node.guid:#018x} ({description_of(node)})"

@@ -36,6 +36,7 @@ def engine_name(engine: object, key: str = "engine") -> str:
 def route(
     topology: Topology,
     engine: str = "auto",
+    *,
     lids: Mapping[End, int] | None = None,
     lmc: int = 0,
     roots: Iterable[str | int] | None = None,
@@ -48,7 +49,7 @@ def route(
     """
     engine, lmc = engine_name(engine), checked_lmc(lmc)
     if lids is None:
-        lids = assign_lids(topology, lmc, _carried_over(previous, topology) if previous else None)
+        lids = assign_lids(topology, lmc=lmc, keep=_carried_over(previous, topology) if previous else None)
     job = _Job(Switches(topology), _checked_lids(topology, lids, lmc), lmc, previous)
     if given := _root_numbers(job.switches, roots):
         if engine not in ("auto", "up-down"):
@@ -126,7 +127,7 @@ class _Job:
         require_memory(lib.ibw_graph_route(graph, ffi.new("ibw_routing *", arrays), rows, width))
         buffer = ffi.buffer(rows)
         tables = {name: buffer[at * width : (at + 1) * width] for at, name in enumerate(switches.names)}
-        routes = Routes(switches.topology, self.lids, tables, self.lmc, engine=engine)
+        routes = Routes(switches.topology, self.lids, tables, lmc=self.lmc, engine=engine)
         routes.roots = [switches.names[at] for at in roots]
         routes.host_order = [end for _, port, end in ends if port]
         routes._switches, routes._ranks = switches, ranks

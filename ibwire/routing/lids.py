@@ -32,7 +32,7 @@ def recorded_lmc(topology: Topology) -> int:
     return max((node.lmc for node in (*topology.hosts, *topology.routers)), default=0)
 
 
-def assign_lids(topology: Topology, lmc: int = 0, keep: Mapping[End, int] | None = None) -> dict[End, int]:
+def assign_lids(topology: Topology, *, lmc: int = 0, keep: Mapping[End, int] | None = None) -> dict[End, int]:
     """The base LID of each end port: hosts first, then routers and switches, each in the order of their GUIDs.
 
     A port has its LID in `keep` if that is aligned and no port before it has it. The LIDs there of ports that are
@@ -67,7 +67,7 @@ def assign_lids(topology: Topology, lmc: int = 0, keep: Mapping[End, int] | None
             lids[end] = next(vacant[count], 0)
             if not mark(lids[end], count, _TAKEN):
                 if keep:  # Those that were kept may have split the room.
-                    return assign_lids(topology, lmc)
+                    return assign_lids(topology, lmc=lmc)
                 raise TopologyError(_shortage(ends, lmc, end))
     return {end: lids[end] for end in ends}
 

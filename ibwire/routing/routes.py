@@ -31,8 +31,8 @@ class Routes:
         topology: Topology,
         lids: Mapping[End, int],
         tables: Mapping[str, bytes],
-        lmc: int = 0,
         *,
+        lmc: int = 0,
         engine: str | None = None,
     ) -> None:
         self.topology, self.lmc, self.engine = topology, checked_lmc(lmc), engine
@@ -70,7 +70,7 @@ class Routes:
         sl_to_vl: LaneMap | None = None,
         service_levels: Iterable[int] = range(LANES),
         multicast: Iterable[Tree] = (),
-        switches: bool = False,
+        strict: bool = False,
         limit: int = 20,
     ) -> Check:
         """Follows every route between two hosts, and between a host and a switch. Lists `limit` findings of each kind.
@@ -78,7 +78,7 @@ class Routes:
         Credit loops are sought among the routes between hosts and the `multicast` trees. All is on one lane, unless
         `sl_to_vl(switch, in_port, out_port)` gives the 16 lanes, and then any route may use any of `service_levels`.
         A route is unreachable if lane 15 discards each of those, somewhere on its way.
-        With `switches`, they must also reach each other, and routes to and from them can close a credit loop.
+        With `strict`, switches must also reach each other, and routes to and from them can close a credit loop.
         """
         most = whole_number("limit", limit, 1, _MOST_LISTED)
         levels = [whole_number("service_levels", level, 0, LANES - 1) for level in islice(service_levels, 1000)]
@@ -87,14 +87,14 @@ class Routes:
         survey, graph = self._survey, self._switches
         squares = survey.lane_squares(sl_to_vl, levels) if sl_to_vl else [b""]
         discards = survey.discards(squares)
-        followed = [survey.follow(lanes, bool(switches), most, discards) for lanes in squares]
+        followed = [survey.follow(lanes, bool(strict), most, discards) for lanes in squares]
         first, counts = followed[0], followed[0].counts
         routes, arriving, strays = self._without_switches()
         lengths = {0: arriving} | dict(list(enumerate(first.lengths))[1:])
         return Check(
             routes=counts.routes + routes,
             unreachable_count=counts.lost_count + routes - arriving,
-            unreachable=list(islice(chain(self._lost(first, switches, discards), strays), most)),
+            unreachable=list(islice(chain(self._lost(first, strict, discards), strays), most)),
             forwarding_loop_count=counts.loop_count,
             forwarding_loops=[
                 self._loop(row.end, row.lid, row.at) for row in counts.loops.kept[0 : counts.loops.count]

@@ -36,7 +36,7 @@ class Network:
     def __init__(self, scenario: schema.Scenario, topology: Topology, protocol: Protocol) -> None:
         self.protocol = protocol
         self.topology, self.places, self.policy = topology, Places(topology), Policy()
-        self._at_lid = cache(Address)
+        self._at_lid = cache(lambda lid: Address(lid=lid))
         self.cabling = Cabling(scenario, topology, self.places)
 
     @property

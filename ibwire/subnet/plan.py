@@ -20,7 +20,7 @@ class Plan:
 
     def __init__(self, topology: Topology, policy: Policy, routes: Routes, manager: End | None = None) -> None:
         self.topology, self.policy, self.routes, self.manager = topology, policy, routes, manager
-        self.hoq_life_code = policy.hoq_life_code
+        self._hoq_life_code = policy._hoq_life_code
         self._usual_keys = (DEFAULT_PARTITION,) if policy.partitions else _OPEN
         self._keys = _partition_tables(topology, policy, manager)
         self._qos: dict[int, QoS] = {}
@@ -49,12 +49,12 @@ class Plan:
 
     def hoq_life(self, end: End) -> int:
         """A code, as in PortInfo. A host's packets wait for ever."""
-        return NO_LIFETIME if self.topology.nodes[end.node].kind == "host" else self.hoq_life_code
+        return NO_LIFETIME if self.topology.nodes[end.node].kind == "host" else self._hoq_life_code
 
     def qos(self, lanes: int) -> QoS | None:
         """The tables for a link of so many lanes; None if ports are to keep their own."""
         if self.policy.qos is not None and lanes not in self._qos:
-            self._qos[lanes] = self.policy.qos.on_lanes(lanes)
+            self._qos[lanes] = self.policy.qos._on_lanes(lanes)
         return self._qos.get(lanes)
 
     def port_tables(self, end: End, lanes: int) -> dict[str, Any]:
@@ -100,7 +100,7 @@ def plan(
     if not isinstance(policy, Policy):
         raise SettingError("policy", f"it must be a Policy, not {quoted(policy)}")
     roots = [end.node for end in Directory(topology).roots(policy.roots or ())]
-    lids = assign_lids(topology, policy.lmc, keep=keep or {})
+    lids = assign_lids(topology, lmc=policy.lmc, keep=keep or {})
     kept = previous.routes if isinstance(previous, Plan) else previous
     routes = route(topology, policy.routing, lids=lids, lmc=policy.lmc, roots=roots or None, previous=kept)
     return Plan(topology, policy, routes, manager)

@@ -2,7 +2,7 @@
 
 import ipaddress
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeAlias
 
 from ibwire import _units as units
@@ -47,6 +47,7 @@ class Partition:
     pkey: int
     full: Sequence[Member] = ()
     limited: Sequence[Member] = ()
+    _: KW_ONLY
     name: str = ""
     sl: int = 0  # What its path records and its IPoIB group give.
 
@@ -60,7 +61,7 @@ class Partition:
         _settle(self, sl=units.whole_number("sl", self.sl, 0, 15))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class QoS:
     """The lanes and their weights, for every port. On a link with fewer lanes, a lane's number wraps round."""
 
@@ -87,17 +88,17 @@ class QoS:
             if not any(weight for _, weight in (*(self.high_table or ()), *(self.low_table or ()))):
                 raise SettingError("low_table", "no lane has a weight in either table, so nothing could be sent")
 
-    def on_lanes(self, lanes: int) -> "QoS":
+    def _on_lanes(self, lanes: int) -> "QoS":
         """With every table filled in, for a link of so many lanes."""
         given = [lane if lane == DISCARDING_LANE else lane % lanes for lane in self.sl_to_vl]
         high, low = self.high_table, self.low_table
         if high is None or low is None:
             high, low = [(0, 4)], [(lane, 4) for lane in range(1, lanes)]
         return QoS(
-            given + [default_lane(level, lanes) for level in range(len(given), 16)],
-            [(lane % lanes, weight) for lane, weight in high],
-            [(lane % lanes, weight) for lane, weight in low],
-            self.high_limit,
+            sl_to_vl=given + [default_lane(level, lanes) for level in range(len(given), 16)],
+            high_table=[(lane % lanes, weight) for lane, weight in high],
+            low_table=[(lane % lanes, weight) for lane, weight in low],
+            high_limit=self.high_limit,
         )
 
 
@@ -106,6 +107,7 @@ class Policy:
     """docs/reference/scenario-keys.md explains each setting."""
 
     routing: str = "auto"
+    _: KW_ONLY
     roots: Sequence[Member] | None = None
     lmc: int = 0
     partitions: Sequence[Partition] = ()
@@ -119,7 +121,7 @@ class Policy:
             raise SettingError("roots", f"they are for up-down routing, not for {self.routing}")
         if self.qos is not None and not isinstance(self.qos, QoS):
             raise SettingError("qos", f"it must be a QoS, not {quoted(self.qos)}")
-        if self.hoq_life_code != NO_LIFETIME and self.hoq_life_code > LONGEST_LIFETIME:
+        if self._hoq_life_code != NO_LIFETIME and self._hoq_life_code > LONGEST_LIFETIME:
             raise SettingError("hoq_life", f"the longest that a port can count is 2.147 s, not {quoted(self.hoq_life)}")
         _settle(
             self,
@@ -130,7 +132,7 @@ class Policy:
         )
 
     @property
-    def hoq_life_code(self) -> int:
+    def _hoq_life_code(self) -> int:
         """Of the shortest lifetime that is no less than `hoq_life`."""
         if self.hoq_life is None:
             return NO_LIFETIME

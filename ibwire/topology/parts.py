@@ -1,7 +1,7 @@
 """Nodes, the ends of cables, and cables."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, NamedTuple, TypedDict
 
 Kind = Literal["host", "switch", "router"]
@@ -43,6 +43,7 @@ class Node:
     kind: Kind
     ports: int
     guid: int
+    _: KW_ONLY
     description: str = ""
 
     # Hints for drawing and for placing traffic. Routing ignores them.

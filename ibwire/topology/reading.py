@@ -12,13 +12,13 @@ from ibwire.topology.records import SPEEDS, Plug, Record, records_in
 from ibwire.wire.notation import quoted
 
 
-def read_topology(path: Source) -> Topology:
-    """`path` may be compressed, a binary file, or "-" for standard input.
+def read_topology(source: Source) -> Topology:
+    """`source` may be compressed, a binary file, or "-" for standard input.
 
     A node is named by its description if that is its alone, and otherwise as in the file: "H-0002c90300a1b2c0".
     """
     with ExitStack() as cleanup:
-        return topology_in(Input(path, cleanup))
+        return topology_in(Input(source, cleanup))
 
 
 def topology_in(file: Input) -> Topology:

@@ -27,7 +27,7 @@ _NOTATIONS: dict[str, tuple[str, Callable[[int], str]]] = {
 }
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Address:
     """A `lid` is native InfiniBand, with a GRH if there is a `gid` too; an `ip` is RoCEv2; a `gid` alone is RoCEv1.
 

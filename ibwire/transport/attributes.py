@@ -11,7 +11,7 @@ from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.segment import checked_mtu
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Attributes:
     """The names are those of `ibv_qp_attr`, but for `dest`, `dest_qp`, `access`, `pkey` and the last three."""
 

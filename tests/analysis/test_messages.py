@@ -193,7 +193,7 @@ def test_hosts_and_reused_queue_pairs_are_told_apart():
 
 def test_the_connection_manager_marks_a_new_connection_with_the_same_numbers():
     packets = list(ibwire.read(SAMPLES / "rping_cm.pcap"))
-    once, twice = ([m.data for m in found_in(packets * times) if m.service == "RC"] for times in (1, 2))
+    once, twice = ([m.data for m in found_in(packets * times) if m.transport == "RC"] for times in (1, 2))
     assert once and twice == once * 2
 
 

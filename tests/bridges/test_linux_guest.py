@@ -28,7 +28,7 @@ def test_jobs_that_end_together_keep_their_own_output(guest):
 @pytest.mark.parametrize("timeout", [0, 0.3])
 def test_a_timeout_kills_the_command_and_its_children(guest, timeout):
     with pytest.raises(GuestError, match=f"did not end within {timeout} s"):
-        guest.run("sleep 999 | sleep 999", timeout)
+        guest.run("sleep 999 | sleep 999", timeout=timeout)
     assert guest.run("while pidof sleep; do :; done").status == 0
 
 

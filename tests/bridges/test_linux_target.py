@@ -63,7 +63,7 @@ def test_sends_go_both_ways(target, service):
 
     target.write(5000, data[::-1])
     pair.qp.post_recv(pair.memory)
-    target.post_send(Work(7, WrOpcode.SEND, 5000, len(data)))
+    target.post_send(Work(7, WrOpcode.SEND, offset=5000, length=len(data)))
     assert pair.settle() == [OK]
     assert pair.memory.buffer[skip : skip + len(data)] == data[::-1]
     assert [completion[:3] for completion in target.poll()] == [(7, OK, WcOpcode.SEND)]
@@ -74,11 +74,13 @@ def test_linux_writes_reads_and_swaps(target):
     pair = Pair(target)
     there = {"remote_addr": pair.memory.addr, "rkey": pair.memory.rkey}
     target.write(0, DATA)
-    target.post_send(Work(1, WrOpcode.RDMA_WRITE, 0, len(DATA), **there))
-    target.post_send(Work(2, WrOpcode.RDMA_READ, 4096, len(DATA), **there))
+    target.post_send(Work(1, WrOpcode.RDMA_WRITE, offset=0, length=len(DATA), **there))
+    target.post_send(Work(2, WrOpcode.RDMA_READ, offset=4096, length=len(DATA), **there))
     first = int.from_bytes(DATA[:8], "little")
-    target.post_send(Work(3, WrOpcode.ATOMIC_CMP_AND_SWP, 8192, 8, compare_add=first, swap=40, fence=True, **there))
-    target.post_send(Work(4, WrOpcode.ATOMIC_FETCH_AND_ADD, 8200, 8, compare_add=2, **there))
+    target.post_send(
+        Work(3, WrOpcode.ATOMIC_CMP_AND_SWP, offset=8192, length=8, compare_add=first, swap=40, fence=True, **there)
+    )
+    target.post_send(Work(4, WrOpcode.ATOMIC_FETCH_AND_ADD, offset=8200, length=8, compare_add=2, **there))
     pair.settle()
     assert [completion[:2] for completion in target.poll()] == [(1, OK), (2, OK), (3, OK), (4, OK)]
     assert target.read(4096, len(DATA)) == DATA
@@ -99,7 +101,7 @@ def test_the_region_has_the_access_asked_for(target, access, status):
 def test_opening_forgets_frames_completions_and_memory(target):
     Pair(target, "UC")
     target.write(0, b"old")
-    target.post_send(Work(1, WrOpcode.SEND, 0, 3))
+    target.post_send(Work(1, WrOpcode.SEND, offset=0, length=3))
     Pair(target)
     assert (target.receive(0), target.poll(), target.read(0, 3)) == (None, [], bytes(3))
 

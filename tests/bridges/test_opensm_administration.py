@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 HOSTS = [f"h{n}" for n in range(6)]
 POLICY = Policy(
     partitions=[Partition(0x10, ["h0", "h3"], ["h1", "h4"]), Partition(0x20, ["h2", "h3"])],
-    qos=QoS([0, 1, 1, 15], high_table=[(0, 8)], low_table=[(1, 4), (0, 2)]),
+    qos=QoS(sl_to_vl=[0, 1, 1, 15], high_table=[(0, 8)], low_table=[(1, 4), (0, 2)]),
 )
 GROUPS = [broadcast_gid(pkey) for pkey in (0x10, 0x20, 0xFFFF)]
 

@@ -24,7 +24,7 @@ def outcomes(target, *packets, timeout=PATIENCE_S):
 
 
 def shell(script, *arguments, persistent=False):
-    return Command(["sh", "-c", script, "sh", *arguments], persistent)
+    return Command(["sh", "-c", script, "sh", *arguments], persistent=persistent)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_a_persistent_command_is_started_once():
 
 @pytest.mark.parametrize("persistent", [False, True])
 def test_a_target_that_never_reads_and_never_stops_writing(persistent):
-    [outcome] = outcomes(Command(["yes"], persistent), bytes(1 << 20), timeout=0.1)
+    [outcome] = outcomes(Command(["yes"], persistent=persistent), bytes(1 << 20), timeout=0.1)
     assert outcome.word == "hang" and len(outcome.output) < 1 << 19
 
 
@@ -182,7 +182,7 @@ def test_the_place_of_a_crash(output, place):
 
 
 @pytest.mark.parametrize(
-    "make", [lambda: Command("./parser -x"), lambda: Command([]), lambda: Command(["a", "@@"], True)]
+    "make", [lambda: Command("./parser -x"), lambda: Command([]), lambda: Command(["a", "@@"], persistent=True)]
 )
 def test_bad_commands(make):
     with pytest.raises(ibwire.Error):

@@ -18,7 +18,7 @@ def edited(routes, *entries):
     tables = {name: bytearray(table) for name, table in routes.tables.items()}
     for switch, lid, port in entries:
         tables[switch][lid] = port
-    return Routes(routes.topology, routes.lids, tables, routes.lmc)
+    return Routes(routes.topology, routes.lids, tables, lmc=routes.lmc)
 
 
 @given(graphs(connected=False), st.integers(0, 1), st.booleans(), st.integers(1, 2), st.integers(0, 2**32))
@@ -39,7 +39,7 @@ def test_the_checker_agrees_with_a_slow_one(topology, lmc, strict, lanes, seed):
 
     slow = Slow(routes, strict, lane)
     check = routes.check(
-        switches=strict, limit=10_000, sl_to_vl=(lambda *turn: [lane(*turn)] * 16) if lanes > 1 else None
+        strict=strict, limit=10_000, sl_to_vl=(lambda *turn: [lane(*turn)] * 16) if lanes > 1 else None
     )
     assert (check.routes, check.unreachable_count) == (slow.count, len(slow.lost))
     assert {(trace.source, trace.lid) for trace in check.unreachable if trace.problem} == slow.lost
@@ -134,6 +134,6 @@ def test_a_route_is_unreachable_if_lane_15_discards_all_its_levels(topology, str
         elif source.port and destination.port:
             lengths[len(hops)] += 1
             loads.update(End(switch, out) for switch, _, out in hops[:-1])
-    check = routes.check(sl_to_vl=lanes, service_levels=levels, switches=strict, limit=10_000)
+    check = routes.check(sl_to_vl=lanes, service_levels=levels, strict=strict, limit=10_000)
     assert {(trace.source, trace.destination) for trace in check.unreachable if "lane 15" in trace.problem} == lost
     assert (check.unreachable_count, check.lengths, +Counter(check.loads)) == (len(lost), lengths, loads)

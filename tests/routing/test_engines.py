@@ -153,7 +153,7 @@ def test_the_largest_tree_of_radix_36():
 
 def test_lids_are_kept_where_they_can_be():
     keep = {End("h0", 1): 8, End("h1", 1): 8, End("h2", 1): 5, End("gone", 1): 2}
-    lids = assign_lids(single_switch(3), 1, keep)
+    lids = assign_lids(single_switch(3), lmc=1, keep=keep)
     assert lids == {End("h0", 1): 8, End("h1", 1): 4, End("h2", 1): 6, End("s0", 0): 1}
 
 

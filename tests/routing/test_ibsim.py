@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 def simulated(topology, folder, lids=None):
     """Gives a function that runs a program on h0, and returns its output as a file."""
     library = next(Path("/usr/lib").glob("*/umad2sim/libumad2sim.so"), None) or pytest.skip("libumad2sim is absent")
-    write_topology(folder / "net.txt", topology, lids)
+    write_topology(folder / "net.txt", topology, lids=lids)
     environment = os.environ | {"IBSIM_SOCKNAME": uuid.uuid4().hex[:16], "OSM_CACHE_DIR": ".", "OSM_TMP_DIR": "."}
     environment.pop("IBSIM_SERVER_NAME", None)  # It would leave Unix sockets for the network.
     attached = environment | {"LD_PRELOAD": str(library), "SIM_HOST": f"H-{topology.node('h0').guid:016x}"}

@@ -106,7 +106,7 @@ def test_pulled_cables(shape, engine):
 @given(graphs(connected=False), st.sampled_from(ENGINES), st.integers(0, 1), st.booleans())
 def test_any_graph(topology, engine, lmc, is_foreign):
     routes = route(topology, engine, lmc=lmc)
-    checked(Routes(topology, routes.lids, routes.tables, lmc) if is_foreign else routes)
+    checked(Routes(topology, routes.lids, routes.tables, lmc=lmc) if is_foreign else routes)
     if has_detours(topology):
         checked(routes, detours=True)
 

@@ -112,7 +112,7 @@ def test_after_any_run_of_faults_the_best_manager_has_the_whole_subnet(seed):
         if action == "manager" and place in managers:
             cluster.detach(managers.pop(place))
         elif action == "manager":
-            managers[place] = SubnetManager(policy, choose([0, 1, 2]), synchronized=choose([False, True]))
+            managers[place] = SubnetManager(policy, priority=choose([0, 1, 2]), synchronized=choose([False, True]))
             cluster.attach(place, managers[place])
         elif action == "unplug":
             pulled.add(end := choose(topology.cables).a)

@@ -32,7 +32,7 @@ def test_the_default_partition_can_be_opened():
 
 
 def test_lanes_wrap_round_on_a_link_with_fewer():
-    made = plan(TREE, Policy(qos=QoS([3, 15, 2], low_table=[(3, 8), (0, 1)])))
+    made = plan(TREE, Policy(qos=QoS(sl_to_vl=[3, 15, 2], low_table=[(3, 8), (0, 1)])))
     tables = made.port_tables(H0, 2)
     assert tables["sl_to_vl"][:5] == (1, 15, 0, 1, 0)
     assert (tables["high_table"], tables["low_table"]) == ((), ((1, 8), (0, 1)))
@@ -72,8 +72,8 @@ def test_a_policy_by_guid_holds_under_other_names_and_in_a_part():
         (lambda: Policy(partitions=[Partition(1), Partition(0x8001)]), "partitions[1].pkey", "partitions.0. already"),
         (lambda: Partition(0x8000), "pkey", "invalid key"),
         (lambda: Partition(1, [1.5]), "full[0]", "a name or a GUID"),
-        (lambda: QoS([16]), "sl_to_vl[0]", "0 to 15"),
-        (lambda: QoS([0] * 17), "sl_to_vl", "16 service levels"),
+        (lambda: QoS(sl_to_vl=[16]), "sl_to_vl[0]", "0 to 15"),
+        (lambda: QoS(sl_to_vl=[0] * 17), "sl_to_vl", "16 service levels"),
         (lambda: QoS(low_table=[(0, 256)]), "low_table[0] weight", "0 to 255"),
         (lambda: QoS(high_table=[]), "low_table", "nothing could be sent"),
         (lambda: plan(TREE, Policy(partitions=[Partition(1, (), "h77")])), "partitions[0].limited[0]", "mean h7"),

@@ -23,6 +23,14 @@ _RETURNED = """
     fuzz.Result scenario.Sweep spec.HeaderSpec subnet.Plan subnet.SubnetView subnet.administration.AdministrationClient
     subnet.administration.Pending subnet.ipoib.IPoIBInterface transport.Arrival transport.Connection
     transport.ConnectionRequest transport.Timer FrameInfo spec.Bits spec.Names spec.Octets DeadlockError StalledError
+    Problem analysis.File analysis.Finding analysis.IcrcExplanation analysis.Lane analysis.Mismatch analysis.Pauses
+    analysis.Reaction analysis.Spread analysis.Verdict analysis.Violation analysis.storage.Command
+    analysis.storage.Connection analysis.storage.Summary analysis.storage.Transfer collectives.Result
+    conformance.Exploration conformance.Finding conformance.Mismatch conformance.Result fabric.Deadlock fabric.Dropped
+    fabric.Event fabric.FlowStatus fabric.Frame fabric.LaneStatus fabric.Pause fabric.PortAddress fabric.PortTables
+    fuzz.Coverage routing.Channel routing.Check routing.CreditLoop routing.ForwardingLoop routing.Hop routing.Trace
+    spec.OpcodeSpec subnet.ManagerEvent subnet.administration.MulticastGroup subnet.administration.NodeEntry
+    subnet.administration.Path subnet.ipoib.PingResult topology.Size transport.AsyncEvent transport.WorkCompletion
 """.split()  # noqa: SIM905
 _OPERATORS = ("bool", "bytes", "call", "contains", "enter", "getitem", "iter", "len", "setitem", "truediv")
 
@@ -51,8 +59,7 @@ def _members(statement):
             found[item.targets[0].id] = None
         elif isinstance(item, FUNCTIONS) and "setter" not in decorators(item):
             found[item.name] = item.returns if decorators(item) & {"property", "cached_property"} else item
-            if item.name in ("__init__", "__post_init__"):
-                found = dict(_attributes_set_by(item)) | found
+            found = dict(_attributes_set_by(item)) | found
     return found
 
 
@@ -107,7 +114,11 @@ class Library:
         inherited = {ancestor for base in public_bases for ancestor in base.__mro__}
         own = [definition(base.__module__, base.__name__) for base in reversed(cls.__mro__) if base not in inherited]
         statements = [(Spelling(home, self.mentioned), statement) for home, statement in filter(None, own)]
-        members = {name: (spelling, node) for spelling, one in statements for name, node in _members(one).items()}
+        members = {}
+        for spelling, statement in statements:
+            members |= {
+                name: (spelling, node) for name, node in _members(statement).items() if node or name not in members
+            }
         yield path
         if path.removeprefix("ibwire.") not in _RETURNED:
             spelling, node = members.get("__init__", (None, None))

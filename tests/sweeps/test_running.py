@@ -27,7 +27,7 @@ def noisy(**keywords):
 
 
 def written(table, format, **keywords):
-    table.write(out := io.BytesIO(), format, **keywords)
+    table.write(out := io.BytesIO(), format=format, **keywords)
     return out.getvalue()
 
 

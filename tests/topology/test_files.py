@@ -57,9 +57,9 @@ def read(text):
     return read_topology(io.BytesIO(text.encode() if isinstance(text, str) else text))
 
 
-def written(topology, *arguments):
+def written(topology, lids=None, lmc=0):
     out = io.BytesIO()
-    write_topology(out, topology, *arguments)
+    write_topology(out, topology, lids=lids, lmc=lmc)
     return out.getvalue().decode()
 
 

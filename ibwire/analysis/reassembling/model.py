@@ -12,7 +12,7 @@ from ibwire.wire.numbers import PSN_MASK
 class Message:
     """A SEND, WRITE or READ. `src` is the requester, so the data of a READ came from `dst`."""
 
-    service: str  # "RC", "UC", "UD", "XRC" or "RD".
+    transport: str  # "RC", "UC", "UD", "XRC" or "RD".
     operation: str  # "SEND", "WRITE" or "READ".
     src: str
     dst: str
@@ -44,7 +44,7 @@ class Message:
         return self.parts[0][1] if self.parts else b""
 
     def __str__(self) -> str:
-        words = [f"{self.src} > {self.dst}  {self.service}_{self.operation}"]
+        words = [f"{self.src} > {self.dst}  {self.transport}_{self.operation}"]
         for name, value, style in (
             ("qp", self.dest_qp, "#x"), ("src_qp", self.src_qp, "#x"), ("psn", self.psn, "d"),
             ("va", self.remote_addr, "#x"), ("rkey", self.rkey, "#x"), ("imm", self.imm_data, "#x"),
@@ -142,7 +142,7 @@ def assemble(
         flaws.append(f"{f'bytes {_ranges([*damaged])} were' if damaged else 'it was'} seen only in a damaged packet")
     time_ns = max(seen).time_ns
     return Message(
-        service=ends.service, operation=seen[0].operation, src=address_text(ends.src), dst=address_text(ends.dst),
+        transport=ends.service, operation=seen[0].operation, src=address_text(ends.src), dst=address_text(ends.dst),
         src_qp=ends.src_qp, dest_qp=ends.dest_qp, psn=first & PSN_MASK, frames=tuple([p.frame for p in seen]),
         time_ns=None if time_ns < 0 else time_ns, length=length, imm_data=seen[-1].imm_data,
         invalidate_rkey=seen[-1].invalidate_rkey, remote_addr=reth.va if reth else None,

@@ -57,7 +57,7 @@ class Bench(Station):
 
     def __init__(self, guest: Guest, ipv6: bool, seed: str, losses: Losses | None, capture: Path | None) -> None:
         self.guest, self.losses, self.random = guest, losses, random.Random(seed)
-        self.peer, own = guest.addresses(ipv6)
+        self.peer, own = guest.addresses(ipv6=ipv6)
         self.gid_index = 2 if ipv6 else 1
         self.host = Host(own)
         # 537 ms where a loss must be waited out, and 17 s where only a stalled guest could cause a timeout.

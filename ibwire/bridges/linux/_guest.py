@@ -64,7 +64,7 @@ class Guest(Closing):
     mac = "02:00:00:00:00:01"
     ipv4, ipv6 = "192.0.2.1", "2001:db8::1"  # GID indexes 1 and 2.
 
-    def __init__(self, report: Callable[[str], None] = lambda _: None) -> None:
+    def __init__(self, *, report: Callable[[str], None] = lambda _: None) -> None:
         image = cached_image(report)
         self._jobs: dict[int, Job] = {}
         self._numbers = itertools.count(1)
@@ -128,7 +128,7 @@ class Guest(Closing):
         job.status, job.output = int(status), base64.b64decode(output).decode(errors="replace")
         return True
 
-    def addresses(self, ipv6: bool = False) -> tuple[Address, Address]:
+    def addresses(self, *, ipv6: bool = False) -> tuple[Address, Address]:
         """The guest's address, and a free one on its network."""
         ours, free = (self.ipv6, "2001:db8::2") if ipv6 else (self.ipv4, "192.0.2.2")
         return Address(ip=ours, mac=self.mac), Address(ip=free, mac="02:00:00:00:00:02")
@@ -145,7 +145,7 @@ class Guest(Closing):
         self._commands.write(f"{job._number} run {escaped}")
         return job
 
-    def run(self, command: str, timeout: float = PATIENCE) -> Job:
+    def run(self, command: str, *, timeout: float = PATIENCE) -> Job:
         """Runs a shell command to its end. Nothing answers the guest's frames meanwhile."""
         return self.start(command).wait(timeout)
 

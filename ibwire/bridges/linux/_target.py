@@ -27,7 +27,7 @@ class SoftRoceTarget(CarrierTarget, Closing):
     def __init__(self, guest: Guest | None = None, *, ipv6: bool = False) -> None:
         with ExitStack() as cleanup:
             self.guest = guest or cleanup.enter_context(Guest())
-            address, tester = self.guest.addresses(ipv6)
+            address, tester = self.guest.addresses(ipv6=ipv6)
             super().__init__(self.guest.carrier, address=address, tester=tester)
             self._gid_index = 2 if ipv6 else 1
             self._question = self._neighbours.question(Identity.of(tester), Identity.of(address).ip)

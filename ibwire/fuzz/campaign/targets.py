@@ -8,7 +8,7 @@ import tempfile
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import TypeAlias
 
@@ -30,6 +30,7 @@ class Command:
     """
 
     arguments: Sequence[str | os.PathLike[str]]
+    _: KW_ONLY
     persistent: bool = False
 
     def __post_init__(self) -> None:

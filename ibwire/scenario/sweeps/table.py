@@ -37,7 +37,7 @@ class Sweep:
         """The rows of the runs that gave no results."""
         return [row for row in self.rows if row["error"] is not None]
 
-    def write(self, target: Target, format: str | None = None, *, fields: Sequence[str] | None = None) -> None:
+    def write(self, target: Target, *, format: str | None = None, fields: Sequence[str] | None = None) -> None:
         """As text, csv, parquet, json or html: by default, what the name suggests. `fields` picks the figures."""
         format = format or format_of(target)
         if format not in FORMATS:

@@ -48,7 +48,7 @@ class AdministrationClient(Asker):
     def __init__(self, port: Callable[[], LocalPort], *, timeout: Quantity = "250ms", retries: int = 3) -> None:
         super().__init__(port, timeout, retries)
         self.memberships: dict[str, MulticastGroup] = {}  # By GID. After `reregister` a group may have another LID.
-        self.on_reregister: list[Callable[[], object]] = []
+        self._on_reregister: list[Callable[[], object]] = []
         self._run_until: RunUntil | None = None
         self._joins: dict[int, Fields] = {}
 
@@ -104,7 +104,7 @@ class AdministrationClient(Asker):
         self._ask_all_again()
         for terms in list(self._joins.values()):
             self._join(terms, is_renewal=True)
-        for listener in list(self.on_reregister):
+        for listener in list(self._on_reregister):
             listener()
 
     def _path_query(self, dest: str | int, pkey: int | None, sl: int | None, mtu: int | None) -> Fields:

@@ -42,7 +42,7 @@ class DatagramLink:
         self._paths: dict[int, Pending[Path]] = {}
         self._region: MemoryRegion
         self._waiting, self.is_open = 0, True
-        client.on_reregister.append(self._reregister)
+        client._on_reregister.append(self._reregister)
         self._join()
 
     @property
@@ -72,7 +72,7 @@ class DatagramLink:
         outgoing.on_failure(reason)
 
     def close(self) -> None:
-        self._client.on_reregister.remove(self._reregister)
+        self._client._on_reregister.remove(self._reregister)
         self.qp.destroy()
         self.group, self.is_open = None, False
 

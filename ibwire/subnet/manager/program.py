@@ -62,8 +62,8 @@ class SubnetManager(Sweeper):
     def __init__(
         self,
         policy: Policy | None = None,
-        priority: int = 0,
         *,
+        priority: int = 0,
         lid_map: Mapping[int, int] | None = None,
         synchronized: bool = True,
         **options: Unpack[ManagerOptions],

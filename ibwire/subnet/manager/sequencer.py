@@ -30,7 +30,6 @@ class Sequencer:
         self._settings = settings
         self.events = EventLog(settings.log_size)
         self._task: Task | None = None
-        self.tasks_begun = dict.fromkeys(Task, 0)
         self._requests = Requests(settings.window, settings.timeout_ps, settings.retries, self._on_silence)
         self._steps: deque[str] = deque()
         self._due: dict[Task, int] = {}
@@ -89,7 +88,6 @@ class Sequencer:
         self._task = next((task for task in Task if task in due), None) if due else None
         if self._task is not None:
             self._cancel(self._task)
-            self.tasks_begun[self._task] += 1
             self._steps.extend(self._STEPS[self._task])
         return self._task is not None
 

@@ -70,7 +70,7 @@ def test_paths_exist_only_within_a_partition_and_not_between_limited_members():
 
 
 def test_a_level_that_is_discarded_has_no_path():
-    bench = Bench(single_switch(2), Policy(qos=QoS([0, 15, 1])))
+    bench = Bench(single_switch(2), Policy(qos=QoS(sl_to_vl=[0, 15, 1])))
     levels = [
         [path.address.sl for path in bench.client("h0").paths(bench.lid("h1"), sl=sl).result()] for sl in range(3)
     ]
