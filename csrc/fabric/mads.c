@@ -79,6 +79,12 @@ static ibw_port *switch_output(const ibw_node *node, step next)
     return ibw_port_at(node, next.how == BY_LID ? ibw_place_for_lid(node, next.to) : next.to);
 }
 
+/* A part by LID is empty if it leads from a switch to itself. */
+static bool stays_here(const ibw_node *node, step next)
+{
+    return next.how == BY_LID && node->lid && next.to == node->lid;
+}
+
 void ibw_take_mad(ibw_port *input, ibw_parcel *parcel)
 {
     uint8_t *packet = ibw_packet_of(parcel), *bth = ibw_bth_of(parcel), *mad = bth + BEFORE_MAD;
@@ -95,7 +101,9 @@ void ibw_take_mad(ibw_port *input, ibw_parcel *parcel)
     step next = is_directed ? next_step(mad, input->place) : (step){KEEP, 0};
     ibw_port *output =
         next.how >= BY_PORT && input->node->settings.kind == IBW_SWITCH ? switch_output(input->node, next) : NULL;
-    if (next.how == KEEP) {
+    if (next.how == KEEP || stays_here(input->node, next)) {
+        if (next.how == BY_LID) /* So that the answer finds its way back to the directed part. */
+            address(packet, next.to, next.to);
         ibw_journal(input, IBW_DELIVERED, IBW_TO_NODE, parcel, parcel->len);
         input->engine->needs_caller = true;
         ibw_release(input->engine, parcel);
@@ -111,12 +119,13 @@ void ibw_take_mad(ibw_port *input, ibw_parcel *parcel)
     }
 }
 
-static step first_step(uint8_t *mad, unsigned dlid, unsigned dest_qp)
+static step first_step(const ibw_node *node, uint8_t *mad, unsigned dlid, unsigned dest_qp)
 {
     enum ibw_field_id near_end = ibw_get(mad, IBW_MAD_RETURNING) ? IBW_SMP_DR_DLID : IBW_SMP_DR_SLID;
-    if (dest_qp || ibw_get(mad, IBW_MAD_MGMT_CLASS) != DIRECTED_CLASS || end_lid(mad, near_end) != IBW_PERMISSIVE_LID)
-        return (step){BY_LID, dlid};
-    return next_step(mad, 0);
+    step by_lid = {BY_LID, dlid};
+    if (dest_qp || ibw_get(mad, IBW_MAD_MGMT_CLASS) != DIRECTED_CLASS)
+        return by_lid;
+    return end_lid(mad, near_end) == IBW_PERMISSIVE_LID || stays_here(node, by_lid) ? next_step(mad, 0) : by_lid;
 }
 
 static void write_headers(uint8_t *packet, uint32_t dest_qp, unsigned level, uint16_t pkey)
@@ -166,6 +175,6 @@ int ibw_send_mad(ibw_engine *engine, uint32_t number, uint32_t place, const uint
         return IBW_REFUSED;
     uint8_t packet[LOCAL_MAD_PACKET];
     write_headers(packet, dest_qp, level, pkey);
-    step next = first_step(memcpy(packet + IBW_LRH_BYTES + BEFORE_MAD, mad, len), dlid, dest_qp);
+    step next = first_step(node, memcpy(packet + IBW_LRH_BYTES + BEFORE_MAD, mad, len), dlid, dest_qp);
     return send_mad(engine, node, place, packet, slid, next);
 }

@@ -114,7 +114,7 @@ static void offer(ibw_outlet *outlet)
         }
         if (reason < 0) {
             parcel->outlet = outlet;
-            ibw_enqueue(port, parcel);
+            ibw_enqueue_own(port, parcel);
             return;
         }
         ibw_drop(port, parcel, (enum ibw_reason)reason, false);

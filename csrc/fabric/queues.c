@@ -71,15 +71,20 @@ static void discard_head(ibw_port *output, unsigned number, enum ibw_reason reas
     ibw_parcel *parcel = ibw_pop(&lane->outgoing);
     if (!lane->outgoing.count)
         output->queued_lanes &= (uint16_t)~(1u << number);
-    ibw_advance_line(output, parcel);
-    ibw_end_stay(&parcel->stay);
+    if (parcel->stay.input) {
+        ibw_advance_line(output, parcel);
+        ibw_end_stay(&parcel->stay);
+    } else {
+        parcel->sent_ps = ibw_now(output);
+        ibw_offer_next(parcel);
+    }
     ibw_discard(output, parcel, reason, false);
 }
 
-/* What the port was given to send by hand has no lifetime. */
-static bool head_is_relayed(const ibw_lane *lane)
+/* A stream may have no end, so a stall leaves its packets to expire one by one. */
+static bool can_flush_head(const ibw_lane *lane)
 {
-    return lane->outgoing.count && ibw_queue_at(&lane->outgoing, 0)->input;
+    return lane->outgoing.count && !ibw_queue_at(&lane->outgoing, 0)->parcel->stream;
 }
 
 static void expire(ibw_port *output, unsigned number)
@@ -90,7 +95,7 @@ static void expire(ibw_port *output, unsigned number)
     if (settings->stall_count && ++lane->expired_in_a_row >= settings->stall_count) {
         lane->expired_in_a_row = 0;
         lane->discards_until_ps = ibw_now(output) + STALL_IN_LIFETIMES * settings->lifetime_ps;
-        while (head_is_relayed(lane))
+        while (can_flush_head(lane))
             discard_head(output, number, IBW_LANE_STALLED);
     }
     if (!output->queued_lanes)
@@ -105,7 +110,7 @@ void ibw_on_expire(ibw_port *output)
     int64_t now = ibw_now(output), lifetime_ps = output->settings->lifetime_ps;
     for (unsigned number = 0; number < output->link->lanes; number++) {
         ibw_lane *lane = &output->lanes[number];
-        if (!head_is_relayed(lane))
+        if (!lane->outgoing.count)
             continue;
         if (!lane->is_suspect && now - lane->head_since_ps >= SUSPICION_PS) {
             lane->is_suspect = output->engine->needs_caller = true;

@@ -280,6 +280,10 @@ int ibw_choose_lane(const ibw_port *port, uint8_t *packet, size_t len, int force
 void ibw_change_under_vcrc(uint8_t *packet, uint32_t len, uint8_t *header, enum ibw_field_id id, unsigned value,
                            bool has_good_vcrc);
 void ibw_enqueue(ibw_port *port, ibw_parcel *parcel);
+/* For a packet that starts at this port. At a switch it has a lifetime, like those that are relayed. */
+void ibw_enqueue_own(ibw_port *port, ibw_parcel *parcel);
+/* Such a packet has left its queue, in which a stream or an outlet has one at a time. */
+void ibw_offer_next(ibw_parcel *parcel);
 /* As ibw_send. Takes the caller's share. */
 void ibw_send_parcel(ibw_port *port, ibw_parcel *parcel, int forced_lane);
 void ibw_end_stall(ibw_port *port);

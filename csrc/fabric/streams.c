@@ -56,7 +56,7 @@ void ibw_produce(ibw_stream *stream)
         return;
     if (stream->due_ps <= ibw_now(port)) {
         stream->has_one_queued = true;
-        ibw_enqueue(port, make_packet(stream));
+        ibw_enqueue_own(port, make_packet(stream));
     } else if (stream->due_ps < ibw_time_of(port, IBW_PRODUCE)) {
         ibw_schedule(port, IBW_PRODUCE, stream->due_ps);
     }

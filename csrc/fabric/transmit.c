@@ -37,6 +37,13 @@ void ibw_enqueue(ibw_port *port, ibw_parcel *parcel)
     ibw_wake_transmitter(port);
 }
 
+void ibw_enqueue_own(ibw_port *port, ibw_parcel *parcel)
+{
+    if (IBW_UNLIKELY(port->relays) && parcel->lane != IBW_MANAGEMENT_LANE && !port->lanes[parcel->lane].outgoing.count)
+        ibw_watch_head(port, &port->lanes[parcel->lane]);
+    ibw_enqueue(port, parcel);
+}
+
 void ibw_send_parcel(ibw_port *port, ibw_parcel *parcel, int forced_lane)
 {
     int lane = ibw_choose_lane(port, ibw_packet_of(parcel), parcel->len, forced_lane);
@@ -44,7 +51,7 @@ void ibw_send_parcel(ibw_port *port, ibw_parcel *parcel, int forced_lane)
     if (lane < 0 || port->state == IBW_DOWN) {
         ibw_discard(port, parcel, lane < 0 ? (enum ibw_reason)(-1 - lane) : IBW_LINK_IS_DOWN, false);
     } else {
-        ibw_enqueue(port, parcel);
+        ibw_enqueue_own(port, parcel);
         ibw_requeue(port);
     }
 }
@@ -68,8 +75,7 @@ void ibw_end_stall(ibw_port *port)
     port->stalled_since_ps = IBW_NEVER;
 }
 
-/* A stream or an outlet has one packet in the queue at a time. */
-static void offer_next(ibw_parcel *parcel)
+void ibw_offer_next(ibw_parcel *parcel)
 {
     ibw_stream *stream = parcel->stream;
     if (stream) {
@@ -104,7 +110,7 @@ static ibw_parcel *take_packet(ibw_port *port, unsigned number)
             ibw_mark(port, lane, parcel);
     } else {
         parcel->first_sent_ps = parcel->sent_ps;
-        offer_next(parcel);
+        ibw_offer_next(parcel);
     }
     if (port->relays) {
         lane->expired_in_a_row = 0;

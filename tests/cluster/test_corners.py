@@ -1,8 +1,12 @@
 """Rare ways through a switch."""
 
-from ibwire import BTH, LRH
+import pytest
+
+from ibwire import BTH, LRH, MAD
 from ibwire.cluster import Cluster
+from ibwire.management import DirectedPaths, DirectedSMP, NodeInfo
 from ibwire.topology import Topology, single_switch
+from tests.subnet.asking import Asker
 
 
 def test_a_group_s_packet_does_not_leave_by_a_fast_port_before_it_has_come_in_by_a_slow_one():
@@ -40,3 +44,52 @@ def test_a_link_at_rest_puts_right_the_credit_that_a_packet_on_the_wrong_lane_up
     stream = cluster.stream("h0", "h1", 1, size=0)
     cluster.run()
     assert stream.delivered == 1
+
+
+@pytest.mark.parametrize("is_stream", [False, True])
+def test_what_a_switch_s_port_is_given_by_hand_has_a_lifetime_too(is_stream):
+    cluster = Cluster(single_switch(2), link={"buffer": "4224B"})
+    cluster.port("h1").stall()
+    (output := cluster.port("s0:2")).set_tables(hoq_life=0)
+    cluster.stream("h0", "h1", 1)
+    cluster.run("10us")
+    packet = LRH(dlid=cluster.lid("h1")) / BTH(dest_qp=5) / bytes(256)
+    stream = output.stream(packet, 2) if is_stream else output.send([packet] * 2)
+    cluster.stream("h0", "h1", 1)
+    cluster.run("4us")  # A lifetime is 4.096 us.
+    assert not cluster.fabric.drop_counts
+    cluster.run("9us")
+    assert cluster.fabric.drop_counts == {("s0:2", "lifetime"): 3}
+    assert not stream or stream.dropped == 2
+
+
+def test_a_stalled_lane_discards_what_it_was_given_by_hand():
+    cluster = Cluster(single_switch(2), link={"buffer": "4224B"})
+    cluster.port("h1").stall()
+    (output := cluster.port("s0:2")).set_tables(hoq_life=0, stall_count=7)
+    output.send([LRH(dlid=cluster.lid("h1")) / BTH(dest_qp=5) / bytes(4096)] * 20)
+    cluster.run("50us")
+    assert cluster.fabric.drop_counts == {("s0:2", "lifetime"): 7, ("s0:2", "lane-stalled"): 12}
+
+
+@pytest.mark.parametrize(
+    ("source", "by_lid_to", "path", "then_to"),
+    [
+        ("h0", None, [1], "h1"),
+        ("h0", None, [1], "s0"),
+        ("h0", "s0", [], "s0"),
+        ("h0", "s0", [2], None),
+        ("s0", "s0", [2], None),
+        ("s0", "s0", [], "h1"),
+        ("s0", "s0", [], "s0"),
+    ],
+)
+def test_a_directed_route_may_begin_and_end_by_lid_even_at_the_switch_itself(source, by_lid_to, path, then_to):
+    asker = Asker(cluster := Cluster(single_switch(2)), source)
+    ends = DirectedSMP(
+        slid=cluster.lid(source) if by_lid_to else 0xFFFF, dlid=cluster.lid(then_to) if then_to else 0xFFFF
+    )
+    query = MAD() / ends / NodeInfo() / DirectedPaths(initial_path=[0, *path])
+    answer = asker.send(query, cluster.lid(by_lid_to) if by_lid_to else 0xFFFF)
+    assert not cluster.fabric.drop_counts
+    assert answer.node_info.node_guid == cluster.topology.nodes[then_to or "h1"].guid
