@@ -289,3 +289,15 @@ def test_a_long_table_needs_no_time_without_a_manager():
 def test_a_ping_says_that_its_peer_could_not_join(make):
     failure = make(fat_tree(4), TENANTS).ping("h0", "h1", pkey=0x10).result().failure
     assert failure.startswith("10.0.0.2 does not answer ARP; it could not join the broadcast group: ")
+
+
+def test_a_broadcast_during_a_join_finds_the_new_branch_ready():
+    cluster, _ = managed(fat_tree(4, 3))
+    cluster.ping("h6", "h7").result()
+    for newcomer in ("h15", "h0", "h9"):
+        joined = cluster.ipoib(newcomer).joined
+        for unknown in range(100, 200):
+            cluster.ipoib("h6").ping(f"10.0.{newcomer[1:]}.{unknown}")
+            cluster.run("200ns")
+        assert joined.is_done
+    assert cluster.fabric.drop_counts == {}

@@ -54,7 +54,7 @@ class SubnetManager(Sweeper):
             "_look_for_changes",
             "_conclude_heavy_sweep",
         ),
-        Task.MULTICAST: ("_write_multicast", "_answer_joins"),
+        Task.MULTICAST: ("_write_new_branches", "_write_multicast", "_answer_joins"),
         Task.LIGHT_SWEEP: ("_look_for_changes", "_conclude_light_sweep"),
         Task.POLL: ("_poll", "_judge_poll"),
     }

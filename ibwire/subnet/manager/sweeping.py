@@ -134,11 +134,17 @@ class Sweeper(Elector):
         assert self._administrator is not None
         self._administrator.update(self.view)
         self._trees = {}
-        self._plant_trees(self._administrator.groups)
+        self._plant_trees(self._administrator.groups | self._administrator.take_changed_groups())
+
+    def _write_new_branches(self) -> Iterator[Request]:
+        """Before the switches that lead to them, so that a group's packets never come to one that lacks the group."""
+        assert self._administrator is not None
+        before = dict(self._trees)
+        self._plant_trees(self._administrator.take_changed_groups())
+        grown = {mlid: {**tree, **before.get(mlid, {})} for mlid, tree in self._trees.items()}
+        return forwarding.multicast(self._writing, before | grown)
 
     def _write_multicast(self) -> Iterator[Request]:
-        if self._administrator is not None:
-            self._plant_trees(self._administrator.take_changed_groups())
         return forwarding.multicast(self._writing, self._trees)
 
     def _answer_joins(self) -> None:
