@@ -153,21 +153,36 @@ def test_an_early_packet_of_the_next_send_stays_out_of_this_ones_buffer():
     assert [inbox.buffer.rstrip(b"\0") for inbox in inboxes] == [b"a" * 3 * 4096, b"b" * 3 * 4096]
 
 
-def test_a_request_whose_gap_never_closes_is_not_executed_long_after():
-    cluster = Cluster(single_switch(2), adaptive_routing=True)
+def written_after_a_reset(cluster, pause, resets_both):
+    """Two WRITEs are cut short by a reset, and two more use their PSNs. Returns what memory then holds."""
     here, there = cluster.connect("h0", "h1")
-    target, peer = MemoryRegion(there.pd, bytearray(3), Access.ALL), here.attributes
+    target = MemoryRegion(there.pd, bytearray(3), Access.ALL)
+    peers = {end: end.attributes for end in (here, there)[: 1 + resets_both]}
     cluster.port("h0").inject(Drop(), qp=here, packet=1, attempt=1)
-    for data in (b"old", b"old"):
-        here.post_send(WrOpcode.RDMA_WRITE, data, remote_addr=target.addr, rkey=target.rkey)
-    cluster.run("10us")
-    here.modify(QPState.RESET)
+
+    def write(*messages):
+        for data in messages:
+            here.post_send(WrOpcode.RDMA_WRITE, data, remote_addr=target.addr, rkey=target.rkey)
+
+    write(b"old", b"old")
+    cluster.run("2us")
+    for end in peers:
+        end.modify(QPState.RESET)
+    cluster.run(pause)
+    for end, peer in peers.items():
+        end.ready(dest=peer.dest, dest_qp=peer.dest_qp)
+    write(b"one", b"two")
     cluster.run()
-    here.ready(dest=peer.dest, dest_qp=peer.dest_qp)
-    for data in (b"one", b"two"):
-        here.post_send(WrOpcode.RDMA_WRITE, data, remote_addr=target.addr, rkey=target.rkey)
-    cluster.run()
-    assert target.buffer == b"two"
+    return target.buffer
+
+
+@pytest.mark.parametrize(
+    ("pause", "resets_both", "written"), [("21us", False, b"two"), ("1us", True, b"two"), ("1us", False, b"old")]
+)
+def test_a_held_request_lasts_for_two_timeouts_or_until_its_receiver_is_reset(pause, resets_both, written):
+    """In the last case the receiver cannot tell the new first WRITE from a late copy of the old one."""
+    cluster = Cluster(single_switch(2), adaptive_routing=AdaptiveRouting(reorder_timeout="10us"))
+    assert written_after_a_reset(cluster, pause, resets_both) == written
 
 
 def test_a_port_is_used_again_when_its_pause_has_lapsed():
