@@ -1,5 +1,6 @@
 """InfiniBand and RoCE at packet level: craft, decode, read and write, on a C kernel."""
 
+import sys as _sys
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
@@ -76,6 +77,8 @@ if TYPE_CHECKING:
     from ibwire.wire.packet import Packet
     from ibwire.wire.problem import Problem
     from ibwire.wire.segment import segment
+
+    __version__: str
 else:
     # Names are imported on first use, so that the command starts quickly and numpy loads only if needed.
     # Those not listed here are header classes.
@@ -107,7 +110,11 @@ else:
         if name in _PUBLIC_PACKAGES:
             return _import_module(f"ibwire.{name}")
         if name in _IN_PLACE_OF:
-            raise AttributeError(f"module 'ibwire' has no attribute {name!r}; use {_IN_PLACE_OF[name]}")
+            # `from ibwire import IP` would swallow an AttributeError's message.
+            error = ImportError if _sys._getframe(1).f_code.co_name == "_handle_fromlist" else AttributeError
+            raise error(f"module 'ibwire' has no attribute {name!r}; use {_IN_PLACE_OF[name]}")
+        if name == "__version__":
+            return _import_module("importlib.metadata").version("ibwire")
         return _lazy.load(__name__, name, _HOMES, "wire.generated.headers")
 
     def __dir__() -> list[str]:

@@ -1,5 +1,7 @@
 """The typed header classes, and the packet's accessors for them."""
 
+from collections.abc import Iterable
+
 from ibwire._codegen import python_runs
 from ibwire._codegen.placement import FIELDS_OF, KINDS, NOTICE, PlacedField
 from ibwire.spec import CARGO_HEADERS, HEADERS, MANAGEMENT_HEADERS, PAYLOAD_HEADERS, HeaderSpec
@@ -41,6 +43,7 @@ _MANAGEMENT_PREAMBLE = f'''"""{NOTICE}"""
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from ibwire.wire.carried import PayloadHeader
 from ibwire.wire.field import Field
@@ -55,6 +58,8 @@ _number = int.from_bytes
 _PAYLOADS_PREAMBLE = f'''"""{NOTICE}"""
 
 from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from ibwire.wire.carried import PayloadHeader
 from ibwire.wire.field import Field
@@ -131,6 +136,10 @@ def _placing(field: PlacedField) -> list[str]:
     return [*lines, f"    pins |= 0x{field.pin:02X}"] if field.pin else lines
 
 
+def _indented(lines: Iterable[str]) -> list[str]:
+    return [f"    {line}" for line in lines]
+
+
 def _starting_from(defaults: int) -> list[str]:
     """In pieces that fit a line."""
     pieces = [(defaults >> at & (1 << _BITS_IN_LINE) - 1, at) for at in range(0, defaults.bit_length(), _BITS_IN_LINE)]
@@ -140,10 +149,12 @@ def _starting_from(defaults: int) -> list[str]:
 
 def _constructor(spec: HeaderSpec) -> list[str]:
     fields, runs = _fields_of(spec), python_runs.runs_of(spec)
-    parameters = ["self", "*", *map(_parameter, fields), *(['options: bytes = b""'] if spec.options else [])]
+    parameters = [*map(_parameter, fields), *(['options: bytes = b""'] if spec.options else [])]
     parameters += [run.parameter() for run in runs]
     defaults = sum(field.bits.default << _shift(field) for field in FIELDS_OF[spec.name])
     body = [
+        "if _unknown or _unnamed is not None:",
+        "    raise self._refusal(_unnamed, _unknown)",
         *_starting_from(defaults),
         "pins = 0",
         *(line for field in fields for line in _placing(field)),
@@ -159,7 +170,12 @@ def _constructor(spec: HeaderSpec) -> list[str]:
         "stack._origin = NO_ORIGIN",
         *(["if options:", "    self._add_options(options)"] if spec.options else []),
     ]
-    return ["def __init__(", *(f"    {p}," for p in parameters), ") -> None:", *(f"    {s}" for s in body)]
+    # Type checkers get the plain signature. The real one takes wrong arguments too, to say what was meant.
+    # It has no `*`, as the defaults of keyword-only parameters are slower to fill in.
+    declared = ["def __init__(", *_indented(f"{p}," for p in ("self", "*", *parameters)), ") -> None: ..."]
+    every = ("self", "_unnamed=None", "/", *parameters, "**_unknown")
+    real = ["def __init__(", *_indented(f"{p}," for p in every), ") -> None:", *_indented(body)]
+    return ["if TYPE_CHECKING:", *_indented(declared), "else:", *_indented(real)]
 
 
 def _extraction(field: PlacedField) -> str:

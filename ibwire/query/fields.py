@@ -8,6 +8,7 @@ from ibwire._kernel import lib
 from ibwire.wire.field import Field
 from ibwire.wire.frame import INTERFACE_FIELD, TIME_FIELD
 from ibwire.wire.generated.headers import HEADER_CLASSES
+from ibwire.wire.misspelling import FOREIGN_FIELDS
 from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.packet import ICRC_FIELD, VCRC_FIELD
 from ibwire.wire.syndrome import NAK_CODE_FIELD
@@ -58,12 +59,6 @@ EITHER = {
     "lrh.lid": ("lrh.slid", "lrh.dlid"),
     "grh.gid": ("grh.sgid", "grh.dgid"),
 }
-# What Wireshark and scapy call the fields that people type most.
-_FOREIGN = {
-    "destqp": "dest_qp", "dqpn": "dest_qp", "qp": "dest_qp", "qpn": "dest_qp", "p_key": "pkey", "a": "ack_req",
-    "r_key": "rkey", "q_key": "qkey", "srcport": "sport", "dstport": "dport", "time": "time_ns",
-    "time_epoch": "time_ns",
-}  # fmt: skip
 
 
 def find(name: str) -> Field:
@@ -107,14 +102,16 @@ def stored(field: Field) -> Field:
 def _advice(key: str) -> str:
     key = key.removeprefix("infiniband.")
     header, _, own = key.rpartition(".")
-    own = _FOREIGN.get(own, own)
     if key in HEADERS:
         return f"; that is a header, with fields such as {HEADERS[key].name}"
-    if f"{header}.{own}" in FIELDS:
-        return f"; did you mean {header}.{own}?"
-    same_ending = [name for name in FIELDS if name.endswith(f".{own}")]
-    if same_ending and not header:
-        return f"; did you mean {' or '.join(same_ending[:3])}?"
+    if key in FIELDS:
+        return f"; did you mean {key}?"
+    homes = ("ipv4", "ipv6") if header == "ip" else (header,) if header else FOREIGN_FIELDS
+    foreign = [(home, FOREIGN_FIELDS[home][own]) for home in homes if own in FOREIGN_FIELDS.get(home, ())]
+    meant = [f"{home}.{field}" for home, ours in foreign for field in ours.split(" or ")]
+    same_ending = [] if header else [name for name in FIELDS if name.endswith(f".{own}")]
+    if near := same_ending or meant:
+        return f"; did you mean {' or '.join(near[:3])}?"
     if key.startswith(_OUTERMOST):
         return suggestion(key, (_OUTERMOST + field.name for header in HEADER_CLASSES for field in header._FIELDS))
     return suggestion(key, FIELDS)

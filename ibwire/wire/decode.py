@@ -1,5 +1,6 @@
 """Bytes to a packet."""
 
+import warnings
 from typing import Literal
 
 from ibwire._errors import Error
@@ -18,6 +19,13 @@ _STACK_SIZE = ffi.sizeof("ibw_stack")
 _LONGEST = lib.IBW_MAX_PACKET_BYTES
 
 
+class _Unstated(str):
+    """The default link, which can be told from the same link given on purpose."""
+
+
+_DEFAULT_LINK = _Unstated("infiniband")
+
+
 def link_number(link: str) -> int:
     if link not in _ORIGINS:
         raise Error(f"link must be one of {', '.join(LINK_NAMES[1:])}; not {quoted(link)}")
@@ -31,13 +39,13 @@ def cargo_number(payload: str) -> int:
 
 
 def decode(
-    data: Bytes, link: LinkName | str = "infiniband", *, wire_len: int | None = None, payload: str | None = None
+    data: Bytes, link: LinkName | str = _DEFAULT_LINK, *, wire_len: int | None = None, payload: str | None = None
 ) -> Packet:
     """Decodes any bytes: faults are in `packet.problems`, and `bytes(packet)` gives the same bytes back.
 
-    `link` says what the bytes start with. Give `wire_len` if they are only the start of a frame of
-    that length, so that the rest counts as not captured and not as missing. `payload` says what a SEND, or
-    the private data of a CM message, holds: "ipoib", "nvme", "nvme-admin" or "srp".
+    `link` says what the bytes start with: RoCE needs "ethernet" or "ip". Give `wire_len` if they are only the
+    start of a frame of that length, so that the rest counts as not captured and not as missing. `payload` says what
+    a SEND, or the private data of a CM message, holds: "ipoib", "nvme", "nvme-admin" or "srp".
     """
     wire = as_bytes(data)
     size = len(wire)
@@ -51,12 +59,24 @@ def decode(
     layout = ffi.new(_LAYOUT)
     walk_as = origin[LINK] if payload is None else origin[LINK] | cargo_number(payload) << lib.IBW_CARGO_SHIFT
     lib.ibw_walk(wire, size, wire_len, walk_as, layout)
+    if link is _DEFAULT_LINK and layout.fault_count:
+        _warn_if_roce(wire, wire_len)
     packet = object.__new__(Packet)
     packet._head = packet._wire = wire
     packet._shape = SHAPES[ffi.buffer(layout, _STACK_SIZE)[:]]
     packet._pins = None
     packet._origin = origin
     return packet
+
+
+def _warn_if_roce(wire: bytes, wire_len: int) -> None:
+    for link in ("ethernet", "ip"):
+        layout = ffi.new(_LAYOUT)
+        lib.ibw_walk(wire, len(wire), wire_len, link_number(link), layout)
+        if layout.is_rdma:
+            message = f'these bytes were decoded as native InfiniBand, but look like RoCE; pass link="{link}"'
+            warnings.warn(message, stacklevel=3)
+            return
 
 
 def decode_mad(data: Bytes, *, payload: str | None = None) -> Packet:

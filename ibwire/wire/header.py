@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias
 from ibwire._errors import FieldError
 from ibwire._kernel import lib
 from ibwire.wire.field import Field
+from ibwire.wire.misspelling import FOREIGN_FIELDS, put_signposts, real_names, wrong_keyword
 from ibwire.wire.runs import Run
-from ibwire.wire.shape import Shape
+from ibwire.wire.shape import LINK_NAMES, Shape
 from ibwire.wire.stack import FIELD_BY_NUMBER, TRAILING_PINS, Stack
 
 if TYPE_CHECKING:
@@ -44,6 +45,21 @@ class Header:
 
     def __init_subclass__(cls) -> None:
         FIELD_BY_NUMBER.update((field.number, field) for field in getattr(cls, "_FIELDS", ()) + cls._ENTRIES)
+        put_signposts(cls, FOREIGN_FIELDS.get(vars(cls).get("_NAME", ""), {}))
+
+    __dir__ = real_names
+
+    def _refusal(self, unnamed: object, unknown: dict[str, object]) -> TypeError:
+        """For arguments that the constructor does not take."""
+        name = type(self).__name__
+        names = [field.name for field in self._FIELDS] + [run.name for run in self._RUNS]
+        fields = [one.partition(".")[2] for one in names if "reserved" not in one]
+        if unnamed is None:
+            return TypeError(wrong_keyword(name, self._NAME, next(iter(unknown)), fields))
+        if isinstance(unnamed, Bytes):
+            link = LINK_NAMES[self._SHAPE.link] if self._SHAPE.link else "..."
+            return TypeError(f"{name}() takes fields by name; to parse bytes, use ibwire.decode(data, {link!r})")
+        return TypeError(f"{name}() takes its fields by name: {', '.join(fields)}")
 
     def _add_options(self, options: Bytes) -> None:
         if len(options := as_bytes(options)) % 4:
@@ -79,6 +95,13 @@ class Header:
 
     def __truediv__(self, inner: Layer) -> "Packet":
         return stack_onto(self._stack if type(self._stack) is Stack else self.__copy__()._stack, inner)
+
+    if not TYPE_CHECKING:
+
+        def __rtruediv__(self, outer):
+            if isinstance(outer, type) and issubclass(outer, Header):
+                raise TypeError(f"{outer.__name__} is a class; did you mean {outer.__name__}()?")
+            return NotImplemented
 
     def __bytes__(self) -> bytes:
         return self._sealed_for((self._FIELDS or self._ENTRIES)[0])[self._at : self._at + len(self)]

@@ -11,6 +11,7 @@ from ibwire.wire.frame import FrameInfo
 from ibwire.wire.generated import headers as generated
 from ibwire.wire.generated.accessors import HeaderAccessors
 from ibwire.wire.header import Bytes, Header, Layer, as_bytes, stack_onto
+from ibwire.wire.misspelling import FOREIGN_IN_PACKET, put_signposts, real_names
 from ibwire.wire.problem import Problem, find_problems
 from ibwire.wire.shape import LINK_NAMES, Shape
 from ibwire.wire.stack import NO_ORIGIN, Remnant, Stack, Tail
@@ -44,6 +45,7 @@ class Packet(HeaderAccessors):
 
     # Bound directly: in crafting, a call costs as much as the work.
     __truediv__ = stack_onto
+    __dir__ = real_names
 
     def __bytes__(self) -> bytes:
         return self._wire or self._sealed()
@@ -91,6 +93,15 @@ class Packet(HeaderAccessors):
 
     def __contains__(self, header_class: type[Header]) -> bool:
         return self._shape.innermost[header_class._KIND] >= 0
+
+    def __getitem__(self, header_class: type[AnyHeader]) -> AnyHeader:
+        """`packet[BTH]` is `packet.bth`, for a class that is known only at run time."""
+        if not (isinstance(header_class, type) and issubclass(header_class, Header)):
+            # A KeyError also tells numpy that this is one object, and no sequence.
+            raise KeyError("index a packet by class, as in packet[BTH], or use packet.headers or bytes(packet)")
+        if (header := self.get(header_class)) is None:
+            raise self._missing(header_class)
+        return header
 
     def get(self, header_class: type[AnyHeader]) -> AnyHeader | None:
         """The innermost header of this class, or None."""
@@ -260,6 +271,7 @@ class Packet(HeaderAccessors):
 
 
 Stack._packet_class = Packet
+put_signposts(Packet, FOREIGN_IN_PACKET)
 
 
 def _unpickle(version: int, names: tuple[str, ...], offsets: tuple[int, ...], *state: Any) -> Packet:

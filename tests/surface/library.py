@@ -49,10 +49,15 @@ def _attributes_set_by(function):
                         yield one.attr, getattr(node, "annotation", None)
 
 
+def _as_type_checkers_see(body):
+    for item in body:
+        yield from item.body if isinstance(item, ast.If) and ast.unparse(item.test) == "TYPE_CHECKING" else [item]
+
+
 def _members(statement):
     """Each name that a class statement binds, with its function, its annotation or None."""
     found = {}
-    for item in statement.body:
+    for item in _as_type_checkers_see(statement.body):
         if isinstance(item, ast.AnnAssign):
             found[item.target.id] = item.annotation
         elif isinstance(item, ast.Assign) and isinstance(item.targets[0], ast.Name):

@@ -63,7 +63,7 @@ class Spelling(ast.NodeTransformer):
     def default(self, node):
         if isinstance(node, ast.Name):
             value = getattr(import_module(self._module), node.id, ...)
-            return repr(value) if type(value) in (int, float, str) else "..."
+            return repr(value) if type(value) in (int, float) or isinstance(value, str) else "..."
         return "..." if isinstance(node, ast.Call | ast.Lambda) else ast.unparse(node)
 
     def parameters(self, function, is_method=False):

@@ -54,51 +54,66 @@ class SLL(Header):
         _SLL_TYPE,
     )
 
-    def __init__(
-        self,
-        *,
-        packet_type: int = 0,
-        hw_type: int = 1,
-        addr_len: int = 6,
-        addr: int = 0x0,
-        type: int | None = None,
-    ) -> None:
-        bits = 0x1000600000000000000000000
-        pins = 0
-        if packet_type != 0x0:
-            if isinstance(packet_type, int) and 0 <= packet_type <= 0xFFFF:
-                bits ^= packet_type << 112
-            else:
-                bits ^= _SLL_PACKET_TYPE.flips(packet_type)
-        if hw_type != 0x1:
-            if isinstance(hw_type, int) and 0 <= hw_type <= 0xFFFF:
-                bits ^= (hw_type ^ 0x1) << 96
-            else:
-                bits ^= _SLL_HW_TYPE.flips(hw_type)
-        if addr_len != 0x6:
-            if isinstance(addr_len, int) and 0 <= addr_len <= 0xFFFF:
-                bits ^= (addr_len ^ 0x6) << 80
-            else:
-                bits ^= _SLL_ADDR_LEN.flips(addr_len)
-        if addr != 0x0:
-            if isinstance(addr, int) and 0 <= addr <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= addr << 16
-            else:
-                bits ^= _SLL_ADDR.flips(addr)
-        if type is not None:
-            if isinstance(type, int) and 0 <= type <= 0xFFFF:
-                bits ^= type
-            else:
-                bits ^= _SLL_TYPE.flips(type)
-            pins |= 0x01
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(16)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            packet_type: int = 0,
+            hw_type: int = 1,
+            addr_len: int = 6,
+            addr: int = 0x0,
+            type: int | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            packet_type: int = 0,
+            hw_type: int = 1,
+            addr_len: int = 6,
+            addr: int = 0x0,
+            type: int | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x1000600000000000000000000
+            pins = 0
+            if packet_type != 0x0:
+                if isinstance(packet_type, int) and 0 <= packet_type <= 0xFFFF:
+                    bits ^= packet_type << 112
+                else:
+                    bits ^= _SLL_PACKET_TYPE.flips(packet_type)
+            if hw_type != 0x1:
+                if isinstance(hw_type, int) and 0 <= hw_type <= 0xFFFF:
+                    bits ^= (hw_type ^ 0x1) << 96
+                else:
+                    bits ^= _SLL_HW_TYPE.flips(hw_type)
+            if addr_len != 0x6:
+                if isinstance(addr_len, int) and 0 <= addr_len <= 0xFFFF:
+                    bits ^= (addr_len ^ 0x6) << 80
+                else:
+                    bits ^= _SLL_ADDR_LEN.flips(addr_len)
+            if addr != 0x0:
+                if isinstance(addr, int) and 0 <= addr <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= addr << 16
+                else:
+                    bits ^= _SLL_ADDR.flips(addr)
+            if type is not None:
+                if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                    bits ^= type
+                else:
+                    bits ^= _SLL_TYPE.flips(type)
+                pins |= 0x01
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(16)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def packet_type(self) -> int:
@@ -199,63 +214,80 @@ class SLL2(Header):
         _SLL2_ADDR,
     )
 
-    def __init__(
-        self,
-        *,
-        type: int | None = None,
-        reserved: int = 0x0,
-        if_index: int = 0,
-        hw_type: int = 1,
-        packet_type: int = 0,
-        addr_len: int = 6,
-        addr: int = 0x0,
-    ) -> None:
-        bits = 0x100060000000000000000
-        pins = 0
-        if type is not None:
-            if isinstance(type, int) and 0 <= type <= 0xFFFF:
-                bits ^= type << 144
-            else:
-                bits ^= _SLL2_TYPE.flips(type)
-            pins |= 0x01
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
-                bits ^= reserved << 128
-            else:
-                bits ^= _SLL2_RESERVED.flips(reserved)
-        if if_index != 0x0:
-            if isinstance(if_index, int) and 0 <= if_index <= 0xFFFFFFFF:
-                bits ^= if_index << 96
-            else:
-                bits ^= _SLL2_IF_INDEX.flips(if_index)
-        if hw_type != 0x1:
-            if isinstance(hw_type, int) and 0 <= hw_type <= 0xFFFF:
-                bits ^= (hw_type ^ 0x1) << 80
-            else:
-                bits ^= _SLL2_HW_TYPE.flips(hw_type)
-        if packet_type != 0x0:
-            if isinstance(packet_type, int) and 0 <= packet_type <= 0xFF:
-                bits ^= packet_type << 72
-            else:
-                bits ^= _SLL2_PACKET_TYPE.flips(packet_type)
-        if addr_len != 0x6:
-            if isinstance(addr_len, int) and 0 <= addr_len <= 0xFF:
-                bits ^= (addr_len ^ 0x6) << 64
-            else:
-                bits ^= _SLL2_ADDR_LEN.flips(addr_len)
-        if addr != 0x0:
-            if isinstance(addr, int) and 0 <= addr <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= addr
-            else:
-                bits ^= _SLL2_ADDR.flips(addr)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(20)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            type: int | None = None,
+            reserved: int = 0x0,
+            if_index: int = 0,
+            hw_type: int = 1,
+            packet_type: int = 0,
+            addr_len: int = 6,
+            addr: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            type: int | None = None,
+            reserved: int = 0x0,
+            if_index: int = 0,
+            hw_type: int = 1,
+            packet_type: int = 0,
+            addr_len: int = 6,
+            addr: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x100060000000000000000
+            pins = 0
+            if type is not None:
+                if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                    bits ^= type << 144
+                else:
+                    bits ^= _SLL2_TYPE.flips(type)
+                pins |= 0x01
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                    bits ^= reserved << 128
+                else:
+                    bits ^= _SLL2_RESERVED.flips(reserved)
+            if if_index != 0x0:
+                if isinstance(if_index, int) and 0 <= if_index <= 0xFFFFFFFF:
+                    bits ^= if_index << 96
+                else:
+                    bits ^= _SLL2_IF_INDEX.flips(if_index)
+            if hw_type != 0x1:
+                if isinstance(hw_type, int) and 0 <= hw_type <= 0xFFFF:
+                    bits ^= (hw_type ^ 0x1) << 80
+                else:
+                    bits ^= _SLL2_HW_TYPE.flips(hw_type)
+            if packet_type != 0x0:
+                if isinstance(packet_type, int) and 0 <= packet_type <= 0xFF:
+                    bits ^= packet_type << 72
+                else:
+                    bits ^= _SLL2_PACKET_TYPE.flips(packet_type)
+            if addr_len != 0x6:
+                if isinstance(addr_len, int) and 0 <= addr_len <= 0xFF:
+                    bits ^= (addr_len ^ 0x6) << 64
+                else:
+                    bits ^= _SLL2_ADDR_LEN.flips(addr_len)
+            if addr != 0x0:
+                if isinstance(addr, int) and 0 <= addr <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= addr
+                else:
+                    bits ^= _SLL2_ADDR.flips(addr)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(20)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def type(self) -> int:
@@ -356,40 +388,53 @@ class Ethernet(Header):
         _ETH_TYPE,
     )
 
-    def __init__(
-        self,
-        *,
-        dst: Address | None = None,
-        src: Address | None = None,
-        type: int | None = None,
-    ) -> None:
-        bits = 0x200000000020200000000010000
-        pins = 0
-        if dst is not None:
-            if isinstance(dst, str):
-                bits ^= _ETH_DST.flips_for_text[dst]
-            else:
-                bits ^= _ETH_DST.flips(dst)
-            pins |= 0x10
-        if src is not None:
-            if isinstance(src, str):
-                bits ^= _ETH_SRC.flips_for_text[src]
-            else:
-                bits ^= _ETH_SRC.flips(src)
-        if type is not None:
-            if isinstance(type, int) and 0 <= type <= 0xFFFF:
-                bits ^= type
-            else:
-                bits ^= _ETH_TYPE.flips(type)
-            pins |= 0x01
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(14)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            dst: Address | None = None,
+            src: Address | None = None,
+            type: int | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            dst: Address | None = None,
+            src: Address | None = None,
+            type: int | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x200000000020200000000010000
+            pins = 0
+            if dst is not None:
+                if isinstance(dst, str):
+                    bits ^= _ETH_DST.flips_for_text[dst]
+                else:
+                    bits ^= _ETH_DST.flips(dst)
+                pins |= 0x10
+            if src is not None:
+                if isinstance(src, str):
+                    bits ^= _ETH_SRC.flips_for_text[src]
+                else:
+                    bits ^= _ETH_SRC.flips(src)
+            if type is not None:
+                if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                    bits ^= type
+                else:
+                    bits ^= _ETH_TYPE.flips(type)
+                pins |= 0x01
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(14)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def dst(self) -> str:
@@ -455,45 +500,59 @@ class VLAN(Header):
         _VLAN_TYPE,
     )
 
-    def __init__(
-        self,
-        *,
-        pcp: int = 0,
-        dei: int = False,
-        id: int = 0,
-        type: int | None = None,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if pcp != 0x0:
-            if isinstance(pcp, int) and 0 <= pcp <= 0x7:
-                bits ^= pcp << 29
-            else:
-                bits ^= _VLAN_PCP.flips(pcp)
-        if dei != 0x0:
-            if isinstance(dei, int) and 0 <= dei <= 0x1:
-                bits ^= dei << 28
-            else:
-                bits ^= _VLAN_DEI.flips(dei)
-        if id != 0x0:
-            if isinstance(id, int) and 0 <= id <= 0xFFF:
-                bits ^= id << 16
-            else:
-                bits ^= _VLAN_ID.flips(id)
-        if type is not None:
-            if isinstance(type, int) and 0 <= type <= 0xFFFF:
-                bits ^= type
-            else:
-                bits ^= _VLAN_TYPE.flips(type)
-            pins |= 0x01
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            pcp: int = 0,
+            dei: int = False,
+            id: int = 0,
+            type: int | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            pcp: int = 0,
+            dei: int = False,
+            id: int = 0,
+            type: int | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if pcp != 0x0:
+                if isinstance(pcp, int) and 0 <= pcp <= 0x7:
+                    bits ^= pcp << 29
+                else:
+                    bits ^= _VLAN_PCP.flips(pcp)
+            if dei != 0x0:
+                if isinstance(dei, int) and 0 <= dei <= 0x1:
+                    bits ^= dei << 28
+                else:
+                    bits ^= _VLAN_DEI.flips(dei)
+            if id != 0x0:
+                if isinstance(id, int) and 0 <= id <= 0xFFF:
+                    bits ^= id << 16
+                else:
+                    bits ^= _VLAN_ID.flips(id)
+            if type is not None:
+                if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                    bits ^= type
+                else:
+                    bits ^= _VLAN_TYPE.flips(type)
+                pins |= 0x01
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def pcp(self) -> int:
@@ -604,87 +663,108 @@ class PFC(Header):
         _PFC_TIME7,
     )
 
-    def __init__(
-        self,
-        *,
-        opcode: int = 0x101,
-        reserved: int = 0x0,
-        enable: int | None = None,
-        time0: int = 0,
-        time1: int = 0,
-        time2: int = 0,
-        time3: int = 0,
-        time4: int = 0,
-        time5: int = 0,
-        time6: int = 0,
-        time7: int = 0,
-    ) -> None:
-        bits = 0x101000000000000000000000000000000000000
-        pins = 0
-        if opcode != 0x101:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFFFF:
-                bits ^= (opcode ^ 0x101) << 144
-            else:
-                bits ^= _PFC_OPCODE.flips(opcode)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
-                bits ^= reserved << 136
-            else:
-                bits ^= _PFC_RESERVED.flips(reserved)
-        if enable is not None:
-            if isinstance(enable, int) and 0 <= enable <= 0xFF:
-                bits ^= enable << 128
-            else:
-                bits ^= _PFC_ENABLE.flips(enable)
-            pins |= 0x10
-        if time0 != 0x0:
-            if isinstance(time0, int) and 0 <= time0 <= 0xFFFF:
-                bits ^= time0 << 112
-            else:
-                bits ^= _PFC_TIME0.flips(time0)
-        if time1 != 0x0:
-            if isinstance(time1, int) and 0 <= time1 <= 0xFFFF:
-                bits ^= time1 << 96
-            else:
-                bits ^= _PFC_TIME1.flips(time1)
-        if time2 != 0x0:
-            if isinstance(time2, int) and 0 <= time2 <= 0xFFFF:
-                bits ^= time2 << 80
-            else:
-                bits ^= _PFC_TIME2.flips(time2)
-        if time3 != 0x0:
-            if isinstance(time3, int) and 0 <= time3 <= 0xFFFF:
-                bits ^= time3 << 64
-            else:
-                bits ^= _PFC_TIME3.flips(time3)
-        if time4 != 0x0:
-            if isinstance(time4, int) and 0 <= time4 <= 0xFFFF:
-                bits ^= time4 << 48
-            else:
-                bits ^= _PFC_TIME4.flips(time4)
-        if time5 != 0x0:
-            if isinstance(time5, int) and 0 <= time5 <= 0xFFFF:
-                bits ^= time5 << 32
-            else:
-                bits ^= _PFC_TIME5.flips(time5)
-        if time6 != 0x0:
-            if isinstance(time6, int) and 0 <= time6 <= 0xFFFF:
-                bits ^= time6 << 16
-            else:
-                bits ^= _PFC_TIME6.flips(time6)
-        if time7 != 0x0:
-            if isinstance(time7, int) and 0 <= time7 <= 0xFFFF:
-                bits ^= time7
-            else:
-                bits ^= _PFC_TIME7.flips(time7)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(20)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int = 0x101,
+            reserved: int = 0x0,
+            enable: int | None = None,
+            time0: int = 0,
+            time1: int = 0,
+            time2: int = 0,
+            time3: int = 0,
+            time4: int = 0,
+            time5: int = 0,
+            time6: int = 0,
+            time7: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int = 0x101,
+            reserved: int = 0x0,
+            enable: int | None = None,
+            time0: int = 0,
+            time1: int = 0,
+            time2: int = 0,
+            time3: int = 0,
+            time4: int = 0,
+            time5: int = 0,
+            time6: int = 0,
+            time7: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x101000000000000000000000000000000000000
+            pins = 0
+            if opcode != 0x101:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFFFF:
+                    bits ^= (opcode ^ 0x101) << 144
+                else:
+                    bits ^= _PFC_OPCODE.flips(opcode)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                    bits ^= reserved << 136
+                else:
+                    bits ^= _PFC_RESERVED.flips(reserved)
+            if enable is not None:
+                if isinstance(enable, int) and 0 <= enable <= 0xFF:
+                    bits ^= enable << 128
+                else:
+                    bits ^= _PFC_ENABLE.flips(enable)
+                pins |= 0x10
+            if time0 != 0x0:
+                if isinstance(time0, int) and 0 <= time0 <= 0xFFFF:
+                    bits ^= time0 << 112
+                else:
+                    bits ^= _PFC_TIME0.flips(time0)
+            if time1 != 0x0:
+                if isinstance(time1, int) and 0 <= time1 <= 0xFFFF:
+                    bits ^= time1 << 96
+                else:
+                    bits ^= _PFC_TIME1.flips(time1)
+            if time2 != 0x0:
+                if isinstance(time2, int) and 0 <= time2 <= 0xFFFF:
+                    bits ^= time2 << 80
+                else:
+                    bits ^= _PFC_TIME2.flips(time2)
+            if time3 != 0x0:
+                if isinstance(time3, int) and 0 <= time3 <= 0xFFFF:
+                    bits ^= time3 << 64
+                else:
+                    bits ^= _PFC_TIME3.flips(time3)
+            if time4 != 0x0:
+                if isinstance(time4, int) and 0 <= time4 <= 0xFFFF:
+                    bits ^= time4 << 48
+                else:
+                    bits ^= _PFC_TIME4.flips(time4)
+            if time5 != 0x0:
+                if isinstance(time5, int) and 0 <= time5 <= 0xFFFF:
+                    bits ^= time5 << 32
+                else:
+                    bits ^= _PFC_TIME5.flips(time5)
+            if time6 != 0x0:
+                if isinstance(time6, int) and 0 <= time6 <= 0xFFFF:
+                    bits ^= time6 << 16
+                else:
+                    bits ^= _PFC_TIME6.flips(time6)
+            if time7 != 0x0:
+                if isinstance(time7, int) and 0 <= time7 <= 0xFFFF:
+                    bits ^= time7
+                else:
+                    bits ^= _PFC_TIME7.flips(time7)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(20)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -885,117 +965,143 @@ class IPv4(Header):
         _IPV4_DST,
     )
 
-    def __init__(
-        self,
-        *,
-        version: int = 4,
-        ihl: int | None = None,
-        dscp: int = 0,
-        ecn: int = 0,
-        total_len: int | None = None,
-        id: int = 0x0,
-        reserved: int = 0x0,
-        df: int = True,
-        mf: int = False,
-        frag_offset: int = 0,
-        ttl: int = 64,
-        protocol: int | None = None,
-        checksum: int | None = None,
-        src: Address | None = None,
-        dst: Address | None = None,
-        options: bytes = b"",
-    ) -> None:
-        bits = 0x450000000000400040110000C0000201C0000202
-        pins = 0
-        if version != 0x4:
-            if isinstance(version, int) and 0 <= version <= 0xF:
-                bits ^= (version ^ 0x4) << 156
-            else:
-                bits ^= _IPV4_VERSION.flips(version)
-        if ihl is not None:
-            if isinstance(ihl, int) and 0 <= ihl <= 0xF:
-                bits ^= (ihl ^ 0x5) << 152
-            else:
-                bits ^= _IPV4_IHL.flips(ihl)
-            pins |= 0x01
-        if dscp != 0x0:
-            if isinstance(dscp, int) and 0 <= dscp <= 0x3F:
-                bits ^= dscp << 146
-            else:
-                bits ^= _IPV4_DSCP.flips(dscp)
-        if ecn != 0x0:
-            if isinstance(ecn, int) and 0 <= ecn <= 0x3:
-                bits ^= ecn << 144
-            else:
-                bits ^= _IPV4_ECN.flips(ecn)
-        if total_len is not None:
-            if isinstance(total_len, int) and 0 <= total_len <= 0xFFFF:
-                bits ^= total_len << 128
-            else:
-                bits ^= _IPV4_TOTAL_LEN.flips(total_len)
-            pins |= 0x02
-        if id != 0x0:
-            if isinstance(id, int) and 0 <= id <= 0xFFFF:
-                bits ^= id << 112
-            else:
-                bits ^= _IPV4_ID.flips(id)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0x1:
-                bits ^= reserved << 111
-            else:
-                bits ^= _IPV4_RESERVED.flips(reserved)
-        if df != 0x1:
-            if isinstance(df, int) and 0 <= df <= 0x1:
-                bits ^= (df ^ 0x1) << 110
-            else:
-                bits ^= _IPV4_DF.flips(df)
-        if mf != 0x0:
-            if isinstance(mf, int) and 0 <= mf <= 0x1:
-                bits ^= mf << 109
-            else:
-                bits ^= _IPV4_MF.flips(mf)
-        if frag_offset != 0x0:
-            if isinstance(frag_offset, int) and 0 <= frag_offset <= 0x1FFF:
-                bits ^= frag_offset << 96
-            else:
-                bits ^= _IPV4_FRAG_OFFSET.flips(frag_offset)
-        if ttl != 0x40:
-            if isinstance(ttl, int) and 0 <= ttl <= 0xFF:
-                bits ^= (ttl ^ 0x40) << 88
-            else:
-                bits ^= _IPV4_TTL.flips(ttl)
-        if protocol is not None:
-            if isinstance(protocol, int) and 0 <= protocol <= 0xFF:
-                bits ^= (protocol ^ 0x11) << 80
-            else:
-                bits ^= _IPV4_PROTOCOL.flips(protocol)
-            pins |= 0x04
-        if checksum is not None:
-            if isinstance(checksum, int) and 0 <= checksum <= 0xFFFF:
-                bits ^= checksum << 64
-            else:
-                bits ^= _IPV4_CHECKSUM.flips(checksum)
-            pins |= 0x08
-        if src is not None:
-            if isinstance(src, str):
-                bits ^= _IPV4_SRC.flips_for_text[src]
-            else:
-                bits ^= _IPV4_SRC.flips(src)
-        if dst is not None:
-            if isinstance(dst, str):
-                bits ^= _IPV4_DST.flips_for_text[dst]
-            else:
-                bits ^= _IPV4_DST.flips(dst)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(20)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
-        if options:
-            self._add_options(options)
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            version: int = 4,
+            ihl: int | None = None,
+            dscp: int = 0,
+            ecn: int = 0,
+            total_len: int | None = None,
+            id: int = 0x0,
+            reserved: int = 0x0,
+            df: int = True,
+            mf: int = False,
+            frag_offset: int = 0,
+            ttl: int = 64,
+            protocol: int | None = None,
+            checksum: int | None = None,
+            src: Address | None = None,
+            dst: Address | None = None,
+            options: bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            version: int = 4,
+            ihl: int | None = None,
+            dscp: int = 0,
+            ecn: int = 0,
+            total_len: int | None = None,
+            id: int = 0x0,
+            reserved: int = 0x0,
+            df: int = True,
+            mf: int = False,
+            frag_offset: int = 0,
+            ttl: int = 64,
+            protocol: int | None = None,
+            checksum: int | None = None,
+            src: Address | None = None,
+            dst: Address | None = None,
+            options: bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x450000000000400040110000C0000201C0000202
+            pins = 0
+            if version != 0x4:
+                if isinstance(version, int) and 0 <= version <= 0xF:
+                    bits ^= (version ^ 0x4) << 156
+                else:
+                    bits ^= _IPV4_VERSION.flips(version)
+            if ihl is not None:
+                if isinstance(ihl, int) and 0 <= ihl <= 0xF:
+                    bits ^= (ihl ^ 0x5) << 152
+                else:
+                    bits ^= _IPV4_IHL.flips(ihl)
+                pins |= 0x01
+            if dscp != 0x0:
+                if isinstance(dscp, int) and 0 <= dscp <= 0x3F:
+                    bits ^= dscp << 146
+                else:
+                    bits ^= _IPV4_DSCP.flips(dscp)
+            if ecn != 0x0:
+                if isinstance(ecn, int) and 0 <= ecn <= 0x3:
+                    bits ^= ecn << 144
+                else:
+                    bits ^= _IPV4_ECN.flips(ecn)
+            if total_len is not None:
+                if isinstance(total_len, int) and 0 <= total_len <= 0xFFFF:
+                    bits ^= total_len << 128
+                else:
+                    bits ^= _IPV4_TOTAL_LEN.flips(total_len)
+                pins |= 0x02
+            if id != 0x0:
+                if isinstance(id, int) and 0 <= id <= 0xFFFF:
+                    bits ^= id << 112
+                else:
+                    bits ^= _IPV4_ID.flips(id)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0x1:
+                    bits ^= reserved << 111
+                else:
+                    bits ^= _IPV4_RESERVED.flips(reserved)
+            if df != 0x1:
+                if isinstance(df, int) and 0 <= df <= 0x1:
+                    bits ^= (df ^ 0x1) << 110
+                else:
+                    bits ^= _IPV4_DF.flips(df)
+            if mf != 0x0:
+                if isinstance(mf, int) and 0 <= mf <= 0x1:
+                    bits ^= mf << 109
+                else:
+                    bits ^= _IPV4_MF.flips(mf)
+            if frag_offset != 0x0:
+                if isinstance(frag_offset, int) and 0 <= frag_offset <= 0x1FFF:
+                    bits ^= frag_offset << 96
+                else:
+                    bits ^= _IPV4_FRAG_OFFSET.flips(frag_offset)
+            if ttl != 0x40:
+                if isinstance(ttl, int) and 0 <= ttl <= 0xFF:
+                    bits ^= (ttl ^ 0x40) << 88
+                else:
+                    bits ^= _IPV4_TTL.flips(ttl)
+            if protocol is not None:
+                if isinstance(protocol, int) and 0 <= protocol <= 0xFF:
+                    bits ^= (protocol ^ 0x11) << 80
+                else:
+                    bits ^= _IPV4_PROTOCOL.flips(protocol)
+                pins |= 0x04
+            if checksum is not None:
+                if isinstance(checksum, int) and 0 <= checksum <= 0xFFFF:
+                    bits ^= checksum << 64
+                else:
+                    bits ^= _IPV4_CHECKSUM.flips(checksum)
+                pins |= 0x08
+            if src is not None:
+                if isinstance(src, str):
+                    bits ^= _IPV4_SRC.flips_for_text[src]
+                else:
+                    bits ^= _IPV4_SRC.flips(src)
+            if dst is not None:
+                if isinstance(dst, str):
+                    bits ^= _IPV4_DST.flips_for_text[dst]
+                else:
+                    bits ^= _IPV4_DST.flips(dst)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(20)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
+            if options:
+                self._add_options(options)
 
     @property
     def version(self) -> int:
@@ -1206,79 +1312,99 @@ class IPv6(Header):
         _IPV6_DST,
     )
 
-    def __init__(
-        self,
-        *,
-        version: int = 6,
-        dscp: int = 0,
-        ecn: int = 0,
-        flow_label: int = 0x0,
-        payload_len: int | None = None,
-        next_header: int | None = None,
-        hop_limit: int = 64,
-        src: Address | None = None,
-        dst: Address | None = None,
-        options: bytes = b"",
-    ) -> None:
-        bits = 0x600000000000114020010DB800000000000000000000000120010DB8000000000000000000000002
-        pins = 0
-        if version != 0x6:
-            if isinstance(version, int) and 0 <= version <= 0xF:
-                bits ^= (version ^ 0x6) << 316
-            else:
-                bits ^= _IPV6_VERSION.flips(version)
-        if dscp != 0x0:
-            if isinstance(dscp, int) and 0 <= dscp <= 0x3F:
-                bits ^= dscp << 310
-            else:
-                bits ^= _IPV6_DSCP.flips(dscp)
-        if ecn != 0x0:
-            if isinstance(ecn, int) and 0 <= ecn <= 0x3:
-                bits ^= ecn << 308
-            else:
-                bits ^= _IPV6_ECN.flips(ecn)
-        if flow_label != 0x0:
-            if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
-                bits ^= flow_label << 288
-            else:
-                bits ^= _IPV6_FLOW_LABEL.flips(flow_label)
-        if payload_len is not None:
-            if isinstance(payload_len, int) and 0 <= payload_len <= 0xFFFF:
-                bits ^= payload_len << 272
-            else:
-                bits ^= _IPV6_PAYLOAD_LEN.flips(payload_len)
-            pins |= 0x01
-        if next_header is not None:
-            if isinstance(next_header, int) and 0 <= next_header <= 0xFF:
-                bits ^= (next_header ^ 0x11) << 264
-            else:
-                bits ^= _IPV6_NEXT_HEADER.flips(next_header)
-            pins |= 0x02
-        if hop_limit != 0x40:
-            if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
-                bits ^= (hop_limit ^ 0x40) << 256
-            else:
-                bits ^= _IPV6_HOP_LIMIT.flips(hop_limit)
-        if src is not None:
-            if isinstance(src, str):
-                bits ^= _IPV6_SRC.flips_for_text[src]
-            else:
-                bits ^= _IPV6_SRC.flips(src)
-        if dst is not None:
-            if isinstance(dst, str):
-                bits ^= _IPV6_DST.flips_for_text[dst]
-            else:
-                bits ^= _IPV6_DST.flips(dst)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(40)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
-        if options:
-            self._add_options(options)
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            version: int = 6,
+            dscp: int = 0,
+            ecn: int = 0,
+            flow_label: int = 0x0,
+            payload_len: int | None = None,
+            next_header: int | None = None,
+            hop_limit: int = 64,
+            src: Address | None = None,
+            dst: Address | None = None,
+            options: bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            version: int = 6,
+            dscp: int = 0,
+            ecn: int = 0,
+            flow_label: int = 0x0,
+            payload_len: int | None = None,
+            next_header: int | None = None,
+            hop_limit: int = 64,
+            src: Address | None = None,
+            dst: Address | None = None,
+            options: bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x600000000000114020010DB800000000000000000000000120010DB8000000000000000000000002
+            pins = 0
+            if version != 0x6:
+                if isinstance(version, int) and 0 <= version <= 0xF:
+                    bits ^= (version ^ 0x6) << 316
+                else:
+                    bits ^= _IPV6_VERSION.flips(version)
+            if dscp != 0x0:
+                if isinstance(dscp, int) and 0 <= dscp <= 0x3F:
+                    bits ^= dscp << 310
+                else:
+                    bits ^= _IPV6_DSCP.flips(dscp)
+            if ecn != 0x0:
+                if isinstance(ecn, int) and 0 <= ecn <= 0x3:
+                    bits ^= ecn << 308
+                else:
+                    bits ^= _IPV6_ECN.flips(ecn)
+            if flow_label != 0x0:
+                if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
+                    bits ^= flow_label << 288
+                else:
+                    bits ^= _IPV6_FLOW_LABEL.flips(flow_label)
+            if payload_len is not None:
+                if isinstance(payload_len, int) and 0 <= payload_len <= 0xFFFF:
+                    bits ^= payload_len << 272
+                else:
+                    bits ^= _IPV6_PAYLOAD_LEN.flips(payload_len)
+                pins |= 0x01
+            if next_header is not None:
+                if isinstance(next_header, int) and 0 <= next_header <= 0xFF:
+                    bits ^= (next_header ^ 0x11) << 264
+                else:
+                    bits ^= _IPV6_NEXT_HEADER.flips(next_header)
+                pins |= 0x02
+            if hop_limit != 0x40:
+                if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
+                    bits ^= (hop_limit ^ 0x40) << 256
+                else:
+                    bits ^= _IPV6_HOP_LIMIT.flips(hop_limit)
+            if src is not None:
+                if isinstance(src, str):
+                    bits ^= _IPV6_SRC.flips_for_text[src]
+                else:
+                    bits ^= _IPV6_SRC.flips(src)
+            if dst is not None:
+                if isinstance(dst, str):
+                    bits ^= _IPV6_DST.flips_for_text[dst]
+                else:
+                    bits ^= _IPV6_DST.flips(dst)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(40)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
+            if options:
+                self._add_options(options)
 
     @property
     def version(self) -> int:
@@ -1404,47 +1530,61 @@ class UDP(Header):
         _UDP_CHECKSUM,
     )
 
-    def __init__(
-        self,
-        *,
-        sport: int = 49152,
-        dport: int | None = None,
-        length: int | None = None,
-        checksum: int | None = None,
-    ) -> None:
-        bits = 0xC00012B700000000
-        pins = 0
-        if sport != 0xC000:
-            if isinstance(sport, int) and 0 <= sport <= 0xFFFF:
-                bits ^= (sport ^ 0xC000) << 48
-            else:
-                bits ^= _UDP_SPORT.flips(sport)
-        if dport is not None:
-            if isinstance(dport, int) and 0 <= dport <= 0xFFFF:
-                bits ^= (dport ^ 0x12B7) << 32
-            else:
-                bits ^= _UDP_DPORT.flips(dport)
-            pins |= 0x01
-        if length is not None:
-            if isinstance(length, int) and 0 <= length <= 0xFFFF:
-                bits ^= length << 16
-            else:
-                bits ^= _UDP_LENGTH.flips(length)
-            pins |= 0x02
-        if checksum is not None:
-            if isinstance(checksum, int) and 0 <= checksum <= 0xFFFF:
-                bits ^= checksum
-            else:
-                bits ^= _UDP_CHECKSUM.flips(checksum)
-            pins |= 0x04
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(8)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            sport: int = 49152,
+            dport: int | None = None,
+            length: int | None = None,
+            checksum: int | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            sport: int = 49152,
+            dport: int | None = None,
+            length: int | None = None,
+            checksum: int | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0xC00012B700000000
+            pins = 0
+            if sport != 0xC000:
+                if isinstance(sport, int) and 0 <= sport <= 0xFFFF:
+                    bits ^= (sport ^ 0xC000) << 48
+                else:
+                    bits ^= _UDP_SPORT.flips(sport)
+            if dport is not None:
+                if isinstance(dport, int) and 0 <= dport <= 0xFFFF:
+                    bits ^= (dport ^ 0x12B7) << 32
+                else:
+                    bits ^= _UDP_DPORT.flips(dport)
+                pins |= 0x01
+            if length is not None:
+                if isinstance(length, int) and 0 <= length <= 0xFFFF:
+                    bits ^= length << 16
+                else:
+                    bits ^= _UDP_LENGTH.flips(length)
+                pins |= 0x02
+            if checksum is not None:
+                if isinstance(checksum, int) and 0 <= checksum <= 0xFFFF:
+                    bits ^= checksum
+                else:
+                    bits ^= _UDP_CHECKSUM.flips(checksum)
+                pins |= 0x04
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(8)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def sport(self) -> int:
@@ -1535,66 +1675,84 @@ class GRE(Header):
         _GRE_TYPE,
     )
 
-    def __init__(
-        self,
-        *,
-        has_checksum: int = False,
-        has_routing: int = False,
-        has_key: int = False,
-        has_sequence: int = False,
-        reserved: int = 0x0,
-        version: int = 0,
-        type: int | None = None,
-        options: bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if has_checksum != 0x0:
-            if isinstance(has_checksum, int) and 0 <= has_checksum <= 0x1:
-                bits ^= has_checksum << 31
-            else:
-                bits ^= _GRE_HAS_CHECKSUM.flips(has_checksum)
-        if has_routing != 0x0:
-            if isinstance(has_routing, int) and 0 <= has_routing <= 0x1:
-                bits ^= has_routing << 30
-            else:
-                bits ^= _GRE_HAS_ROUTING.flips(has_routing)
-        if has_key != 0x0:
-            if isinstance(has_key, int) and 0 <= has_key <= 0x1:
-                bits ^= has_key << 29
-            else:
-                bits ^= _GRE_HAS_KEY.flips(has_key)
-        if has_sequence != 0x0:
-            if isinstance(has_sequence, int) and 0 <= has_sequence <= 0x1:
-                bits ^= has_sequence << 28
-            else:
-                bits ^= _GRE_HAS_SEQUENCE.flips(has_sequence)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0x1FF:
-                bits ^= reserved << 19
-            else:
-                bits ^= _GRE_RESERVED.flips(reserved)
-        if version != 0x0:
-            if isinstance(version, int) and 0 <= version <= 0x7:
-                bits ^= version << 16
-            else:
-                bits ^= _GRE_VERSION.flips(version)
-        if type is not None:
-            if isinstance(type, int) and 0 <= type <= 0xFFFF:
-                bits ^= type
-            else:
-                bits ^= _GRE_TYPE.flips(type)
-            pins |= 0x01
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
-        if options:
-            self._add_options(options)
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            has_checksum: int = False,
+            has_routing: int = False,
+            has_key: int = False,
+            has_sequence: int = False,
+            reserved: int = 0x0,
+            version: int = 0,
+            type: int | None = None,
+            options: bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            has_checksum: int = False,
+            has_routing: int = False,
+            has_key: int = False,
+            has_sequence: int = False,
+            reserved: int = 0x0,
+            version: int = 0,
+            type: int | None = None,
+            options: bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if has_checksum != 0x0:
+                if isinstance(has_checksum, int) and 0 <= has_checksum <= 0x1:
+                    bits ^= has_checksum << 31
+                else:
+                    bits ^= _GRE_HAS_CHECKSUM.flips(has_checksum)
+            if has_routing != 0x0:
+                if isinstance(has_routing, int) and 0 <= has_routing <= 0x1:
+                    bits ^= has_routing << 30
+                else:
+                    bits ^= _GRE_HAS_ROUTING.flips(has_routing)
+            if has_key != 0x0:
+                if isinstance(has_key, int) and 0 <= has_key <= 0x1:
+                    bits ^= has_key << 29
+                else:
+                    bits ^= _GRE_HAS_KEY.flips(has_key)
+            if has_sequence != 0x0:
+                if isinstance(has_sequence, int) and 0 <= has_sequence <= 0x1:
+                    bits ^= has_sequence << 28
+                else:
+                    bits ^= _GRE_HAS_SEQUENCE.flips(has_sequence)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0x1FF:
+                    bits ^= reserved << 19
+                else:
+                    bits ^= _GRE_RESERVED.flips(reserved)
+            if version != 0x0:
+                if isinstance(version, int) and 0 <= version <= 0x7:
+                    bits ^= version << 16
+                else:
+                    bits ^= _GRE_VERSION.flips(version)
+            if type is not None:
+                if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                    bits ^= type
+                else:
+                    bits ^= _GRE_TYPE.flips(type)
+                pins |= 0x01
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
+            if options:
+                self._add_options(options)
 
     @property
     def has_checksum(self) -> bool:
@@ -1720,68 +1878,86 @@ class ERSPAN2(Header):
         _ERSPAN2_INDEX,
     )
 
-    def __init__(
-        self,
-        *,
-        version: int = 1,
-        vlan: int = 0,
-        cos: int = 0,
-        encap: int = 0,
-        truncated: int = False,
-        session: int = 0,
-        reserved: int = 0x0,
-        index: int = 0,
-    ) -> None:
-        bits = 0x1000000000000000
-        pins = 0
-        if version != 0x1:
-            if isinstance(version, int) and 0 <= version <= 0xF:
-                bits ^= (version ^ 0x1) << 60
-            else:
-                bits ^= _ERSPAN2_VERSION.flips(version)
-        if vlan != 0x0:
-            if isinstance(vlan, int) and 0 <= vlan <= 0xFFF:
-                bits ^= vlan << 48
-            else:
-                bits ^= _ERSPAN2_VLAN.flips(vlan)
-        if cos != 0x0:
-            if isinstance(cos, int) and 0 <= cos <= 0x7:
-                bits ^= cos << 45
-            else:
-                bits ^= _ERSPAN2_COS.flips(cos)
-        if encap != 0x0:
-            if isinstance(encap, int) and 0 <= encap <= 0x3:
-                bits ^= encap << 43
-            else:
-                bits ^= _ERSPAN2_ENCAP.flips(encap)
-        if truncated != 0x0:
-            if isinstance(truncated, int) and 0 <= truncated <= 0x1:
-                bits ^= truncated << 42
-            else:
-                bits ^= _ERSPAN2_TRUNCATED.flips(truncated)
-        if session != 0x0:
-            if isinstance(session, int) and 0 <= session <= 0x3FF:
-                bits ^= session << 32
-            else:
-                bits ^= _ERSPAN2_SESSION.flips(session)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFFF:
-                bits ^= reserved << 20
-            else:
-                bits ^= _ERSPAN2_RESERVED.flips(reserved)
-        if index != 0x0:
-            if isinstance(index, int) and 0 <= index <= 0xFFFFF:
-                bits ^= index
-            else:
-                bits ^= _ERSPAN2_INDEX.flips(index)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(8)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            version: int = 1,
+            vlan: int = 0,
+            cos: int = 0,
+            encap: int = 0,
+            truncated: int = False,
+            session: int = 0,
+            reserved: int = 0x0,
+            index: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            version: int = 1,
+            vlan: int = 0,
+            cos: int = 0,
+            encap: int = 0,
+            truncated: int = False,
+            session: int = 0,
+            reserved: int = 0x0,
+            index: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x1000000000000000
+            pins = 0
+            if version != 0x1:
+                if isinstance(version, int) and 0 <= version <= 0xF:
+                    bits ^= (version ^ 0x1) << 60
+                else:
+                    bits ^= _ERSPAN2_VERSION.flips(version)
+            if vlan != 0x0:
+                if isinstance(vlan, int) and 0 <= vlan <= 0xFFF:
+                    bits ^= vlan << 48
+                else:
+                    bits ^= _ERSPAN2_VLAN.flips(vlan)
+            if cos != 0x0:
+                if isinstance(cos, int) and 0 <= cos <= 0x7:
+                    bits ^= cos << 45
+                else:
+                    bits ^= _ERSPAN2_COS.flips(cos)
+            if encap != 0x0:
+                if isinstance(encap, int) and 0 <= encap <= 0x3:
+                    bits ^= encap << 43
+                else:
+                    bits ^= _ERSPAN2_ENCAP.flips(encap)
+            if truncated != 0x0:
+                if isinstance(truncated, int) and 0 <= truncated <= 0x1:
+                    bits ^= truncated << 42
+                else:
+                    bits ^= _ERSPAN2_TRUNCATED.flips(truncated)
+            if session != 0x0:
+                if isinstance(session, int) and 0 <= session <= 0x3FF:
+                    bits ^= session << 32
+                else:
+                    bits ^= _ERSPAN2_SESSION.flips(session)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFFF:
+                    bits ^= reserved << 20
+                else:
+                    bits ^= _ERSPAN2_RESERVED.flips(reserved)
+            if index != 0x0:
+                if isinstance(index, int) and 0 <= index <= 0xFFFFF:
+                    bits ^= index
+                else:
+                    bits ^= _ERSPAN2_INDEX.flips(index)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(8)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def version(self) -> int:
@@ -1947,107 +2123,132 @@ class ERSPAN3(Header):
         _ERSPAN3_HAS_SUBHEADER,
     )
 
-    def __init__(
-        self,
-        *,
-        version: int = 2,
-        vlan: int = 0,
-        cos: int = 0,
-        bso: int = 0,
-        truncated: int = False,
-        session: int = 0,
-        timestamp: int = 0,
-        sgt: int = 0,
-        pdu: int = False,
-        frame_type: int = 0,
-        hardware_id: int = 0,
-        egress: int = False,
-        granularity: int = 0,
-        has_subheader: int = False,
-        options: bytes = b"",
-    ) -> None:
-        bits = 0x200000000000000000000000
-        pins = 0
-        if version != 0x2:
-            if isinstance(version, int) and 0 <= version <= 0xF:
-                bits ^= (version ^ 0x2) << 92
-            else:
-                bits ^= _ERSPAN3_VERSION.flips(version)
-        if vlan != 0x0:
-            if isinstance(vlan, int) and 0 <= vlan <= 0xFFF:
-                bits ^= vlan << 80
-            else:
-                bits ^= _ERSPAN3_VLAN.flips(vlan)
-        if cos != 0x0:
-            if isinstance(cos, int) and 0 <= cos <= 0x7:
-                bits ^= cos << 77
-            else:
-                bits ^= _ERSPAN3_COS.flips(cos)
-        if bso != 0x0:
-            if isinstance(bso, int) and 0 <= bso <= 0x3:
-                bits ^= bso << 75
-            else:
-                bits ^= _ERSPAN3_BSO.flips(bso)
-        if truncated != 0x0:
-            if isinstance(truncated, int) and 0 <= truncated <= 0x1:
-                bits ^= truncated << 74
-            else:
-                bits ^= _ERSPAN3_TRUNCATED.flips(truncated)
-        if session != 0x0:
-            if isinstance(session, int) and 0 <= session <= 0x3FF:
-                bits ^= session << 64
-            else:
-                bits ^= _ERSPAN3_SESSION.flips(session)
-        if timestamp != 0x0:
-            if isinstance(timestamp, int) and 0 <= timestamp <= 0xFFFFFFFF:
-                bits ^= timestamp << 32
-            else:
-                bits ^= _ERSPAN3_TIMESTAMP.flips(timestamp)
-        if sgt != 0x0:
-            if isinstance(sgt, int) and 0 <= sgt <= 0xFFFF:
-                bits ^= sgt << 16
-            else:
-                bits ^= _ERSPAN3_SGT.flips(sgt)
-        if pdu != 0x0:
-            if isinstance(pdu, int) and 0 <= pdu <= 0x1:
-                bits ^= pdu << 15
-            else:
-                bits ^= _ERSPAN3_PDU.flips(pdu)
-        if frame_type != 0x0:
-            if isinstance(frame_type, int) and 0 <= frame_type <= 0x1F:
-                bits ^= frame_type << 10
-            else:
-                bits ^= _ERSPAN3_FRAME_TYPE.flips(frame_type)
-        if hardware_id != 0x0:
-            if isinstance(hardware_id, int) and 0 <= hardware_id <= 0x3F:
-                bits ^= hardware_id << 4
-            else:
-                bits ^= _ERSPAN3_HARDWARE_ID.flips(hardware_id)
-        if egress != 0x0:
-            if isinstance(egress, int) and 0 <= egress <= 0x1:
-                bits ^= egress << 3
-            else:
-                bits ^= _ERSPAN3_EGRESS.flips(egress)
-        if granularity != 0x0:
-            if isinstance(granularity, int) and 0 <= granularity <= 0x3:
-                bits ^= granularity << 1
-            else:
-                bits ^= _ERSPAN3_GRANULARITY.flips(granularity)
-        if has_subheader != 0x0:
-            if isinstance(has_subheader, int) and 0 <= has_subheader <= 0x1:
-                bits ^= has_subheader
-            else:
-                bits ^= _ERSPAN3_HAS_SUBHEADER.flips(has_subheader)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(12)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
-        if options:
-            self._add_options(options)
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            version: int = 2,
+            vlan: int = 0,
+            cos: int = 0,
+            bso: int = 0,
+            truncated: int = False,
+            session: int = 0,
+            timestamp: int = 0,
+            sgt: int = 0,
+            pdu: int = False,
+            frame_type: int = 0,
+            hardware_id: int = 0,
+            egress: int = False,
+            granularity: int = 0,
+            has_subheader: int = False,
+            options: bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            version: int = 2,
+            vlan: int = 0,
+            cos: int = 0,
+            bso: int = 0,
+            truncated: int = False,
+            session: int = 0,
+            timestamp: int = 0,
+            sgt: int = 0,
+            pdu: int = False,
+            frame_type: int = 0,
+            hardware_id: int = 0,
+            egress: int = False,
+            granularity: int = 0,
+            has_subheader: int = False,
+            options: bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x200000000000000000000000
+            pins = 0
+            if version != 0x2:
+                if isinstance(version, int) and 0 <= version <= 0xF:
+                    bits ^= (version ^ 0x2) << 92
+                else:
+                    bits ^= _ERSPAN3_VERSION.flips(version)
+            if vlan != 0x0:
+                if isinstance(vlan, int) and 0 <= vlan <= 0xFFF:
+                    bits ^= vlan << 80
+                else:
+                    bits ^= _ERSPAN3_VLAN.flips(vlan)
+            if cos != 0x0:
+                if isinstance(cos, int) and 0 <= cos <= 0x7:
+                    bits ^= cos << 77
+                else:
+                    bits ^= _ERSPAN3_COS.flips(cos)
+            if bso != 0x0:
+                if isinstance(bso, int) and 0 <= bso <= 0x3:
+                    bits ^= bso << 75
+                else:
+                    bits ^= _ERSPAN3_BSO.flips(bso)
+            if truncated != 0x0:
+                if isinstance(truncated, int) and 0 <= truncated <= 0x1:
+                    bits ^= truncated << 74
+                else:
+                    bits ^= _ERSPAN3_TRUNCATED.flips(truncated)
+            if session != 0x0:
+                if isinstance(session, int) and 0 <= session <= 0x3FF:
+                    bits ^= session << 64
+                else:
+                    bits ^= _ERSPAN3_SESSION.flips(session)
+            if timestamp != 0x0:
+                if isinstance(timestamp, int) and 0 <= timestamp <= 0xFFFFFFFF:
+                    bits ^= timestamp << 32
+                else:
+                    bits ^= _ERSPAN3_TIMESTAMP.flips(timestamp)
+            if sgt != 0x0:
+                if isinstance(sgt, int) and 0 <= sgt <= 0xFFFF:
+                    bits ^= sgt << 16
+                else:
+                    bits ^= _ERSPAN3_SGT.flips(sgt)
+            if pdu != 0x0:
+                if isinstance(pdu, int) and 0 <= pdu <= 0x1:
+                    bits ^= pdu << 15
+                else:
+                    bits ^= _ERSPAN3_PDU.flips(pdu)
+            if frame_type != 0x0:
+                if isinstance(frame_type, int) and 0 <= frame_type <= 0x1F:
+                    bits ^= frame_type << 10
+                else:
+                    bits ^= _ERSPAN3_FRAME_TYPE.flips(frame_type)
+            if hardware_id != 0x0:
+                if isinstance(hardware_id, int) and 0 <= hardware_id <= 0x3F:
+                    bits ^= hardware_id << 4
+                else:
+                    bits ^= _ERSPAN3_HARDWARE_ID.flips(hardware_id)
+            if egress != 0x0:
+                if isinstance(egress, int) and 0 <= egress <= 0x1:
+                    bits ^= egress << 3
+                else:
+                    bits ^= _ERSPAN3_EGRESS.flips(egress)
+            if granularity != 0x0:
+                if isinstance(granularity, int) and 0 <= granularity <= 0x3:
+                    bits ^= granularity << 1
+                else:
+                    bits ^= _ERSPAN3_GRANULARITY.flips(granularity)
+            if has_subheader != 0x0:
+                if isinstance(has_subheader, int) and 0 <= has_subheader <= 0x1:
+                    bits ^= has_subheader
+                else:
+                    bits ^= _ERSPAN3_HAS_SUBHEADER.flips(has_subheader)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(12)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
+            if options:
+                self._add_options(options)
 
     @property
     def version(self) -> int:
@@ -2223,44 +2424,58 @@ class VXLAN(Header):
         _VXLAN_RESERVED2,
     )
 
-    def __init__(
-        self,
-        *,
-        flags: int = 0x8,
-        reserved1: int = 0x0,
-        vni: int = 0,
-        reserved2: int = 0x0,
-    ) -> None:
-        bits = 0x800000000000000
-        pins = 0
-        if flags != 0x8:
-            if isinstance(flags, int) and 0 <= flags <= 0xFF:
-                bits ^= (flags ^ 0x8) << 56
-            else:
-                bits ^= _VXLAN_FLAGS.flips(flags)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
-                bits ^= reserved1 << 32
-            else:
-                bits ^= _VXLAN_RESERVED1.flips(reserved1)
-        if vni != 0x0:
-            if isinstance(vni, int) and 0 <= vni <= 0xFFFFFF:
-                bits ^= vni << 8
-            else:
-                bits ^= _VXLAN_VNI.flips(vni)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFF:
-                bits ^= reserved2
-            else:
-                bits ^= _VXLAN_RESERVED2.flips(reserved2)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(8)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            flags: int = 0x8,
+            reserved1: int = 0x0,
+            vni: int = 0,
+            reserved2: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            flags: int = 0x8,
+            reserved1: int = 0x0,
+            vni: int = 0,
+            reserved2: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x800000000000000
+            pins = 0
+            if flags != 0x8:
+                if isinstance(flags, int) and 0 <= flags <= 0xFF:
+                    bits ^= (flags ^ 0x8) << 56
+                else:
+                    bits ^= _VXLAN_FLAGS.flips(flags)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
+                    bits ^= reserved1 << 32
+                else:
+                    bits ^= _VXLAN_RESERVED1.flips(reserved1)
+            if vni != 0x0:
+                if isinstance(vni, int) and 0 <= vni <= 0xFFFFFF:
+                    bits ^= vni << 8
+                else:
+                    bits ^= _VXLAN_VNI.flips(vni)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFF:
+                    bits ^= reserved2
+                else:
+                    bits ^= _VXLAN_RESERVED2.flips(reserved2)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(8)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def flags(self) -> int:
@@ -2361,76 +2576,95 @@ class LRH(Header):
         _LRH_SLID,
     )
 
-    def __init__(
-        self,
-        *,
-        vl: int = 0,
-        lver: int = 0,
-        sl: int = 0,
-        reserved1: int = 0x0,
-        lnh: int | None = None,
-        dlid: int = 2,
-        reserved2: int = 0x0,
-        pkt_len: int | None = None,
-        slid: int = 1,
-    ) -> None:
-        bits = 0x2000200000001
-        pins = 0
-        if vl != 0x0:
-            if isinstance(vl, int) and 0 <= vl <= 0xF:
-                bits ^= vl << 60
-            else:
-                bits ^= _LRH_VL.flips(vl)
-        if lver != 0x0:
-            if isinstance(lver, int) and 0 <= lver <= 0xF:
-                bits ^= lver << 56
-            else:
-                bits ^= _LRH_LVER.flips(lver)
-        if sl != 0x0:
-            if isinstance(sl, int) and 0 <= sl <= 0xF:
-                bits ^= sl << 52
-            else:
-                bits ^= _LRH_SL.flips(sl)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3:
-                bits ^= reserved1 << 50
-            else:
-                bits ^= _LRH_RESERVED1.flips(reserved1)
-        if lnh is not None:
-            if isinstance(lnh, int) and 0 <= lnh <= 0x3:
-                bits ^= (lnh ^ 0x2) << 48
-            else:
-                bits ^= _LRH_LNH.flips(lnh)
-            pins |= 0x01
-        if dlid != 0x2:
-            if isinstance(dlid, int) and 0 <= dlid <= 0xFFFF:
-                bits ^= (dlid ^ 0x2) << 32
-            else:
-                bits ^= _LRH_DLID.flips(dlid)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x1F:
-                bits ^= reserved2 << 27
-            else:
-                bits ^= _LRH_RESERVED2.flips(reserved2)
-        if pkt_len is not None:
-            if isinstance(pkt_len, int) and 0 <= pkt_len <= 0x7FF:
-                bits ^= pkt_len << 16
-            else:
-                bits ^= _LRH_PKT_LEN.flips(pkt_len)
-            pins |= 0x02
-        if slid != 0x1:
-            if isinstance(slid, int) and 0 <= slid <= 0xFFFF:
-                bits ^= (slid ^ 0x1)
-            else:
-                bits ^= _LRH_SLID.flips(slid)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(8)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            vl: int = 0,
+            lver: int = 0,
+            sl: int = 0,
+            reserved1: int = 0x0,
+            lnh: int | None = None,
+            dlid: int = 2,
+            reserved2: int = 0x0,
+            pkt_len: int | None = None,
+            slid: int = 1,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            vl: int = 0,
+            lver: int = 0,
+            sl: int = 0,
+            reserved1: int = 0x0,
+            lnh: int | None = None,
+            dlid: int = 2,
+            reserved2: int = 0x0,
+            pkt_len: int | None = None,
+            slid: int = 1,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x2000200000001
+            pins = 0
+            if vl != 0x0:
+                if isinstance(vl, int) and 0 <= vl <= 0xF:
+                    bits ^= vl << 60
+                else:
+                    bits ^= _LRH_VL.flips(vl)
+            if lver != 0x0:
+                if isinstance(lver, int) and 0 <= lver <= 0xF:
+                    bits ^= lver << 56
+                else:
+                    bits ^= _LRH_LVER.flips(lver)
+            if sl != 0x0:
+                if isinstance(sl, int) and 0 <= sl <= 0xF:
+                    bits ^= sl << 52
+                else:
+                    bits ^= _LRH_SL.flips(sl)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3:
+                    bits ^= reserved1 << 50
+                else:
+                    bits ^= _LRH_RESERVED1.flips(reserved1)
+            if lnh is not None:
+                if isinstance(lnh, int) and 0 <= lnh <= 0x3:
+                    bits ^= (lnh ^ 0x2) << 48
+                else:
+                    bits ^= _LRH_LNH.flips(lnh)
+                pins |= 0x01
+            if dlid != 0x2:
+                if isinstance(dlid, int) and 0 <= dlid <= 0xFFFF:
+                    bits ^= (dlid ^ 0x2) << 32
+                else:
+                    bits ^= _LRH_DLID.flips(dlid)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0x1F:
+                    bits ^= reserved2 << 27
+                else:
+                    bits ^= _LRH_RESERVED2.flips(reserved2)
+            if pkt_len is not None:
+                if isinstance(pkt_len, int) and 0 <= pkt_len <= 0x7FF:
+                    bits ^= pkt_len << 16
+                else:
+                    bits ^= _LRH_PKT_LEN.flips(pkt_len)
+                pins |= 0x02
+            if slid != 0x1:
+                if isinstance(slid, int) and 0 <= slid <= 0xFFFF:
+                    bits ^= (slid ^ 0x1)
+                else:
+                    bits ^= _LRH_SLID.flips(slid)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(8)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def vl(self) -> int:
@@ -2576,69 +2810,87 @@ class GRH(Header):
         _GRH_DGID,
     )
 
-    def __init__(
-        self,
-        *,
-        ip_version: int = 6,
-        tclass: int = 0,
-        flow_label: int = 0x0,
-        pay_len: int | None = None,
-        next_header: int = 0x1B,
-        hop_limit: int = 64,
-        sgid: Address | None = None,
-        dgid: Address | None = None,
-    ) -> None:
-        bits = 0x6000000000001B40FE800000000000000000000000000001FE800000000000000000000000000002
-        pins = 0
-        if ip_version != 0x6:
-            if isinstance(ip_version, int) and 0 <= ip_version <= 0xF:
-                bits ^= (ip_version ^ 0x6) << 316
-            else:
-                bits ^= _GRH_IP_VERSION.flips(ip_version)
-        if tclass != 0x0:
-            if isinstance(tclass, int) and 0 <= tclass <= 0xFF:
-                bits ^= tclass << 308
-            else:
-                bits ^= _GRH_TCLASS.flips(tclass)
-        if flow_label != 0x0:
-            if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
-                bits ^= flow_label << 288
-            else:
-                bits ^= _GRH_FLOW_LABEL.flips(flow_label)
-        if pay_len is not None:
-            if isinstance(pay_len, int) and 0 <= pay_len <= 0xFFFF:
-                bits ^= pay_len << 272
-            else:
-                bits ^= _GRH_PAY_LEN.flips(pay_len)
-            pins |= 0x01
-        if next_header != 0x1B:
-            if isinstance(next_header, int) and 0 <= next_header <= 0xFF:
-                bits ^= (next_header ^ 0x1B) << 264
-            else:
-                bits ^= _GRH_NEXT_HEADER.flips(next_header)
-        if hop_limit != 0x40:
-            if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
-                bits ^= (hop_limit ^ 0x40) << 256
-            else:
-                bits ^= _GRH_HOP_LIMIT.flips(hop_limit)
-        if sgid is not None:
-            if isinstance(sgid, str):
-                bits ^= _GRH_SGID.flips_for_text[sgid]
-            else:
-                bits ^= _GRH_SGID.flips(sgid)
-        if dgid is not None:
-            if isinstance(dgid, str):
-                bits ^= _GRH_DGID.flips_for_text[dgid]
-            else:
-                bits ^= _GRH_DGID.flips(dgid)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(40)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            ip_version: int = 6,
+            tclass: int = 0,
+            flow_label: int = 0x0,
+            pay_len: int | None = None,
+            next_header: int = 0x1B,
+            hop_limit: int = 64,
+            sgid: Address | None = None,
+            dgid: Address | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            ip_version: int = 6,
+            tclass: int = 0,
+            flow_label: int = 0x0,
+            pay_len: int | None = None,
+            next_header: int = 0x1B,
+            hop_limit: int = 64,
+            sgid: Address | None = None,
+            dgid: Address | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x6000000000001B40FE800000000000000000000000000001FE800000000000000000000000000002
+            pins = 0
+            if ip_version != 0x6:
+                if isinstance(ip_version, int) and 0 <= ip_version <= 0xF:
+                    bits ^= (ip_version ^ 0x6) << 316
+                else:
+                    bits ^= _GRH_IP_VERSION.flips(ip_version)
+            if tclass != 0x0:
+                if isinstance(tclass, int) and 0 <= tclass <= 0xFF:
+                    bits ^= tclass << 308
+                else:
+                    bits ^= _GRH_TCLASS.flips(tclass)
+            if flow_label != 0x0:
+                if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
+                    bits ^= flow_label << 288
+                else:
+                    bits ^= _GRH_FLOW_LABEL.flips(flow_label)
+            if pay_len is not None:
+                if isinstance(pay_len, int) and 0 <= pay_len <= 0xFFFF:
+                    bits ^= pay_len << 272
+                else:
+                    bits ^= _GRH_PAY_LEN.flips(pay_len)
+                pins |= 0x01
+            if next_header != 0x1B:
+                if isinstance(next_header, int) and 0 <= next_header <= 0xFF:
+                    bits ^= (next_header ^ 0x1B) << 264
+                else:
+                    bits ^= _GRH_NEXT_HEADER.flips(next_header)
+            if hop_limit != 0x40:
+                if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
+                    bits ^= (hop_limit ^ 0x40) << 256
+                else:
+                    bits ^= _GRH_HOP_LIMIT.flips(hop_limit)
+            if sgid is not None:
+                if isinstance(sgid, str):
+                    bits ^= _GRH_SGID.flips_for_text[sgid]
+                else:
+                    bits ^= _GRH_SGID.flips(sgid)
+            if dgid is not None:
+                if isinstance(dgid, str):
+                    bits ^= _GRH_DGID.flips_for_text[dgid]
+                else:
+                    bits ^= _GRH_DGID.flips(dgid)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(40)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def ip_version(self) -> int:
@@ -2744,33 +2996,45 @@ class RWH(Header):
         _RWH_TYPE,
     )
 
-    def __init__(
-        self,
-        *,
-        reserved: int = 0x0,
-        type: int | None = None,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
-                bits ^= reserved << 16
-            else:
-                bits ^= _RWH_RESERVED.flips(reserved)
-        if type is not None:
-            if isinstance(type, int) and 0 <= type <= 0xFFFF:
-                bits ^= type
-            else:
-                bits ^= _RWH_TYPE.flips(type)
-            pins |= 0x01
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved: int = 0x0,
+            type: int | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved: int = 0x0,
+            type: int | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                    bits ^= reserved << 16
+                else:
+                    bits ^= _RWH_RESERVED.flips(reserved)
+            if type is not None:
+                if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                    bits ^= type
+                else:
+                    bits ^= _RWH_TYPE.flips(type)
+                pins |= 0x01
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -2831,51 +3095,66 @@ class FlowControl(Header):
         _FLOW_CONTROL_LPCRC,
     )
 
-    def __init__(
-        self,
-        *,
-        op: int = 0,
-        fctbs: int = 0,
-        vl: int = 0,
-        fccl: int = 0,
-        lpcrc: int | None = None,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if op != 0x0:
-            if isinstance(op, int) and 0 <= op <= 0xF:
-                bits ^= op << 44
-            else:
-                bits ^= _FLOW_CONTROL_OP.flips(op)
-        if fctbs != 0x0:
-            if isinstance(fctbs, int) and 0 <= fctbs <= 0xFFF:
-                bits ^= fctbs << 32
-            else:
-                bits ^= _FLOW_CONTROL_FCTBS.flips(fctbs)
-        if vl != 0x0:
-            if isinstance(vl, int) and 0 <= vl <= 0xF:
-                bits ^= vl << 28
-            else:
-                bits ^= _FLOW_CONTROL_VL.flips(vl)
-        if fccl != 0x0:
-            if isinstance(fccl, int) and 0 <= fccl <= 0xFFF:
-                bits ^= fccl << 16
-            else:
-                bits ^= _FLOW_CONTROL_FCCL.flips(fccl)
-        if lpcrc is not None:
-            if isinstance(lpcrc, int) and 0 <= lpcrc <= 0xFFFF:
-                bits ^= lpcrc
-            else:
-                bits ^= _FLOW_CONTROL_LPCRC.flips(lpcrc)
-            pins |= 0x01
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(6)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            op: int = 0,
+            fctbs: int = 0,
+            vl: int = 0,
+            fccl: int = 0,
+            lpcrc: int | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            op: int = 0,
+            fctbs: int = 0,
+            vl: int = 0,
+            fccl: int = 0,
+            lpcrc: int | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if op != 0x0:
+                if isinstance(op, int) and 0 <= op <= 0xF:
+                    bits ^= op << 44
+                else:
+                    bits ^= _FLOW_CONTROL_OP.flips(op)
+            if fctbs != 0x0:
+                if isinstance(fctbs, int) and 0 <= fctbs <= 0xFFF:
+                    bits ^= fctbs << 32
+                else:
+                    bits ^= _FLOW_CONTROL_FCTBS.flips(fctbs)
+            if vl != 0x0:
+                if isinstance(vl, int) and 0 <= vl <= 0xF:
+                    bits ^= vl << 28
+                else:
+                    bits ^= _FLOW_CONTROL_VL.flips(vl)
+            if fccl != 0x0:
+                if isinstance(fccl, int) and 0 <= fccl <= 0xFFF:
+                    bits ^= fccl << 16
+                else:
+                    bits ^= _FLOW_CONTROL_FCCL.flips(fccl)
+            if lpcrc is not None:
+                if isinstance(lpcrc, int) and 0 <= lpcrc <= 0xFFFF:
+                    bits ^= lpcrc
+                else:
+                    bits ^= _FLOW_CONTROL_LPCRC.flips(lpcrc)
+                pins |= 0x01
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(6)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def op(self) -> int:
@@ -3006,102 +3285,125 @@ class BTH(Header):
         _BTH_PSN,
     )
 
-    def __init__(
-        self,
-        *,
-        opcode: int | str | None = None,
-        solicited: int = False,
-        mig_req: int = False,
-        pad_count: int | None = None,
-        tver: int = 0,
-        pkey: int = 0xFFFF,
-        fecn: int = False,
-        becn: int | None = None,
-        reserved1: int = 0x0,
-        dest_qp: int | None = None,
-        ack_req: int = False,
-        reserved2: int = 0x0,
-        psn: int = 0,
-    ) -> None:
-        bits = 0x400FFFF0000000200000000
-        pins = 0
-        if opcode is not None:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= (opcode ^ 0x4) << 88
-            else:
-                bits ^= _BTH_OPCODE.flips(opcode)
-            pins |= 0x10
-        if solicited != 0x0:
-            if isinstance(solicited, int) and 0 <= solicited <= 0x1:
-                bits ^= solicited << 87
-            else:
-                bits ^= _BTH_SOLICITED.flips(solicited)
-        if mig_req != 0x0:
-            if isinstance(mig_req, int) and 0 <= mig_req <= 0x1:
-                bits ^= mig_req << 86
-            else:
-                bits ^= _BTH_MIG_REQ.flips(mig_req)
-        if pad_count is not None:
-            if isinstance(pad_count, int) and 0 <= pad_count <= 0x3:
-                bits ^= pad_count << 84
-            else:
-                bits ^= _BTH_PAD_COUNT.flips(pad_count)
-            pins |= 0x01
-        if tver != 0x0:
-            if isinstance(tver, int) and 0 <= tver <= 0xF:
-                bits ^= tver << 80
-            else:
-                bits ^= _BTH_TVER.flips(tver)
-        if pkey != 0xFFFF:
-            if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
-                bits ^= (pkey ^ 0xFFFF) << 64
-            else:
-                bits ^= _BTH_PKEY.flips(pkey)
-        if fecn != 0x0:
-            if isinstance(fecn, int) and 0 <= fecn <= 0x1:
-                bits ^= fecn << 63
-            else:
-                bits ^= _BTH_FECN.flips(fecn)
-        if becn is not None:
-            if isinstance(becn, int) and 0 <= becn <= 0x1:
-                bits ^= becn << 62
-            else:
-                bits ^= _BTH_BECN.flips(becn)
-            pins |= 0x20
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3F:
-                bits ^= reserved1 << 56
-            else:
-                bits ^= _BTH_RESERVED1.flips(reserved1)
-        if dest_qp is not None:
-            if isinstance(dest_qp, int) and 0 <= dest_qp <= 0xFFFFFF:
-                bits ^= (dest_qp ^ 0x2) << 32
-            else:
-                bits ^= _BTH_DEST_QP.flips(dest_qp)
-            pins |= 0x08
-        if ack_req != 0x0:
-            if isinstance(ack_req, int) and 0 <= ack_req <= 0x1:
-                bits ^= ack_req << 31
-            else:
-                bits ^= _BTH_ACK_REQ.flips(ack_req)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x7F:
-                bits ^= reserved2 << 24
-            else:
-                bits ^= _BTH_RESERVED2.flips(reserved2)
-        if psn != 0x0:
-            if isinstance(psn, int) and 0 <= psn <= 0xFFFFFF:
-                bits ^= psn
-            else:
-                bits ^= _BTH_PSN.flips(psn)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(12)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int | str | None = None,
+            solicited: int = False,
+            mig_req: int = False,
+            pad_count: int | None = None,
+            tver: int = 0,
+            pkey: int = 0xFFFF,
+            fecn: int = False,
+            becn: int | None = None,
+            reserved1: int = 0x0,
+            dest_qp: int | None = None,
+            ack_req: int = False,
+            reserved2: int = 0x0,
+            psn: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int | str | None = None,
+            solicited: int = False,
+            mig_req: int = False,
+            pad_count: int | None = None,
+            tver: int = 0,
+            pkey: int = 0xFFFF,
+            fecn: int = False,
+            becn: int | None = None,
+            reserved1: int = 0x0,
+            dest_qp: int | None = None,
+            ack_req: int = False,
+            reserved2: int = 0x0,
+            psn: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x400FFFF0000000200000000
+            pins = 0
+            if opcode is not None:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= (opcode ^ 0x4) << 88
+                else:
+                    bits ^= _BTH_OPCODE.flips(opcode)
+                pins |= 0x10
+            if solicited != 0x0:
+                if isinstance(solicited, int) and 0 <= solicited <= 0x1:
+                    bits ^= solicited << 87
+                else:
+                    bits ^= _BTH_SOLICITED.flips(solicited)
+            if mig_req != 0x0:
+                if isinstance(mig_req, int) and 0 <= mig_req <= 0x1:
+                    bits ^= mig_req << 86
+                else:
+                    bits ^= _BTH_MIG_REQ.flips(mig_req)
+            if pad_count is not None:
+                if isinstance(pad_count, int) and 0 <= pad_count <= 0x3:
+                    bits ^= pad_count << 84
+                else:
+                    bits ^= _BTH_PAD_COUNT.flips(pad_count)
+                pins |= 0x01
+            if tver != 0x0:
+                if isinstance(tver, int) and 0 <= tver <= 0xF:
+                    bits ^= tver << 80
+                else:
+                    bits ^= _BTH_TVER.flips(tver)
+            if pkey != 0xFFFF:
+                if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
+                    bits ^= (pkey ^ 0xFFFF) << 64
+                else:
+                    bits ^= _BTH_PKEY.flips(pkey)
+            if fecn != 0x0:
+                if isinstance(fecn, int) and 0 <= fecn <= 0x1:
+                    bits ^= fecn << 63
+                else:
+                    bits ^= _BTH_FECN.flips(fecn)
+            if becn is not None:
+                if isinstance(becn, int) and 0 <= becn <= 0x1:
+                    bits ^= becn << 62
+                else:
+                    bits ^= _BTH_BECN.flips(becn)
+                pins |= 0x20
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3F:
+                    bits ^= reserved1 << 56
+                else:
+                    bits ^= _BTH_RESERVED1.flips(reserved1)
+            if dest_qp is not None:
+                if isinstance(dest_qp, int) and 0 <= dest_qp <= 0xFFFFFF:
+                    bits ^= (dest_qp ^ 0x2) << 32
+                else:
+                    bits ^= _BTH_DEST_QP.flips(dest_qp)
+                pins |= 0x08
+            if ack_req != 0x0:
+                if isinstance(ack_req, int) and 0 <= ack_req <= 0x1:
+                    bits ^= ack_req << 31
+                else:
+                    bits ^= _BTH_ACK_REQ.flips(ack_req)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0x7F:
+                    bits ^= reserved2 << 24
+                else:
+                    bits ^= _BTH_RESERVED2.flips(reserved2)
+            if psn != 0x0:
+                if isinstance(psn, int) and 0 <= psn <= 0xFFFFFF:
+                    bits ^= psn
+                else:
+                    bits ^= _BTH_PSN.flips(psn)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(12)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -3257,32 +3559,44 @@ class RDETH(Header):
         _RDETH_EE_CONTEXT,
     )
 
-    def __init__(
-        self,
-        *,
-        reserved: int = 0x0,
-        ee_context: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
-                bits ^= reserved << 24
-            else:
-                bits ^= _RDETH_RESERVED.flips(reserved)
-        if ee_context != 0x0:
-            if isinstance(ee_context, int) and 0 <= ee_context <= 0xFFFFFF:
-                bits ^= ee_context
-            else:
-                bits ^= _RDETH_EE_CONTEXT.flips(ee_context)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved: int = 0x0,
+            ee_context: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved: int = 0x0,
+            ee_context: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                    bits ^= reserved << 24
+                else:
+                    bits ^= _RDETH_RESERVED.flips(reserved)
+            if ee_context != 0x0:
+                if isinstance(ee_context, int) and 0 <= ee_context <= 0xFFFFFF:
+                    bits ^= ee_context
+                else:
+                    bits ^= _RDETH_EE_CONTEXT.flips(ee_context)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -3333,40 +3647,53 @@ class DETH(Header):
         _DETH_SRC_QP,
     )
 
-    def __init__(
-        self,
-        *,
-        qkey: int | None = None,
-        reserved: int = 0x0,
-        src_qp: int | None = None,
-    ) -> None:
-        bits = 0x2
-        pins = 0
-        if qkey is not None:
-            if isinstance(qkey, int) and 0 <= qkey <= 0xFFFFFFFF:
-                bits ^= qkey << 32
-            else:
-                bits ^= _DETH_QKEY.flips(qkey)
-            pins |= 0x10
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
-                bits ^= reserved << 24
-            else:
-                bits ^= _DETH_RESERVED.flips(reserved)
-        if src_qp is not None:
-            if isinstance(src_qp, int) and 0 <= src_qp <= 0xFFFFFF:
-                bits ^= (src_qp ^ 0x2)
-            else:
-                bits ^= _DETH_SRC_QP.flips(src_qp)
-            pins |= 0x20
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(8)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            qkey: int | None = None,
+            reserved: int = 0x0,
+            src_qp: int | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            qkey: int | None = None,
+            reserved: int = 0x0,
+            src_qp: int | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x2
+            pins = 0
+            if qkey is not None:
+                if isinstance(qkey, int) and 0 <= qkey <= 0xFFFFFFFF:
+                    bits ^= qkey << 32
+                else:
+                    bits ^= _DETH_QKEY.flips(qkey)
+                pins |= 0x10
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                    bits ^= reserved << 24
+                else:
+                    bits ^= _DETH_RESERVED.flips(reserved)
+            if src_qp is not None:
+                if isinstance(src_qp, int) and 0 <= src_qp <= 0xFFFFFF:
+                    bits ^= (src_qp ^ 0x2)
+                else:
+                    bits ^= _DETH_SRC_QP.flips(src_qp)
+                pins |= 0x20
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(8)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def qkey(self) -> int:
@@ -3422,32 +3749,44 @@ class XRCETH(Header):
         _XRCETH_SRQ,
     )
 
-    def __init__(
-        self,
-        *,
-        reserved: int = 0x0,
-        srq: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
-                bits ^= reserved << 24
-            else:
-                bits ^= _XRCETH_RESERVED.flips(reserved)
-        if srq != 0x0:
-            if isinstance(srq, int) and 0 <= srq <= 0xFFFFFF:
-                bits ^= srq
-            else:
-                bits ^= _XRCETH_SRQ.flips(srq)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved: int = 0x0,
+            srq: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved: int = 0x0,
+            srq: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                    bits ^= reserved << 24
+                else:
+                    bits ^= _XRCETH_RESERVED.flips(reserved)
+            if srq != 0x0:
+                if isinstance(srq, int) and 0 <= srq <= 0xFFFFFF:
+                    bits ^= srq
+                else:
+                    bits ^= _XRCETH_SRQ.flips(srq)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -3498,38 +3837,51 @@ class FETH(Header):
         _FETH_PLACEMENT,
     )
 
-    def __init__(
-        self,
-        *,
-        reserved: int = 0x0,
-        selectivity: int = 0,
-        placement: int = 1,
-    ) -> None:
-        bits = 0x1
-        pins = 0
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0x3FFFFFF:
-                bits ^= reserved << 6
-            else:
-                bits ^= _FETH_RESERVED.flips(reserved)
-        if selectivity != 0x0:
-            if isinstance(selectivity, int) and 0 <= selectivity <= 0x3:
-                bits ^= selectivity << 4
-            else:
-                bits ^= _FETH_SELECTIVITY.flips(selectivity)
-        if placement != 0x1:
-            if isinstance(placement, int) and 0 <= placement <= 0xF:
-                bits ^= (placement ^ 0x1)
-            else:
-                bits ^= _FETH_PLACEMENT.flips(placement)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved: int = 0x0,
+            selectivity: int = 0,
+            placement: int = 1,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved: int = 0x0,
+            selectivity: int = 0,
+            placement: int = 1,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x1
+            pins = 0
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0x3FFFFFF:
+                    bits ^= reserved << 6
+                else:
+                    bits ^= _FETH_RESERVED.flips(reserved)
+            if selectivity != 0x0:
+                if isinstance(selectivity, int) and 0 <= selectivity <= 0x3:
+                    bits ^= selectivity << 4
+                else:
+                    bits ^= _FETH_SELECTIVITY.flips(selectivity)
+            if placement != 0x1:
+                if isinstance(placement, int) and 0 <= placement <= 0xF:
+                    bits ^= (placement ^ 0x1)
+                else:
+                    bits ^= _FETH_PLACEMENT.flips(placement)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -3590,39 +3942,52 @@ class RETH(Header):
         _RETH_DMA_LEN,
     )
 
-    def __init__(
-        self,
-        *,
-        va: int = 0x0,
-        rkey: int = 0x0,
-        dma_len: int | None = None,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if va != 0x0:
-            if isinstance(va, int) and 0 <= va <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= va << 64
-            else:
-                bits ^= _RETH_VA.flips(va)
-        if rkey != 0x0:
-            if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
-                bits ^= rkey << 32
-            else:
-                bits ^= _RETH_RKEY.flips(rkey)
-        if dma_len is not None:
-            if isinstance(dma_len, int) and 0 <= dma_len <= 0xFFFFFFFF:
-                bits ^= dma_len
-            else:
-                bits ^= _RETH_DMA_LEN.flips(dma_len)
-            pins |= 0x01
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(16)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            va: int = 0x0,
+            rkey: int = 0x0,
+            dma_len: int | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            va: int = 0x0,
+            rkey: int = 0x0,
+            dma_len: int | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if va != 0x0:
+                if isinstance(va, int) and 0 <= va <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= va << 64
+                else:
+                    bits ^= _RETH_VA.flips(va)
+            if rkey != 0x0:
+                if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
+                    bits ^= rkey << 32
+                else:
+                    bits ^= _RETH_RKEY.flips(rkey)
+            if dma_len is not None:
+                if isinstance(dma_len, int) and 0 <= dma_len <= 0xFFFFFFFF:
+                    bits ^= dma_len
+                else:
+                    bits ^= _RETH_DMA_LEN.flips(dma_len)
+                pins |= 0x01
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(16)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def va(self) -> int:
@@ -3688,44 +4053,58 @@ class AtomicETH(Header):
         _ATOMIC_ETH_COMPARE,
     )
 
-    def __init__(
-        self,
-        *,
-        va: int = 0x0,
-        rkey: int = 0x0,
-        swap_add: int = 0,
-        compare: int = 0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if va != 0x0:
-            if isinstance(va, int) and 0 <= va <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= va << 160
-            else:
-                bits ^= _ATOMIC_ETH_VA.flips(va)
-        if rkey != 0x0:
-            if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
-                bits ^= rkey << 128
-            else:
-                bits ^= _ATOMIC_ETH_RKEY.flips(rkey)
-        if swap_add != 0x0:
-            if isinstance(swap_add, int) and 0 <= swap_add <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= swap_add << 64
-            else:
-                bits ^= _ATOMIC_ETH_SWAP_ADD.flips(swap_add)
-        if compare != 0x0:
-            if isinstance(compare, int) and 0 <= compare <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= compare
-            else:
-                bits ^= _ATOMIC_ETH_COMPARE.flips(compare)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(28)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            va: int = 0x0,
+            rkey: int = 0x0,
+            swap_add: int = 0,
+            compare: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            va: int = 0x0,
+            rkey: int = 0x0,
+            swap_add: int = 0,
+            compare: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if va != 0x0:
+                if isinstance(va, int) and 0 <= va <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= va << 160
+                else:
+                    bits ^= _ATOMIC_ETH_VA.flips(va)
+            if rkey != 0x0:
+                if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
+                    bits ^= rkey << 128
+                else:
+                    bits ^= _ATOMIC_ETH_RKEY.flips(rkey)
+            if swap_add != 0x0:
+                if isinstance(swap_add, int) and 0 <= swap_add <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= swap_add << 64
+                else:
+                    bits ^= _ATOMIC_ETH_SWAP_ADD.flips(swap_add)
+            if compare != 0x0:
+                if isinstance(compare, int) and 0 <= compare <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= compare
+                else:
+                    bits ^= _ATOMIC_ETH_COMPARE.flips(compare)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(28)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def va(self) -> int:
@@ -3791,32 +4170,44 @@ class AETH(Syndrome):
         _AETH_MSN,
     )
 
-    def __init__(
-        self,
-        *,
-        syndrome: int = 0x1F,
-        msn: int = 0,
-    ) -> None:
-        bits = 0x1F000000
-        pins = 0
-        if syndrome != 0x1F:
-            if isinstance(syndrome, int) and 0 <= syndrome <= 0xFF:
-                bits ^= (syndrome ^ 0x1F) << 24
-            else:
-                bits ^= _AETH_SYNDROME.flips(syndrome)
-        if msn != 0x0:
-            if isinstance(msn, int) and 0 <= msn <= 0xFFFFFF:
-                bits ^= msn
-            else:
-                bits ^= _AETH_MSN.flips(msn)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            syndrome: int = 0x1F,
+            msn: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            syndrome: int = 0x1F,
+            msn: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x1F000000
+            pins = 0
+            if syndrome != 0x1F:
+                if isinstance(syndrome, int) and 0 <= syndrome <= 0xFF:
+                    bits ^= (syndrome ^ 0x1F) << 24
+                else:
+                    bits ^= _AETH_SYNDROME.flips(syndrome)
+            if msn != 0x0:
+                if isinstance(msn, int) and 0 <= msn <= 0xFFFFFF:
+                    bits ^= msn
+                else:
+                    bits ^= _AETH_MSN.flips(msn)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def syndrome(self) -> int:
@@ -3857,26 +4248,37 @@ class AtomicAckETH(Header):
         _ATOMIC_ACK_ETH_ORIGINAL,
     )
 
-    def __init__(
-        self,
-        *,
-        original: int = 0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if original != 0x0:
-            if isinstance(original, int) and 0 <= original <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= original
-            else:
-                bits ^= _ATOMIC_ACK_ETH_ORIGINAL.flips(original)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(8)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            original: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            original: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if original != 0x0:
+                if isinstance(original, int) and 0 <= original <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= original
+                else:
+                    bits ^= _ATOMIC_ACK_ETH_ORIGINAL.flips(original)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(8)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def original(self) -> int:
@@ -3907,26 +4309,37 @@ class ImmDt(Header):
         _IMMDT_VALUE,
     )
 
-    def __init__(
-        self,
-        *,
-        value: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if value != 0x0:
-            if isinstance(value, int) and 0 <= value <= 0xFFFFFFFF:
-                bits ^= value
-            else:
-                bits ^= _IMMDT_VALUE.flips(value)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            value: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            value: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if value != 0x0:
+                if isinstance(value, int) and 0 <= value <= 0xFFFFFFFF:
+                    bits ^= value
+                else:
+                    bits ^= _IMMDT_VALUE.flips(value)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def value(self) -> int:
@@ -3957,26 +4370,37 @@ class IETH(Header):
         _IETH_RKEY,
     )
 
-    def __init__(
-        self,
-        *,
-        rkey: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if rkey != 0x0:
-            if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
-                bits ^= rkey
-            else:
-                bits ^= _IETH_RKEY.flips(rkey)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            rkey: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            rkey: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if rkey != 0x0:
+                if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
+                    bits ^= rkey
+                else:
+                    bits ^= _IETH_RKEY.flips(rkey)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def rkey(self) -> int:
@@ -4007,26 +4431,37 @@ class CNP(Header):
         _CNP_RESERVED,
     )
 
-    def __init__(
-        self,
-        *,
-        reserved: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF:
-                bits ^= reserved
-            else:
-                bits ^= _CNP_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(16)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF:
+                    bits ^= reserved
+                else:
+                    bits ^= _CNP_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(16)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -4112,97 +4547,119 @@ class MAD(PayloadHeader):
         _MAD_ATTR_MOD,
     )
 
-    def __init__(
-        self,
-        *,
-        base_version: int = 1,
-        mgmt_class: int | None = None,
-        class_version: int | None = None,
-        method: int | None = None,
-        returning: int = False,
-        status: int = 0x0,
-        hop_pointer: int = 0,
-        hop_count: int | None = None,
-        tid: int = 0x0,
-        attr_id: int | None = None,
-        reserved: int = 0x0,
-        attr_mod: int = 0x0,
-    ) -> None:
-        bits = 0x10401010000000000000000000000000001000000000000
-        pins = 0
-        if base_version != 0x1:
-            if isinstance(base_version, int) and 0 <= base_version <= 0xFF:
-                bits ^= (base_version ^ 0x1) << 184
-            else:
-                bits ^= _MAD_BASE_VERSION.flips(base_version)
-        if mgmt_class is not None:
-            if isinstance(mgmt_class, int) and 0 <= mgmt_class <= 0xFF:
-                bits ^= (mgmt_class ^ 0x4) << 176
-            else:
-                bits ^= _MAD_MGMT_CLASS.flips(mgmt_class)
-            pins |= 0x01
-        if class_version is not None:
-            if isinstance(class_version, int) and 0 <= class_version <= 0xFF:
-                bits ^= (class_version ^ 0x1) << 168
-            else:
-                bits ^= _MAD_CLASS_VERSION.flips(class_version)
-            pins |= 0x10
-        if method is not None:
-            if isinstance(method, int) and 0 <= method <= 0xFF:
-                bits ^= (method ^ 0x1) << 160
-            else:
-                bits ^= _MAD_METHOD.flips(method)
-            pins |= 0x20
-        if returning != 0x0:
-            if isinstance(returning, int) and 0 <= returning <= 0x1:
-                bits ^= returning << 159
-            else:
-                bits ^= _MAD_RETURNING.flips(returning)
-        if status != 0x0:
-            if isinstance(status, int) and 0 <= status <= 0x7FFF:
-                bits ^= status << 144
-            else:
-                bits ^= _MAD_STATUS.flips(status)
-        if hop_pointer != 0x0:
-            if isinstance(hop_pointer, int) and 0 <= hop_pointer <= 0xFF:
-                bits ^= hop_pointer << 136
-            else:
-                bits ^= _MAD_HOP_POINTER.flips(hop_pointer)
-        if hop_count is not None:
-            if isinstance(hop_count, int) and 0 <= hop_count <= 0xFF:
-                bits ^= hop_count << 128
-            else:
-                bits ^= _MAD_HOP_COUNT.flips(hop_count)
-            pins |= 0x02
-        if tid != 0x0:
-            if isinstance(tid, int) and 0 <= tid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= tid << 64
-            else:
-                bits ^= _MAD_TID.flips(tid)
-        if attr_id is not None:
-            if isinstance(attr_id, int) and 0 <= attr_id <= 0xFFFF:
-                bits ^= (attr_id ^ 0x1) << 48
-            else:
-                bits ^= _MAD_ATTR_ID.flips(attr_id)
-            pins |= 0x04
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
-                bits ^= reserved << 32
-            else:
-                bits ^= _MAD_RESERVED.flips(reserved)
-        if attr_mod != 0x0:
-            if isinstance(attr_mod, int) and 0 <= attr_mod <= 0xFFFFFFFF:
-                bits ^= attr_mod
-            else:
-                bits ^= _MAD_ATTR_MOD.flips(attr_mod)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(24)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            base_version: int = 1,
+            mgmt_class: int | None = None,
+            class_version: int | None = None,
+            method: int | None = None,
+            returning: int = False,
+            status: int = 0x0,
+            hop_pointer: int = 0,
+            hop_count: int | None = None,
+            tid: int = 0x0,
+            attr_id: int | None = None,
+            reserved: int = 0x0,
+            attr_mod: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            base_version: int = 1,
+            mgmt_class: int | None = None,
+            class_version: int | None = None,
+            method: int | None = None,
+            returning: int = False,
+            status: int = 0x0,
+            hop_pointer: int = 0,
+            hop_count: int | None = None,
+            tid: int = 0x0,
+            attr_id: int | None = None,
+            reserved: int = 0x0,
+            attr_mod: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x10401010000000000000000000000000001000000000000
+            pins = 0
+            if base_version != 0x1:
+                if isinstance(base_version, int) and 0 <= base_version <= 0xFF:
+                    bits ^= (base_version ^ 0x1) << 184
+                else:
+                    bits ^= _MAD_BASE_VERSION.flips(base_version)
+            if mgmt_class is not None:
+                if isinstance(mgmt_class, int) and 0 <= mgmt_class <= 0xFF:
+                    bits ^= (mgmt_class ^ 0x4) << 176
+                else:
+                    bits ^= _MAD_MGMT_CLASS.flips(mgmt_class)
+                pins |= 0x01
+            if class_version is not None:
+                if isinstance(class_version, int) and 0 <= class_version <= 0xFF:
+                    bits ^= (class_version ^ 0x1) << 168
+                else:
+                    bits ^= _MAD_CLASS_VERSION.flips(class_version)
+                pins |= 0x10
+            if method is not None:
+                if isinstance(method, int) and 0 <= method <= 0xFF:
+                    bits ^= (method ^ 0x1) << 160
+                else:
+                    bits ^= _MAD_METHOD.flips(method)
+                pins |= 0x20
+            if returning != 0x0:
+                if isinstance(returning, int) and 0 <= returning <= 0x1:
+                    bits ^= returning << 159
+                else:
+                    bits ^= _MAD_RETURNING.flips(returning)
+            if status != 0x0:
+                if isinstance(status, int) and 0 <= status <= 0x7FFF:
+                    bits ^= status << 144
+                else:
+                    bits ^= _MAD_STATUS.flips(status)
+            if hop_pointer != 0x0:
+                if isinstance(hop_pointer, int) and 0 <= hop_pointer <= 0xFF:
+                    bits ^= hop_pointer << 136
+                else:
+                    bits ^= _MAD_HOP_POINTER.flips(hop_pointer)
+            if hop_count is not None:
+                if isinstance(hop_count, int) and 0 <= hop_count <= 0xFF:
+                    bits ^= hop_count << 128
+                else:
+                    bits ^= _MAD_HOP_COUNT.flips(hop_count)
+                pins |= 0x02
+            if tid != 0x0:
+                if isinstance(tid, int) and 0 <= tid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= tid << 64
+                else:
+                    bits ^= _MAD_TID.flips(tid)
+            if attr_id is not None:
+                if isinstance(attr_id, int) and 0 <= attr_id <= 0xFFFF:
+                    bits ^= (attr_id ^ 0x1) << 48
+                else:
+                    bits ^= _MAD_ATTR_ID.flips(attr_id)
+                pins |= 0x04
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                    bits ^= reserved << 32
+                else:
+                    bits ^= _MAD_RESERVED.flips(reserved)
+            if attr_mod != 0x0:
+                if isinstance(attr_mod, int) and 0 <= attr_mod <= 0xFFFFFFFF:
+                    bits ^= attr_mod
+                else:
+                    bits ^= _MAD_ATTR_MOD.flips(attr_mod)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(24)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def base_version(self) -> int:
@@ -4612,340 +5069,403 @@ class CMRequest(PayloadHeader):
         _CM_REQ_RESERVED_ALTERNATE3,
     )
 
-    def __init__(
-        self,
-        *,
-        local_comm_id: int = 0x0,
-        reserved1: int = 0x0,
-        vendor_id: int = 0x0,
-        service_id: int | None = None,
-        local_ca_guid: int = 0x0,
-        reserved2: int = 0x0,
-        local_qkey: int = 0x0,
-        local_qpn: int = 0x0,
-        responder_resources: int = 0,
-        local_eecn: int = 0x0,
-        initiator_depth: int = 0,
-        remote_eecn: int = 0x0,
-        remote_cm_timeout: int = 20,
-        transport: int = 0,
-        flow_control: int = False,
-        starting_psn: int = 0,
-        local_cm_timeout: int = 20,
-        retry_count: int = 7,
-        pkey: int = 0xFFFF,
-        path_mtu: int = 3,
-        rdc_exists: int = False,
-        rnr_retry_count: int = 7,
-        max_cm_retries: int = 15,
-        srq: int = False,
-        extended_transport: int = 0,
-        local_lid: int = 0,
-        remote_lid: int = 0,
-        local_gid: Address | None = None,
-        remote_gid: Address | None = None,
-        flow_label: int = 0x0,
-        reserved_primary1: int = 0x0,
-        rate: int = 0,
-        tclass: int = 0,
-        hop_limit: int = 0,
-        sl: int = 0,
-        subnet_local: int = False,
-        reserved_primary2: int = 0x0,
-        ack_timeout: int = 0,
-        reserved_primary3: int = 0x0,
-        alt_local_lid: int = 0,
-        alt_remote_lid: int = 0,
-        alt_local_gid: Address | None = None,
-        alt_remote_gid: Address | None = None,
-        alt_flow_label: int = 0x0,
-        reserved_alternate1: int = 0x0,
-        alt_rate: int = 0,
-        alt_tclass: int = 0,
-        alt_hop_limit: int = 0,
-        alt_sl: int = 0,
-        alt_subnet_local: int = False,
-        reserved_alternate2: int = 0x0,
-        alt_ack_timeout: int = 0,
-        reserved_alternate3: int = 0x0,
-    ) -> None:
-        bits = 0xA7FFFF37F000000000000000000000000000000000000000000000000000000000000000000000000000000000 << 384
-        bits |= 0xA0 << 768
-        pins = 0
-        if local_comm_id != 0x0:
-            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
-                bits ^= local_comm_id << 1088
-            else:
-                bits ^= _CM_REQ_LOCAL_COMM_ID.flips(local_comm_id)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFF:
-                bits ^= reserved1 << 1080
-            else:
-                bits ^= _CM_REQ_RESERVED1.flips(reserved1)
-        if vendor_id != 0x0:
-            if isinstance(vendor_id, int) and 0 <= vendor_id <= 0xFFFFFF:
-                bits ^= vendor_id << 1056
-            else:
-                bits ^= _CM_REQ_VENDOR_ID.flips(vendor_id)
-        if service_id is not None:
-            if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= service_id << 992
-            else:
-                bits ^= _CM_REQ_SERVICE_ID.flips(service_id)
-            pins |= 0x10
-        if local_ca_guid != 0x0:
-            if isinstance(local_ca_guid, int) and 0 <= local_ca_guid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= local_ca_guid << 928
-            else:
-                bits ^= _CM_REQ_LOCAL_CA_GUID.flips(local_ca_guid)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
-                bits ^= reserved2 << 896
-            else:
-                bits ^= _CM_REQ_RESERVED2.flips(reserved2)
-        if local_qkey != 0x0:
-            if isinstance(local_qkey, int) and 0 <= local_qkey <= 0xFFFFFFFF:
-                bits ^= local_qkey << 864
-            else:
-                bits ^= _CM_REQ_LOCAL_QKEY.flips(local_qkey)
-        if local_qpn != 0x0:
-            if isinstance(local_qpn, int) and 0 <= local_qpn <= 0xFFFFFF:
-                bits ^= local_qpn << 840
-            else:
-                bits ^= _CM_REQ_LOCAL_QPN.flips(local_qpn)
-        if responder_resources != 0x0:
-            if isinstance(responder_resources, int) and 0 <= responder_resources <= 0xFF:
-                bits ^= responder_resources << 832
-            else:
-                bits ^= _CM_REQ_RESPONDER_RESOURCES.flips(responder_resources)
-        if local_eecn != 0x0:
-            if isinstance(local_eecn, int) and 0 <= local_eecn <= 0xFFFFFF:
-                bits ^= local_eecn << 808
-            else:
-                bits ^= _CM_REQ_LOCAL_EECN.flips(local_eecn)
-        if initiator_depth != 0x0:
-            if isinstance(initiator_depth, int) and 0 <= initiator_depth <= 0xFF:
-                bits ^= initiator_depth << 800
-            else:
-                bits ^= _CM_REQ_INITIATOR_DEPTH.flips(initiator_depth)
-        if remote_eecn != 0x0:
-            if isinstance(remote_eecn, int) and 0 <= remote_eecn <= 0xFFFFFF:
-                bits ^= remote_eecn << 776
-            else:
-                bits ^= _CM_REQ_REMOTE_EECN.flips(remote_eecn)
-        if remote_cm_timeout != 0x14:
-            if isinstance(remote_cm_timeout, int) and 0 <= remote_cm_timeout <= 0x1F:
-                bits ^= (remote_cm_timeout ^ 0x14) << 771
-            else:
-                bits ^= _CM_REQ_REMOTE_CM_TIMEOUT.flips(remote_cm_timeout)
-        if transport != 0x0:
-            if isinstance(transport, int) and 0 <= transport <= 0x3:
-                bits ^= transport << 769
-            else:
-                bits ^= _CM_REQ_TRANSPORT.flips(transport)
-        if flow_control != 0x0:
-            if isinstance(flow_control, int) and 0 <= flow_control <= 0x1:
-                bits ^= flow_control << 768
-            else:
-                bits ^= _CM_REQ_FLOW_CONTROL.flips(flow_control)
-        if starting_psn != 0x0:
-            if isinstance(starting_psn, int) and 0 <= starting_psn <= 0xFFFFFF:
-                bits ^= starting_psn << 744
-            else:
-                bits ^= _CM_REQ_STARTING_PSN.flips(starting_psn)
-        if local_cm_timeout != 0x14:
-            if isinstance(local_cm_timeout, int) and 0 <= local_cm_timeout <= 0x1F:
-                bits ^= (local_cm_timeout ^ 0x14) << 739
-            else:
-                bits ^= _CM_REQ_LOCAL_CM_TIMEOUT.flips(local_cm_timeout)
-        if retry_count != 0x7:
-            if isinstance(retry_count, int) and 0 <= retry_count <= 0x7:
-                bits ^= (retry_count ^ 0x7) << 736
-            else:
-                bits ^= _CM_REQ_RETRY_COUNT.flips(retry_count)
-        if pkey != 0xFFFF:
-            if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
-                bits ^= (pkey ^ 0xFFFF) << 720
-            else:
-                bits ^= _CM_REQ_PKEY.flips(pkey)
-        if path_mtu != 0x3:
-            if isinstance(path_mtu, int) and 0 <= path_mtu <= 0xF:
-                bits ^= (path_mtu ^ 0x3) << 716
-            else:
-                bits ^= _CM_REQ_PATH_MTU.flips(path_mtu)
-        if rdc_exists != 0x0:
-            if isinstance(rdc_exists, int) and 0 <= rdc_exists <= 0x1:
-                bits ^= rdc_exists << 715
-            else:
-                bits ^= _CM_REQ_RDC_EXISTS.flips(rdc_exists)
-        if rnr_retry_count != 0x7:
-            if isinstance(rnr_retry_count, int) and 0 <= rnr_retry_count <= 0x7:
-                bits ^= (rnr_retry_count ^ 0x7) << 712
-            else:
-                bits ^= _CM_REQ_RNR_RETRY_COUNT.flips(rnr_retry_count)
-        if max_cm_retries != 0xF:
-            if isinstance(max_cm_retries, int) and 0 <= max_cm_retries <= 0xF:
-                bits ^= (max_cm_retries ^ 0xF) << 708
-            else:
-                bits ^= _CM_REQ_MAX_CM_RETRIES.flips(max_cm_retries)
-        if srq != 0x0:
-            if isinstance(srq, int) and 0 <= srq <= 0x1:
-                bits ^= srq << 707
-            else:
-                bits ^= _CM_REQ_SRQ.flips(srq)
-        if extended_transport != 0x0:
-            if isinstance(extended_transport, int) and 0 <= extended_transport <= 0x7:
-                bits ^= extended_transport << 704
-            else:
-                bits ^= _CM_REQ_EXTENDED_TRANSPORT.flips(extended_transport)
-        if local_lid != 0x0:
-            if isinstance(local_lid, int) and 0 <= local_lid <= 0xFFFF:
-                bits ^= local_lid << 688
-            else:
-                bits ^= _CM_REQ_LOCAL_LID.flips(local_lid)
-        if remote_lid != 0x0:
-            if isinstance(remote_lid, int) and 0 <= remote_lid <= 0xFFFF:
-                bits ^= remote_lid << 672
-            else:
-                bits ^= _CM_REQ_REMOTE_LID.flips(remote_lid)
-        if local_gid is not None:
-            if isinstance(local_gid, str):
-                bits ^= _CM_REQ_LOCAL_GID.flips_for_text[local_gid]
-            else:
-                bits ^= _CM_REQ_LOCAL_GID.flips(local_gid)
-        if remote_gid is not None:
-            if isinstance(remote_gid, str):
-                bits ^= _CM_REQ_REMOTE_GID.flips_for_text[remote_gid]
-            else:
-                bits ^= _CM_REQ_REMOTE_GID.flips(remote_gid)
-        if flow_label != 0x0:
-            if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
-                bits ^= flow_label << 396
-            else:
-                bits ^= _CM_REQ_FLOW_LABEL.flips(flow_label)
-        if reserved_primary1 != 0x0:
-            if isinstance(reserved_primary1, int) and 0 <= reserved_primary1 <= 0x3F:
-                bits ^= reserved_primary1 << 390
-            else:
-                bits ^= _CM_REQ_RESERVED_PRIMARY1.flips(reserved_primary1)
-        if rate != 0x0:
-            if isinstance(rate, int) and 0 <= rate <= 0x3F:
-                bits ^= rate << 384
-            else:
-                bits ^= _CM_REQ_RATE.flips(rate)
-        if tclass != 0x0:
-            if isinstance(tclass, int) and 0 <= tclass <= 0xFF:
-                bits ^= tclass << 376
-            else:
-                bits ^= _CM_REQ_TCLASS.flips(tclass)
-        if hop_limit != 0x0:
-            if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
-                bits ^= hop_limit << 368
-            else:
-                bits ^= _CM_REQ_HOP_LIMIT.flips(hop_limit)
-        if sl != 0x0:
-            if isinstance(sl, int) and 0 <= sl <= 0xF:
-                bits ^= sl << 364
-            else:
-                bits ^= _CM_REQ_SL.flips(sl)
-        if subnet_local != 0x0:
-            if isinstance(subnet_local, int) and 0 <= subnet_local <= 0x1:
-                bits ^= subnet_local << 363
-            else:
-                bits ^= _CM_REQ_SUBNET_LOCAL.flips(subnet_local)
-        if reserved_primary2 != 0x0:
-            if isinstance(reserved_primary2, int) and 0 <= reserved_primary2 <= 0x7:
-                bits ^= reserved_primary2 << 360
-            else:
-                bits ^= _CM_REQ_RESERVED_PRIMARY2.flips(reserved_primary2)
-        if ack_timeout != 0x0:
-            if isinstance(ack_timeout, int) and 0 <= ack_timeout <= 0x1F:
-                bits ^= ack_timeout << 355
-            else:
-                bits ^= _CM_REQ_ACK_TIMEOUT.flips(ack_timeout)
-        if reserved_primary3 != 0x0:
-            if isinstance(reserved_primary3, int) and 0 <= reserved_primary3 <= 0x7:
-                bits ^= reserved_primary3 << 352
-            else:
-                bits ^= _CM_REQ_RESERVED_PRIMARY3.flips(reserved_primary3)
-        if alt_local_lid != 0x0:
-            if isinstance(alt_local_lid, int) and 0 <= alt_local_lid <= 0xFFFF:
-                bits ^= alt_local_lid << 336
-            else:
-                bits ^= _CM_REQ_ALT_LOCAL_LID.flips(alt_local_lid)
-        if alt_remote_lid != 0x0:
-            if isinstance(alt_remote_lid, int) and 0 <= alt_remote_lid <= 0xFFFF:
-                bits ^= alt_remote_lid << 320
-            else:
-                bits ^= _CM_REQ_ALT_REMOTE_LID.flips(alt_remote_lid)
-        if alt_local_gid is not None:
-            if isinstance(alt_local_gid, str):
-                bits ^= _CM_REQ_ALT_LOCAL_GID.flips_for_text[alt_local_gid]
-            else:
-                bits ^= _CM_REQ_ALT_LOCAL_GID.flips(alt_local_gid)
-        if alt_remote_gid is not None:
-            if isinstance(alt_remote_gid, str):
-                bits ^= _CM_REQ_ALT_REMOTE_GID.flips_for_text[alt_remote_gid]
-            else:
-                bits ^= _CM_REQ_ALT_REMOTE_GID.flips(alt_remote_gid)
-        if alt_flow_label != 0x0:
-            if isinstance(alt_flow_label, int) and 0 <= alt_flow_label <= 0xFFFFF:
-                bits ^= alt_flow_label << 44
-            else:
-                bits ^= _CM_REQ_ALT_FLOW_LABEL.flips(alt_flow_label)
-        if reserved_alternate1 != 0x0:
-            if isinstance(reserved_alternate1, int) and 0 <= reserved_alternate1 <= 0x3F:
-                bits ^= reserved_alternate1 << 38
-            else:
-                bits ^= _CM_REQ_RESERVED_ALTERNATE1.flips(reserved_alternate1)
-        if alt_rate != 0x0:
-            if isinstance(alt_rate, int) and 0 <= alt_rate <= 0x3F:
-                bits ^= alt_rate << 32
-            else:
-                bits ^= _CM_REQ_ALT_RATE.flips(alt_rate)
-        if alt_tclass != 0x0:
-            if isinstance(alt_tclass, int) and 0 <= alt_tclass <= 0xFF:
-                bits ^= alt_tclass << 24
-            else:
-                bits ^= _CM_REQ_ALT_TCLASS.flips(alt_tclass)
-        if alt_hop_limit != 0x0:
-            if isinstance(alt_hop_limit, int) and 0 <= alt_hop_limit <= 0xFF:
-                bits ^= alt_hop_limit << 16
-            else:
-                bits ^= _CM_REQ_ALT_HOP_LIMIT.flips(alt_hop_limit)
-        if alt_sl != 0x0:
-            if isinstance(alt_sl, int) and 0 <= alt_sl <= 0xF:
-                bits ^= alt_sl << 12
-            else:
-                bits ^= _CM_REQ_ALT_SL.flips(alt_sl)
-        if alt_subnet_local != 0x0:
-            if isinstance(alt_subnet_local, int) and 0 <= alt_subnet_local <= 0x1:
-                bits ^= alt_subnet_local << 11
-            else:
-                bits ^= _CM_REQ_ALT_SUBNET_LOCAL.flips(alt_subnet_local)
-        if reserved_alternate2 != 0x0:
-            if isinstance(reserved_alternate2, int) and 0 <= reserved_alternate2 <= 0x7:
-                bits ^= reserved_alternate2 << 8
-            else:
-                bits ^= _CM_REQ_RESERVED_ALTERNATE2.flips(reserved_alternate2)
-        if alt_ack_timeout != 0x0:
-            if isinstance(alt_ack_timeout, int) and 0 <= alt_ack_timeout <= 0x1F:
-                bits ^= alt_ack_timeout << 3
-            else:
-                bits ^= _CM_REQ_ALT_ACK_TIMEOUT.flips(alt_ack_timeout)
-        if reserved_alternate3 != 0x0:
-            if isinstance(reserved_alternate3, int) and 0 <= reserved_alternate3 <= 0x7:
-                bits ^= reserved_alternate3
-            else:
-                bits ^= _CM_REQ_RESERVED_ALTERNATE3.flips(reserved_alternate3)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(140)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            local_comm_id: int = 0x0,
+            reserved1: int = 0x0,
+            vendor_id: int = 0x0,
+            service_id: int | None = None,
+            local_ca_guid: int = 0x0,
+            reserved2: int = 0x0,
+            local_qkey: int = 0x0,
+            local_qpn: int = 0x0,
+            responder_resources: int = 0,
+            local_eecn: int = 0x0,
+            initiator_depth: int = 0,
+            remote_eecn: int = 0x0,
+            remote_cm_timeout: int = 20,
+            transport: int = 0,
+            flow_control: int = False,
+            starting_psn: int = 0,
+            local_cm_timeout: int = 20,
+            retry_count: int = 7,
+            pkey: int = 0xFFFF,
+            path_mtu: int = 3,
+            rdc_exists: int = False,
+            rnr_retry_count: int = 7,
+            max_cm_retries: int = 15,
+            srq: int = False,
+            extended_transport: int = 0,
+            local_lid: int = 0,
+            remote_lid: int = 0,
+            local_gid: Address | None = None,
+            remote_gid: Address | None = None,
+            flow_label: int = 0x0,
+            reserved_primary1: int = 0x0,
+            rate: int = 0,
+            tclass: int = 0,
+            hop_limit: int = 0,
+            sl: int = 0,
+            subnet_local: int = False,
+            reserved_primary2: int = 0x0,
+            ack_timeout: int = 0,
+            reserved_primary3: int = 0x0,
+            alt_local_lid: int = 0,
+            alt_remote_lid: int = 0,
+            alt_local_gid: Address | None = None,
+            alt_remote_gid: Address | None = None,
+            alt_flow_label: int = 0x0,
+            reserved_alternate1: int = 0x0,
+            alt_rate: int = 0,
+            alt_tclass: int = 0,
+            alt_hop_limit: int = 0,
+            alt_sl: int = 0,
+            alt_subnet_local: int = False,
+            reserved_alternate2: int = 0x0,
+            alt_ack_timeout: int = 0,
+            reserved_alternate3: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            local_comm_id: int = 0x0,
+            reserved1: int = 0x0,
+            vendor_id: int = 0x0,
+            service_id: int | None = None,
+            local_ca_guid: int = 0x0,
+            reserved2: int = 0x0,
+            local_qkey: int = 0x0,
+            local_qpn: int = 0x0,
+            responder_resources: int = 0,
+            local_eecn: int = 0x0,
+            initiator_depth: int = 0,
+            remote_eecn: int = 0x0,
+            remote_cm_timeout: int = 20,
+            transport: int = 0,
+            flow_control: int = False,
+            starting_psn: int = 0,
+            local_cm_timeout: int = 20,
+            retry_count: int = 7,
+            pkey: int = 0xFFFF,
+            path_mtu: int = 3,
+            rdc_exists: int = False,
+            rnr_retry_count: int = 7,
+            max_cm_retries: int = 15,
+            srq: int = False,
+            extended_transport: int = 0,
+            local_lid: int = 0,
+            remote_lid: int = 0,
+            local_gid: Address | None = None,
+            remote_gid: Address | None = None,
+            flow_label: int = 0x0,
+            reserved_primary1: int = 0x0,
+            rate: int = 0,
+            tclass: int = 0,
+            hop_limit: int = 0,
+            sl: int = 0,
+            subnet_local: int = False,
+            reserved_primary2: int = 0x0,
+            ack_timeout: int = 0,
+            reserved_primary3: int = 0x0,
+            alt_local_lid: int = 0,
+            alt_remote_lid: int = 0,
+            alt_local_gid: Address | None = None,
+            alt_remote_gid: Address | None = None,
+            alt_flow_label: int = 0x0,
+            reserved_alternate1: int = 0x0,
+            alt_rate: int = 0,
+            alt_tclass: int = 0,
+            alt_hop_limit: int = 0,
+            alt_sl: int = 0,
+            alt_subnet_local: int = False,
+            reserved_alternate2: int = 0x0,
+            alt_ack_timeout: int = 0,
+            reserved_alternate3: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0xA7FFFF37F000000000000000000000000000000000000000000000000000000000000000000000000000000000 << 384
+            bits |= 0xA0 << 768
+            pins = 0
+            if local_comm_id != 0x0:
+                if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                    bits ^= local_comm_id << 1088
+                else:
+                    bits ^= _CM_REQ_LOCAL_COMM_ID.flips(local_comm_id)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFF:
+                    bits ^= reserved1 << 1080
+                else:
+                    bits ^= _CM_REQ_RESERVED1.flips(reserved1)
+            if vendor_id != 0x0:
+                if isinstance(vendor_id, int) and 0 <= vendor_id <= 0xFFFFFF:
+                    bits ^= vendor_id << 1056
+                else:
+                    bits ^= _CM_REQ_VENDOR_ID.flips(vendor_id)
+            if service_id is not None:
+                if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= service_id << 992
+                else:
+                    bits ^= _CM_REQ_SERVICE_ID.flips(service_id)
+                pins |= 0x10
+            if local_ca_guid != 0x0:
+                if isinstance(local_ca_guid, int) and 0 <= local_ca_guid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= local_ca_guid << 928
+                else:
+                    bits ^= _CM_REQ_LOCAL_CA_GUID.flips(local_ca_guid)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
+                    bits ^= reserved2 << 896
+                else:
+                    bits ^= _CM_REQ_RESERVED2.flips(reserved2)
+            if local_qkey != 0x0:
+                if isinstance(local_qkey, int) and 0 <= local_qkey <= 0xFFFFFFFF:
+                    bits ^= local_qkey << 864
+                else:
+                    bits ^= _CM_REQ_LOCAL_QKEY.flips(local_qkey)
+            if local_qpn != 0x0:
+                if isinstance(local_qpn, int) and 0 <= local_qpn <= 0xFFFFFF:
+                    bits ^= local_qpn << 840
+                else:
+                    bits ^= _CM_REQ_LOCAL_QPN.flips(local_qpn)
+            if responder_resources != 0x0:
+                if isinstance(responder_resources, int) and 0 <= responder_resources <= 0xFF:
+                    bits ^= responder_resources << 832
+                else:
+                    bits ^= _CM_REQ_RESPONDER_RESOURCES.flips(responder_resources)
+            if local_eecn != 0x0:
+                if isinstance(local_eecn, int) and 0 <= local_eecn <= 0xFFFFFF:
+                    bits ^= local_eecn << 808
+                else:
+                    bits ^= _CM_REQ_LOCAL_EECN.flips(local_eecn)
+            if initiator_depth != 0x0:
+                if isinstance(initiator_depth, int) and 0 <= initiator_depth <= 0xFF:
+                    bits ^= initiator_depth << 800
+                else:
+                    bits ^= _CM_REQ_INITIATOR_DEPTH.flips(initiator_depth)
+            if remote_eecn != 0x0:
+                if isinstance(remote_eecn, int) and 0 <= remote_eecn <= 0xFFFFFF:
+                    bits ^= remote_eecn << 776
+                else:
+                    bits ^= _CM_REQ_REMOTE_EECN.flips(remote_eecn)
+            if remote_cm_timeout != 0x14:
+                if isinstance(remote_cm_timeout, int) and 0 <= remote_cm_timeout <= 0x1F:
+                    bits ^= (remote_cm_timeout ^ 0x14) << 771
+                else:
+                    bits ^= _CM_REQ_REMOTE_CM_TIMEOUT.flips(remote_cm_timeout)
+            if transport != 0x0:
+                if isinstance(transport, int) and 0 <= transport <= 0x3:
+                    bits ^= transport << 769
+                else:
+                    bits ^= _CM_REQ_TRANSPORT.flips(transport)
+            if flow_control != 0x0:
+                if isinstance(flow_control, int) and 0 <= flow_control <= 0x1:
+                    bits ^= flow_control << 768
+                else:
+                    bits ^= _CM_REQ_FLOW_CONTROL.flips(flow_control)
+            if starting_psn != 0x0:
+                if isinstance(starting_psn, int) and 0 <= starting_psn <= 0xFFFFFF:
+                    bits ^= starting_psn << 744
+                else:
+                    bits ^= _CM_REQ_STARTING_PSN.flips(starting_psn)
+            if local_cm_timeout != 0x14:
+                if isinstance(local_cm_timeout, int) and 0 <= local_cm_timeout <= 0x1F:
+                    bits ^= (local_cm_timeout ^ 0x14) << 739
+                else:
+                    bits ^= _CM_REQ_LOCAL_CM_TIMEOUT.flips(local_cm_timeout)
+            if retry_count != 0x7:
+                if isinstance(retry_count, int) and 0 <= retry_count <= 0x7:
+                    bits ^= (retry_count ^ 0x7) << 736
+                else:
+                    bits ^= _CM_REQ_RETRY_COUNT.flips(retry_count)
+            if pkey != 0xFFFF:
+                if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
+                    bits ^= (pkey ^ 0xFFFF) << 720
+                else:
+                    bits ^= _CM_REQ_PKEY.flips(pkey)
+            if path_mtu != 0x3:
+                if isinstance(path_mtu, int) and 0 <= path_mtu <= 0xF:
+                    bits ^= (path_mtu ^ 0x3) << 716
+                else:
+                    bits ^= _CM_REQ_PATH_MTU.flips(path_mtu)
+            if rdc_exists != 0x0:
+                if isinstance(rdc_exists, int) and 0 <= rdc_exists <= 0x1:
+                    bits ^= rdc_exists << 715
+                else:
+                    bits ^= _CM_REQ_RDC_EXISTS.flips(rdc_exists)
+            if rnr_retry_count != 0x7:
+                if isinstance(rnr_retry_count, int) and 0 <= rnr_retry_count <= 0x7:
+                    bits ^= (rnr_retry_count ^ 0x7) << 712
+                else:
+                    bits ^= _CM_REQ_RNR_RETRY_COUNT.flips(rnr_retry_count)
+            if max_cm_retries != 0xF:
+                if isinstance(max_cm_retries, int) and 0 <= max_cm_retries <= 0xF:
+                    bits ^= (max_cm_retries ^ 0xF) << 708
+                else:
+                    bits ^= _CM_REQ_MAX_CM_RETRIES.flips(max_cm_retries)
+            if srq != 0x0:
+                if isinstance(srq, int) and 0 <= srq <= 0x1:
+                    bits ^= srq << 707
+                else:
+                    bits ^= _CM_REQ_SRQ.flips(srq)
+            if extended_transport != 0x0:
+                if isinstance(extended_transport, int) and 0 <= extended_transport <= 0x7:
+                    bits ^= extended_transport << 704
+                else:
+                    bits ^= _CM_REQ_EXTENDED_TRANSPORT.flips(extended_transport)
+            if local_lid != 0x0:
+                if isinstance(local_lid, int) and 0 <= local_lid <= 0xFFFF:
+                    bits ^= local_lid << 688
+                else:
+                    bits ^= _CM_REQ_LOCAL_LID.flips(local_lid)
+            if remote_lid != 0x0:
+                if isinstance(remote_lid, int) and 0 <= remote_lid <= 0xFFFF:
+                    bits ^= remote_lid << 672
+                else:
+                    bits ^= _CM_REQ_REMOTE_LID.flips(remote_lid)
+            if local_gid is not None:
+                if isinstance(local_gid, str):
+                    bits ^= _CM_REQ_LOCAL_GID.flips_for_text[local_gid]
+                else:
+                    bits ^= _CM_REQ_LOCAL_GID.flips(local_gid)
+            if remote_gid is not None:
+                if isinstance(remote_gid, str):
+                    bits ^= _CM_REQ_REMOTE_GID.flips_for_text[remote_gid]
+                else:
+                    bits ^= _CM_REQ_REMOTE_GID.flips(remote_gid)
+            if flow_label != 0x0:
+                if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
+                    bits ^= flow_label << 396
+                else:
+                    bits ^= _CM_REQ_FLOW_LABEL.flips(flow_label)
+            if reserved_primary1 != 0x0:
+                if isinstance(reserved_primary1, int) and 0 <= reserved_primary1 <= 0x3F:
+                    bits ^= reserved_primary1 << 390
+                else:
+                    bits ^= _CM_REQ_RESERVED_PRIMARY1.flips(reserved_primary1)
+            if rate != 0x0:
+                if isinstance(rate, int) and 0 <= rate <= 0x3F:
+                    bits ^= rate << 384
+                else:
+                    bits ^= _CM_REQ_RATE.flips(rate)
+            if tclass != 0x0:
+                if isinstance(tclass, int) and 0 <= tclass <= 0xFF:
+                    bits ^= tclass << 376
+                else:
+                    bits ^= _CM_REQ_TCLASS.flips(tclass)
+            if hop_limit != 0x0:
+                if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
+                    bits ^= hop_limit << 368
+                else:
+                    bits ^= _CM_REQ_HOP_LIMIT.flips(hop_limit)
+            if sl != 0x0:
+                if isinstance(sl, int) and 0 <= sl <= 0xF:
+                    bits ^= sl << 364
+                else:
+                    bits ^= _CM_REQ_SL.flips(sl)
+            if subnet_local != 0x0:
+                if isinstance(subnet_local, int) and 0 <= subnet_local <= 0x1:
+                    bits ^= subnet_local << 363
+                else:
+                    bits ^= _CM_REQ_SUBNET_LOCAL.flips(subnet_local)
+            if reserved_primary2 != 0x0:
+                if isinstance(reserved_primary2, int) and 0 <= reserved_primary2 <= 0x7:
+                    bits ^= reserved_primary2 << 360
+                else:
+                    bits ^= _CM_REQ_RESERVED_PRIMARY2.flips(reserved_primary2)
+            if ack_timeout != 0x0:
+                if isinstance(ack_timeout, int) and 0 <= ack_timeout <= 0x1F:
+                    bits ^= ack_timeout << 355
+                else:
+                    bits ^= _CM_REQ_ACK_TIMEOUT.flips(ack_timeout)
+            if reserved_primary3 != 0x0:
+                if isinstance(reserved_primary3, int) and 0 <= reserved_primary3 <= 0x7:
+                    bits ^= reserved_primary3 << 352
+                else:
+                    bits ^= _CM_REQ_RESERVED_PRIMARY3.flips(reserved_primary3)
+            if alt_local_lid != 0x0:
+                if isinstance(alt_local_lid, int) and 0 <= alt_local_lid <= 0xFFFF:
+                    bits ^= alt_local_lid << 336
+                else:
+                    bits ^= _CM_REQ_ALT_LOCAL_LID.flips(alt_local_lid)
+            if alt_remote_lid != 0x0:
+                if isinstance(alt_remote_lid, int) and 0 <= alt_remote_lid <= 0xFFFF:
+                    bits ^= alt_remote_lid << 320
+                else:
+                    bits ^= _CM_REQ_ALT_REMOTE_LID.flips(alt_remote_lid)
+            if alt_local_gid is not None:
+                if isinstance(alt_local_gid, str):
+                    bits ^= _CM_REQ_ALT_LOCAL_GID.flips_for_text[alt_local_gid]
+                else:
+                    bits ^= _CM_REQ_ALT_LOCAL_GID.flips(alt_local_gid)
+            if alt_remote_gid is not None:
+                if isinstance(alt_remote_gid, str):
+                    bits ^= _CM_REQ_ALT_REMOTE_GID.flips_for_text[alt_remote_gid]
+                else:
+                    bits ^= _CM_REQ_ALT_REMOTE_GID.flips(alt_remote_gid)
+            if alt_flow_label != 0x0:
+                if isinstance(alt_flow_label, int) and 0 <= alt_flow_label <= 0xFFFFF:
+                    bits ^= alt_flow_label << 44
+                else:
+                    bits ^= _CM_REQ_ALT_FLOW_LABEL.flips(alt_flow_label)
+            if reserved_alternate1 != 0x0:
+                if isinstance(reserved_alternate1, int) and 0 <= reserved_alternate1 <= 0x3F:
+                    bits ^= reserved_alternate1 << 38
+                else:
+                    bits ^= _CM_REQ_RESERVED_ALTERNATE1.flips(reserved_alternate1)
+            if alt_rate != 0x0:
+                if isinstance(alt_rate, int) and 0 <= alt_rate <= 0x3F:
+                    bits ^= alt_rate << 32
+                else:
+                    bits ^= _CM_REQ_ALT_RATE.flips(alt_rate)
+            if alt_tclass != 0x0:
+                if isinstance(alt_tclass, int) and 0 <= alt_tclass <= 0xFF:
+                    bits ^= alt_tclass << 24
+                else:
+                    bits ^= _CM_REQ_ALT_TCLASS.flips(alt_tclass)
+            if alt_hop_limit != 0x0:
+                if isinstance(alt_hop_limit, int) and 0 <= alt_hop_limit <= 0xFF:
+                    bits ^= alt_hop_limit << 16
+                else:
+                    bits ^= _CM_REQ_ALT_HOP_LIMIT.flips(alt_hop_limit)
+            if alt_sl != 0x0:
+                if isinstance(alt_sl, int) and 0 <= alt_sl <= 0xF:
+                    bits ^= alt_sl << 12
+                else:
+                    bits ^= _CM_REQ_ALT_SL.flips(alt_sl)
+            if alt_subnet_local != 0x0:
+                if isinstance(alt_subnet_local, int) and 0 <= alt_subnet_local <= 0x1:
+                    bits ^= alt_subnet_local << 11
+                else:
+                    bits ^= _CM_REQ_ALT_SUBNET_LOCAL.flips(alt_subnet_local)
+            if reserved_alternate2 != 0x0:
+                if isinstance(reserved_alternate2, int) and 0 <= reserved_alternate2 <= 0x7:
+                    bits ^= reserved_alternate2 << 8
+                else:
+                    bits ^= _CM_REQ_RESERVED_ALTERNATE2.flips(reserved_alternate2)
+            if alt_ack_timeout != 0x0:
+                if isinstance(alt_ack_timeout, int) and 0 <= alt_ack_timeout <= 0x1F:
+                    bits ^= alt_ack_timeout << 3
+                else:
+                    bits ^= _CM_REQ_ALT_ACK_TIMEOUT.flips(alt_ack_timeout)
+            if reserved_alternate3 != 0x0:
+                if isinstance(reserved_alternate3, int) and 0 <= reserved_alternate3 <= 0x7:
+                    bits ^= reserved_alternate3
+                else:
+                    bits ^= _CM_REQ_RESERVED_ALTERNATE3.flips(reserved_alternate3)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(140)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def local_comm_id(self) -> int:
@@ -5530,56 +6050,72 @@ class CMReceipt(PayloadHeader):
         _CM_MRA_RESERVED2,
     )
 
-    def __init__(
-        self,
-        *,
-        local_comm_id: int = 0x0,
-        remote_comm_id: int = 0x0,
-        message: int = 0,
-        reserved1: int = 0x0,
-        service_timeout: int = 0,
-        reserved2: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if local_comm_id != 0x0:
-            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
-                bits ^= local_comm_id << 48
-            else:
-                bits ^= _CM_MRA_LOCAL_COMM_ID.flips(local_comm_id)
-        if remote_comm_id != 0x0:
-            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
-                bits ^= remote_comm_id << 16
-            else:
-                bits ^= _CM_MRA_REMOTE_COMM_ID.flips(remote_comm_id)
-        if message != 0x0:
-            if isinstance(message, int) and 0 <= message <= 0x3:
-                bits ^= message << 14
-            else:
-                bits ^= _CM_MRA_MESSAGE.flips(message)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3F:
-                bits ^= reserved1 << 8
-            else:
-                bits ^= _CM_MRA_RESERVED1.flips(reserved1)
-        if service_timeout != 0x0:
-            if isinstance(service_timeout, int) and 0 <= service_timeout <= 0x1F:
-                bits ^= service_timeout << 3
-            else:
-                bits ^= _CM_MRA_SERVICE_TIMEOUT.flips(service_timeout)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x7:
-                bits ^= reserved2
-            else:
-                bits ^= _CM_MRA_RESERVED2.flips(reserved2)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(10)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+            message: int = 0,
+            reserved1: int = 0x0,
+            service_timeout: int = 0,
+            reserved2: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+            message: int = 0,
+            reserved1: int = 0x0,
+            service_timeout: int = 0,
+            reserved2: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if local_comm_id != 0x0:
+                if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                    bits ^= local_comm_id << 48
+                else:
+                    bits ^= _CM_MRA_LOCAL_COMM_ID.flips(local_comm_id)
+            if remote_comm_id != 0x0:
+                if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                    bits ^= remote_comm_id << 16
+                else:
+                    bits ^= _CM_MRA_REMOTE_COMM_ID.flips(remote_comm_id)
+            if message != 0x0:
+                if isinstance(message, int) and 0 <= message <= 0x3:
+                    bits ^= message << 14
+                else:
+                    bits ^= _CM_MRA_MESSAGE.flips(message)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3F:
+                    bits ^= reserved1 << 8
+                else:
+                    bits ^= _CM_MRA_RESERVED1.flips(reserved1)
+            if service_timeout != 0x0:
+                if isinstance(service_timeout, int) and 0 <= service_timeout <= 0x1F:
+                    bits ^= service_timeout << 3
+                else:
+                    bits ^= _CM_MRA_SERVICE_TIMEOUT.flips(service_timeout)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0x7:
+                    bits ^= reserved2
+                else:
+                    bits ^= _CM_MRA_RESERVED2.flips(reserved2)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(10)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def local_comm_id(self) -> int:
@@ -5701,65 +6237,83 @@ class CMReject(PayloadHeader):
     )
     _RUNS = (_CM_REJ_INFO,)
 
-    def __init__(
-        self,
-        *,
-        local_comm_id: int = 0x0,
-        remote_comm_id: int = 0x0,
-        message: int = 0,
-        reserved1: int = 0x0,
-        info_len: int = 0,
-        reserved2: int = 0x0,
-        reason: int = 28,
-        info: Bytes = b"",
-    ) -> None:
-        bits = 0x1C000000000000000000000000000000000000000000000000 << 384
-        pins = 0
-        if local_comm_id != 0x0:
-            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
-                bits ^= local_comm_id << 640
-            else:
-                bits ^= _CM_REJ_LOCAL_COMM_ID.flips(local_comm_id)
-        if remote_comm_id != 0x0:
-            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
-                bits ^= remote_comm_id << 608
-            else:
-                bits ^= _CM_REJ_REMOTE_COMM_ID.flips(remote_comm_id)
-        if message != 0x0:
-            if isinstance(message, int) and 0 <= message <= 0x3:
-                bits ^= message << 606
-            else:
-                bits ^= _CM_REJ_MESSAGE.flips(message)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3F:
-                bits ^= reserved1 << 600
-            else:
-                bits ^= _CM_REJ_RESERVED1.flips(reserved1)
-        if info_len != 0x0:
-            if isinstance(info_len, int) and 0 <= info_len <= 0x7F:
-                bits ^= info_len << 593
-            else:
-                bits ^= _CM_REJ_INFO_LEN.flips(info_len)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x1:
-                bits ^= reserved2 << 592
-            else:
-                bits ^= _CM_REJ_RESERVED2.flips(reserved2)
-        if reason != 0x1C:
-            if isinstance(reason, int) and 0 <= reason <= 0xFFFF:
-                bits ^= (reason ^ 0x1C) << 576
-            else:
-                bits ^= _CM_REJ_REASON.flips(reason)
-        if info.__class__ is not bytes or info:
-            bits ^= _CM_REJ_INFO.flips(info)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(84)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+            message: int = 0,
+            reserved1: int = 0x0,
+            info_len: int = 0,
+            reserved2: int = 0x0,
+            reason: int = 28,
+            info: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+            message: int = 0,
+            reserved1: int = 0x0,
+            info_len: int = 0,
+            reserved2: int = 0x0,
+            reason: int = 28,
+            info: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x1C000000000000000000000000000000000000000000000000 << 384
+            pins = 0
+            if local_comm_id != 0x0:
+                if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                    bits ^= local_comm_id << 640
+                else:
+                    bits ^= _CM_REJ_LOCAL_COMM_ID.flips(local_comm_id)
+            if remote_comm_id != 0x0:
+                if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                    bits ^= remote_comm_id << 608
+                else:
+                    bits ^= _CM_REJ_REMOTE_COMM_ID.flips(remote_comm_id)
+            if message != 0x0:
+                if isinstance(message, int) and 0 <= message <= 0x3:
+                    bits ^= message << 606
+                else:
+                    bits ^= _CM_REJ_MESSAGE.flips(message)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0x3F:
+                    bits ^= reserved1 << 600
+                else:
+                    bits ^= _CM_REJ_RESERVED1.flips(reserved1)
+            if info_len != 0x0:
+                if isinstance(info_len, int) and 0 <= info_len <= 0x7F:
+                    bits ^= info_len << 593
+                else:
+                    bits ^= _CM_REJ_INFO_LEN.flips(info_len)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0x1:
+                    bits ^= reserved2 << 592
+                else:
+                    bits ^= _CM_REJ_RESERVED2.flips(reserved2)
+            if reason != 0x1C:
+                if isinstance(reason, int) and 0 <= reason <= 0xFFFF:
+                    bits ^= (reason ^ 0x1C) << 576
+                else:
+                    bits ^= _CM_REJ_REASON.flips(reason)
+            if info.__class__ is not bytes or info:
+                bits ^= _CM_REJ_INFO.flips(info)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(84)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def local_comm_id(self) -> int:
@@ -5953,128 +6507,156 @@ class CMReply(PayloadHeader):
         _CM_REP_LOCAL_CA_GUID,
     )
 
-    def __init__(
-        self,
-        *,
-        local_comm_id: int = 0x0,
-        remote_comm_id: int = 0x0,
-        local_qkey: int = 0x0,
-        local_qpn: int = 0x0,
-        vendor_id_high: int = 0x0,
-        local_eecn: int = 0x0,
-        vendor_id_middle: int = 0x0,
-        starting_psn: int = 0,
-        vendor_id_low: int = 0x0,
-        responder_resources: int = 0,
-        initiator_depth: int = 0,
-        target_ack_delay: int = 0,
-        failover: int = 0,
-        flow_control: int = False,
-        rnr_retry_count: int = 7,
-        srq: int = False,
-        reserved: int = 0x0,
-        local_ca_guid: int = 0x0,
-    ) -> None:
-        bits = 0xE00000000000000000
-        pins = 0
-        if local_comm_id != 0x0:
-            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
-                bits ^= local_comm_id << 256
-            else:
-                bits ^= _CM_REP_LOCAL_COMM_ID.flips(local_comm_id)
-        if remote_comm_id != 0x0:
-            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
-                bits ^= remote_comm_id << 224
-            else:
-                bits ^= _CM_REP_REMOTE_COMM_ID.flips(remote_comm_id)
-        if local_qkey != 0x0:
-            if isinstance(local_qkey, int) and 0 <= local_qkey <= 0xFFFFFFFF:
-                bits ^= local_qkey << 192
-            else:
-                bits ^= _CM_REP_LOCAL_QKEY.flips(local_qkey)
-        if local_qpn != 0x0:
-            if isinstance(local_qpn, int) and 0 <= local_qpn <= 0xFFFFFF:
-                bits ^= local_qpn << 168
-            else:
-                bits ^= _CM_REP_LOCAL_QPN.flips(local_qpn)
-        if vendor_id_high != 0x0:
-            if isinstance(vendor_id_high, int) and 0 <= vendor_id_high <= 0xFF:
-                bits ^= vendor_id_high << 160
-            else:
-                bits ^= _CM_REP_VENDOR_ID_HIGH.flips(vendor_id_high)
-        if local_eecn != 0x0:
-            if isinstance(local_eecn, int) and 0 <= local_eecn <= 0xFFFFFF:
-                bits ^= local_eecn << 136
-            else:
-                bits ^= _CM_REP_LOCAL_EECN.flips(local_eecn)
-        if vendor_id_middle != 0x0:
-            if isinstance(vendor_id_middle, int) and 0 <= vendor_id_middle <= 0xFF:
-                bits ^= vendor_id_middle << 128
-            else:
-                bits ^= _CM_REP_VENDOR_ID_MIDDLE.flips(vendor_id_middle)
-        if starting_psn != 0x0:
-            if isinstance(starting_psn, int) and 0 <= starting_psn <= 0xFFFFFF:
-                bits ^= starting_psn << 104
-            else:
-                bits ^= _CM_REP_STARTING_PSN.flips(starting_psn)
-        if vendor_id_low != 0x0:
-            if isinstance(vendor_id_low, int) and 0 <= vendor_id_low <= 0xFF:
-                bits ^= vendor_id_low << 96
-            else:
-                bits ^= _CM_REP_VENDOR_ID_LOW.flips(vendor_id_low)
-        if responder_resources != 0x0:
-            if isinstance(responder_resources, int) and 0 <= responder_resources <= 0xFF:
-                bits ^= responder_resources << 88
-            else:
-                bits ^= _CM_REP_RESPONDER_RESOURCES.flips(responder_resources)
-        if initiator_depth != 0x0:
-            if isinstance(initiator_depth, int) and 0 <= initiator_depth <= 0xFF:
-                bits ^= initiator_depth << 80
-            else:
-                bits ^= _CM_REP_INITIATOR_DEPTH.flips(initiator_depth)
-        if target_ack_delay != 0x0:
-            if isinstance(target_ack_delay, int) and 0 <= target_ack_delay <= 0x1F:
-                bits ^= target_ack_delay << 75
-            else:
-                bits ^= _CM_REP_TARGET_ACK_DELAY.flips(target_ack_delay)
-        if failover != 0x0:
-            if isinstance(failover, int) and 0 <= failover <= 0x3:
-                bits ^= failover << 73
-            else:
-                bits ^= _CM_REP_FAILOVER.flips(failover)
-        if flow_control != 0x0:
-            if isinstance(flow_control, int) and 0 <= flow_control <= 0x1:
-                bits ^= flow_control << 72
-            else:
-                bits ^= _CM_REP_FLOW_CONTROL.flips(flow_control)
-        if rnr_retry_count != 0x7:
-            if isinstance(rnr_retry_count, int) and 0 <= rnr_retry_count <= 0x7:
-                bits ^= (rnr_retry_count ^ 0x7) << 69
-            else:
-                bits ^= _CM_REP_RNR_RETRY_COUNT.flips(rnr_retry_count)
-        if srq != 0x0:
-            if isinstance(srq, int) and 0 <= srq <= 0x1:
-                bits ^= srq << 68
-            else:
-                bits ^= _CM_REP_SRQ.flips(srq)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xF:
-                bits ^= reserved << 64
-            else:
-                bits ^= _CM_REP_RESERVED.flips(reserved)
-        if local_ca_guid != 0x0:
-            if isinstance(local_ca_guid, int) and 0 <= local_ca_guid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= local_ca_guid
-            else:
-                bits ^= _CM_REP_LOCAL_CA_GUID.flips(local_ca_guid)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(36)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+            local_qkey: int = 0x0,
+            local_qpn: int = 0x0,
+            vendor_id_high: int = 0x0,
+            local_eecn: int = 0x0,
+            vendor_id_middle: int = 0x0,
+            starting_psn: int = 0,
+            vendor_id_low: int = 0x0,
+            responder_resources: int = 0,
+            initiator_depth: int = 0,
+            target_ack_delay: int = 0,
+            failover: int = 0,
+            flow_control: int = False,
+            rnr_retry_count: int = 7,
+            srq: int = False,
+            reserved: int = 0x0,
+            local_ca_guid: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+            local_qkey: int = 0x0,
+            local_qpn: int = 0x0,
+            vendor_id_high: int = 0x0,
+            local_eecn: int = 0x0,
+            vendor_id_middle: int = 0x0,
+            starting_psn: int = 0,
+            vendor_id_low: int = 0x0,
+            responder_resources: int = 0,
+            initiator_depth: int = 0,
+            target_ack_delay: int = 0,
+            failover: int = 0,
+            flow_control: int = False,
+            rnr_retry_count: int = 7,
+            srq: int = False,
+            reserved: int = 0x0,
+            local_ca_guid: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0xE00000000000000000
+            pins = 0
+            if local_comm_id != 0x0:
+                if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                    bits ^= local_comm_id << 256
+                else:
+                    bits ^= _CM_REP_LOCAL_COMM_ID.flips(local_comm_id)
+            if remote_comm_id != 0x0:
+                if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                    bits ^= remote_comm_id << 224
+                else:
+                    bits ^= _CM_REP_REMOTE_COMM_ID.flips(remote_comm_id)
+            if local_qkey != 0x0:
+                if isinstance(local_qkey, int) and 0 <= local_qkey <= 0xFFFFFFFF:
+                    bits ^= local_qkey << 192
+                else:
+                    bits ^= _CM_REP_LOCAL_QKEY.flips(local_qkey)
+            if local_qpn != 0x0:
+                if isinstance(local_qpn, int) and 0 <= local_qpn <= 0xFFFFFF:
+                    bits ^= local_qpn << 168
+                else:
+                    bits ^= _CM_REP_LOCAL_QPN.flips(local_qpn)
+            if vendor_id_high != 0x0:
+                if isinstance(vendor_id_high, int) and 0 <= vendor_id_high <= 0xFF:
+                    bits ^= vendor_id_high << 160
+                else:
+                    bits ^= _CM_REP_VENDOR_ID_HIGH.flips(vendor_id_high)
+            if local_eecn != 0x0:
+                if isinstance(local_eecn, int) and 0 <= local_eecn <= 0xFFFFFF:
+                    bits ^= local_eecn << 136
+                else:
+                    bits ^= _CM_REP_LOCAL_EECN.flips(local_eecn)
+            if vendor_id_middle != 0x0:
+                if isinstance(vendor_id_middle, int) and 0 <= vendor_id_middle <= 0xFF:
+                    bits ^= vendor_id_middle << 128
+                else:
+                    bits ^= _CM_REP_VENDOR_ID_MIDDLE.flips(vendor_id_middle)
+            if starting_psn != 0x0:
+                if isinstance(starting_psn, int) and 0 <= starting_psn <= 0xFFFFFF:
+                    bits ^= starting_psn << 104
+                else:
+                    bits ^= _CM_REP_STARTING_PSN.flips(starting_psn)
+            if vendor_id_low != 0x0:
+                if isinstance(vendor_id_low, int) and 0 <= vendor_id_low <= 0xFF:
+                    bits ^= vendor_id_low << 96
+                else:
+                    bits ^= _CM_REP_VENDOR_ID_LOW.flips(vendor_id_low)
+            if responder_resources != 0x0:
+                if isinstance(responder_resources, int) and 0 <= responder_resources <= 0xFF:
+                    bits ^= responder_resources << 88
+                else:
+                    bits ^= _CM_REP_RESPONDER_RESOURCES.flips(responder_resources)
+            if initiator_depth != 0x0:
+                if isinstance(initiator_depth, int) and 0 <= initiator_depth <= 0xFF:
+                    bits ^= initiator_depth << 80
+                else:
+                    bits ^= _CM_REP_INITIATOR_DEPTH.flips(initiator_depth)
+            if target_ack_delay != 0x0:
+                if isinstance(target_ack_delay, int) and 0 <= target_ack_delay <= 0x1F:
+                    bits ^= target_ack_delay << 75
+                else:
+                    bits ^= _CM_REP_TARGET_ACK_DELAY.flips(target_ack_delay)
+            if failover != 0x0:
+                if isinstance(failover, int) and 0 <= failover <= 0x3:
+                    bits ^= failover << 73
+                else:
+                    bits ^= _CM_REP_FAILOVER.flips(failover)
+            if flow_control != 0x0:
+                if isinstance(flow_control, int) and 0 <= flow_control <= 0x1:
+                    bits ^= flow_control << 72
+                else:
+                    bits ^= _CM_REP_FLOW_CONTROL.flips(flow_control)
+            if rnr_retry_count != 0x7:
+                if isinstance(rnr_retry_count, int) and 0 <= rnr_retry_count <= 0x7:
+                    bits ^= (rnr_retry_count ^ 0x7) << 69
+                else:
+                    bits ^= _CM_REP_RNR_RETRY_COUNT.flips(rnr_retry_count)
+            if srq != 0x0:
+                if isinstance(srq, int) and 0 <= srq <= 0x1:
+                    bits ^= srq << 68
+                else:
+                    bits ^= _CM_REP_SRQ.flips(srq)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xF:
+                    bits ^= reserved << 64
+                else:
+                    bits ^= _CM_REP_RESERVED.flips(reserved)
+            if local_ca_guid != 0x0:
+                if isinstance(local_ca_guid, int) and 0 <= local_ca_guid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= local_ca_guid
+                else:
+                    bits ^= _CM_REP_LOCAL_CA_GUID.flips(local_ca_guid)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(36)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def local_comm_id(self) -> int:
@@ -6289,32 +6871,44 @@ class CMReadyToUse(PayloadHeader):
         _CM_RTU_REMOTE_COMM_ID,
     )
 
-    def __init__(
-        self,
-        *,
-        local_comm_id: int = 0x0,
-        remote_comm_id: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if local_comm_id != 0x0:
-            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
-                bits ^= local_comm_id << 32
-            else:
-                bits ^= _CM_RTU_LOCAL_COMM_ID.flips(local_comm_id)
-        if remote_comm_id != 0x0:
-            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
-                bits ^= remote_comm_id
-            else:
-                bits ^= _CM_RTU_REMOTE_COMM_ID.flips(remote_comm_id)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(8)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if local_comm_id != 0x0:
+                if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                    bits ^= local_comm_id << 32
+                else:
+                    bits ^= _CM_RTU_LOCAL_COMM_ID.flips(local_comm_id)
+            if remote_comm_id != 0x0:
+                if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                    bits ^= remote_comm_id
+                else:
+                    bits ^= _CM_RTU_REMOTE_COMM_ID.flips(remote_comm_id)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(8)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def local_comm_id(self) -> int:
@@ -6379,44 +6973,58 @@ class CMDisconnectRequest(PayloadHeader):
         _CM_DREQ_RESERVED,
     )
 
-    def __init__(
-        self,
-        *,
-        local_comm_id: int = 0x0,
-        remote_comm_id: int = 0x0,
-        remote_qpn: int = 0x0,
-        reserved: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if local_comm_id != 0x0:
-            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
-                bits ^= local_comm_id << 64
-            else:
-                bits ^= _CM_DREQ_LOCAL_COMM_ID.flips(local_comm_id)
-        if remote_comm_id != 0x0:
-            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
-                bits ^= remote_comm_id << 32
-            else:
-                bits ^= _CM_DREQ_REMOTE_COMM_ID.flips(remote_comm_id)
-        if remote_qpn != 0x0:
-            if isinstance(remote_qpn, int) and 0 <= remote_qpn <= 0xFFFFFF:
-                bits ^= remote_qpn << 8
-            else:
-                bits ^= _CM_DREQ_REMOTE_QPN.flips(remote_qpn)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
-                bits ^= reserved
-            else:
-                bits ^= _CM_DREQ_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(12)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+            remote_qpn: int = 0x0,
+            reserved: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+            remote_qpn: int = 0x0,
+            reserved: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if local_comm_id != 0x0:
+                if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                    bits ^= local_comm_id << 64
+                else:
+                    bits ^= _CM_DREQ_LOCAL_COMM_ID.flips(local_comm_id)
+            if remote_comm_id != 0x0:
+                if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                    bits ^= remote_comm_id << 32
+                else:
+                    bits ^= _CM_DREQ_REMOTE_COMM_ID.flips(remote_comm_id)
+            if remote_qpn != 0x0:
+                if isinstance(remote_qpn, int) and 0 <= remote_qpn <= 0xFFFFFF:
+                    bits ^= remote_qpn << 8
+                else:
+                    bits ^= _CM_DREQ_REMOTE_QPN.flips(remote_qpn)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                    bits ^= reserved
+                else:
+                    bits ^= _CM_DREQ_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(12)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def local_comm_id(self) -> int:
@@ -6491,32 +7099,44 @@ class CMDisconnectReply(PayloadHeader):
         _CM_DREP_REMOTE_COMM_ID,
     )
 
-    def __init__(
-        self,
-        *,
-        local_comm_id: int = 0x0,
-        remote_comm_id: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if local_comm_id != 0x0:
-            if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
-                bits ^= local_comm_id << 32
-            else:
-                bits ^= _CM_DREP_LOCAL_COMM_ID.flips(local_comm_id)
-        if remote_comm_id != 0x0:
-            if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
-                bits ^= remote_comm_id
-            else:
-                bits ^= _CM_DREP_REMOTE_COMM_ID.flips(remote_comm_id)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(8)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            local_comm_id: int = 0x0,
+            remote_comm_id: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if local_comm_id != 0x0:
+                if isinstance(local_comm_id, int) and 0 <= local_comm_id <= 0xFFFFFFFF:
+                    bits ^= local_comm_id << 32
+                else:
+                    bits ^= _CM_DREP_LOCAL_COMM_ID.flips(local_comm_id)
+            if remote_comm_id != 0x0:
+                if isinstance(remote_comm_id, int) and 0 <= remote_comm_id <= 0xFFFFFFFF:
+                    bits ^= remote_comm_id
+                else:
+                    bits ^= _CM_DREP_REMOTE_COMM_ID.flips(remote_comm_id)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(8)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def local_comm_id(self) -> int:
@@ -6581,45 +7201,59 @@ class SIDRRequest(PayloadHeader):
         _CM_SIDR_REQ_SERVICE_ID,
     )
 
-    def __init__(
-        self,
-        *,
-        request_id: int = 0x0,
-        pkey: int = 0xFFFF,
-        reserved: int = 0x0,
-        service_id: int | None = None,
-    ) -> None:
-        bits = 0xFFFF00000000000000000000
-        pins = 0
-        if request_id != 0x0:
-            if isinstance(request_id, int) and 0 <= request_id <= 0xFFFFFFFF:
-                bits ^= request_id << 96
-            else:
-                bits ^= _CM_SIDR_REQ_REQUEST_ID.flips(request_id)
-        if pkey != 0xFFFF:
-            if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
-                bits ^= (pkey ^ 0xFFFF) << 80
-            else:
-                bits ^= _CM_SIDR_REQ_PKEY.flips(pkey)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
-                bits ^= reserved << 64
-            else:
-                bits ^= _CM_SIDR_REQ_RESERVED.flips(reserved)
-        if service_id is not None:
-            if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= service_id
-            else:
-                bits ^= _CM_SIDR_REQ_SERVICE_ID.flips(service_id)
-            pins |= 0x10
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(16)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            request_id: int = 0x0,
+            pkey: int = 0xFFFF,
+            reserved: int = 0x0,
+            service_id: int | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            request_id: int = 0x0,
+            pkey: int = 0xFFFF,
+            reserved: int = 0x0,
+            service_id: int | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0xFFFF00000000000000000000
+            pins = 0
+            if request_id != 0x0:
+                if isinstance(request_id, int) and 0 <= request_id <= 0xFFFFFFFF:
+                    bits ^= request_id << 96
+                else:
+                    bits ^= _CM_SIDR_REQ_REQUEST_ID.flips(request_id)
+            if pkey != 0xFFFF:
+                if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
+                    bits ^= (pkey ^ 0xFFFF) << 80
+                else:
+                    bits ^= _CM_SIDR_REQ_PKEY.flips(pkey)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                    bits ^= reserved << 64
+                else:
+                    bits ^= _CM_SIDR_REQ_RESERVED.flips(reserved)
+            if service_id is not None:
+                if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= service_id
+                else:
+                    bits ^= _CM_SIDR_REQ_SERVICE_ID.flips(service_id)
+                pins |= 0x10
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(16)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def request_id(self) -> int:
@@ -6726,71 +7360,90 @@ class SIDRReply(PayloadHeader):
     )
     _RUNS = (_CM_SIDR_REP_INFO,)
 
-    def __init__(
-        self,
-        *,
-        request_id: int = 0x0,
-        status: int = 0,
-        info_len: int = 0,
-        vendor_id_high: int = 0x0,
-        qpn: int = 0x0,
-        vendor_id_low: int = 0x0,
-        service_id: int = 0x0,
-        qkey: int = 0x0,
-        info: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if request_id != 0x0:
-            if isinstance(request_id, int) and 0 <= request_id <= 0xFFFFFFFF:
-                bits ^= request_id << 736
-            else:
-                bits ^= _CM_SIDR_REP_REQUEST_ID.flips(request_id)
-        if status != 0x0:
-            if isinstance(status, int) and 0 <= status <= 0xFF:
-                bits ^= status << 728
-            else:
-                bits ^= _CM_SIDR_REP_STATUS.flips(status)
-        if info_len != 0x0:
-            if isinstance(info_len, int) and 0 <= info_len <= 0xFF:
-                bits ^= info_len << 720
-            else:
-                bits ^= _CM_SIDR_REP_INFO_LEN.flips(info_len)
-        if vendor_id_high != 0x0:
-            if isinstance(vendor_id_high, int) and 0 <= vendor_id_high <= 0xFFFF:
-                bits ^= vendor_id_high << 704
-            else:
-                bits ^= _CM_SIDR_REP_VENDOR_ID_HIGH.flips(vendor_id_high)
-        if qpn != 0x0:
-            if isinstance(qpn, int) and 0 <= qpn <= 0xFFFFFF:
-                bits ^= qpn << 680
-            else:
-                bits ^= _CM_SIDR_REP_QPN.flips(qpn)
-        if vendor_id_low != 0x0:
-            if isinstance(vendor_id_low, int) and 0 <= vendor_id_low <= 0xFF:
-                bits ^= vendor_id_low << 672
-            else:
-                bits ^= _CM_SIDR_REP_VENDOR_ID_LOW.flips(vendor_id_low)
-        if service_id != 0x0:
-            if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= service_id << 608
-            else:
-                bits ^= _CM_SIDR_REP_SERVICE_ID.flips(service_id)
-        if qkey != 0x0:
-            if isinstance(qkey, int) and 0 <= qkey <= 0xFFFFFFFF:
-                bits ^= qkey << 576
-            else:
-                bits ^= _CM_SIDR_REP_QKEY.flips(qkey)
-        if info.__class__ is not bytes or info:
-            bits ^= _CM_SIDR_REP_INFO.flips(info)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(96)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            request_id: int = 0x0,
+            status: int = 0,
+            info_len: int = 0,
+            vendor_id_high: int = 0x0,
+            qpn: int = 0x0,
+            vendor_id_low: int = 0x0,
+            service_id: int = 0x0,
+            qkey: int = 0x0,
+            info: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            request_id: int = 0x0,
+            status: int = 0,
+            info_len: int = 0,
+            vendor_id_high: int = 0x0,
+            qpn: int = 0x0,
+            vendor_id_low: int = 0x0,
+            service_id: int = 0x0,
+            qkey: int = 0x0,
+            info: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if request_id != 0x0:
+                if isinstance(request_id, int) and 0 <= request_id <= 0xFFFFFFFF:
+                    bits ^= request_id << 736
+                else:
+                    bits ^= _CM_SIDR_REP_REQUEST_ID.flips(request_id)
+            if status != 0x0:
+                if isinstance(status, int) and 0 <= status <= 0xFF:
+                    bits ^= status << 728
+                else:
+                    bits ^= _CM_SIDR_REP_STATUS.flips(status)
+            if info_len != 0x0:
+                if isinstance(info_len, int) and 0 <= info_len <= 0xFF:
+                    bits ^= info_len << 720
+                else:
+                    bits ^= _CM_SIDR_REP_INFO_LEN.flips(info_len)
+            if vendor_id_high != 0x0:
+                if isinstance(vendor_id_high, int) and 0 <= vendor_id_high <= 0xFFFF:
+                    bits ^= vendor_id_high << 704
+                else:
+                    bits ^= _CM_SIDR_REP_VENDOR_ID_HIGH.flips(vendor_id_high)
+            if qpn != 0x0:
+                if isinstance(qpn, int) and 0 <= qpn <= 0xFFFFFF:
+                    bits ^= qpn << 680
+                else:
+                    bits ^= _CM_SIDR_REP_QPN.flips(qpn)
+            if vendor_id_low != 0x0:
+                if isinstance(vendor_id_low, int) and 0 <= vendor_id_low <= 0xFF:
+                    bits ^= vendor_id_low << 672
+                else:
+                    bits ^= _CM_SIDR_REP_VENDOR_ID_LOW.flips(vendor_id_low)
+            if service_id != 0x0:
+                if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= service_id << 608
+                else:
+                    bits ^= _CM_SIDR_REP_SERVICE_ID.flips(service_id)
+            if qkey != 0x0:
+                if isinstance(qkey, int) and 0 <= qkey <= 0xFFFFFFFF:
+                    bits ^= qkey << 576
+                else:
+                    bits ^= _CM_SIDR_REP_QKEY.flips(qkey)
+            if info.__class__ is not bytes or info:
+                bits ^= _CM_SIDR_REP_INFO.flips(info)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(96)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def request_id(self) -> int:
@@ -6939,63 +7592,80 @@ class RdmaCM(PayloadHeader):
         _RDMA_CM_DST,
     )
 
-    def __init__(
-        self,
-        *,
-        major_version: int = 0,
-        minor_version: int = 0,
-        ip_version: int | None = None,
-        reserved: int = 0x0,
-        sport: int = 0,
-        src: Address | None = None,
-        dst: Address | None = None,
-    ) -> None:
-        bits = 0x400000000000000000000000000000C0000201000000000000000000000000C0000202
-        pins = 0
-        if major_version != 0x0:
-            if isinstance(major_version, int) and 0 <= major_version <= 0xF:
-                bits ^= major_version << 284
-            else:
-                bits ^= _RDMA_CM_MAJOR_VERSION.flips(major_version)
-        if minor_version != 0x0:
-            if isinstance(minor_version, int) and 0 <= minor_version <= 0xF:
-                bits ^= minor_version << 280
-            else:
-                bits ^= _RDMA_CM_MINOR_VERSION.flips(minor_version)
-        if ip_version is not None:
-            if isinstance(ip_version, int) and 0 <= ip_version <= 0xF:
-                bits ^= (ip_version ^ 0x4) << 276
-            else:
-                bits ^= _RDMA_CM_IP_VERSION.flips(ip_version)
-            pins |= 0x10
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xF:
-                bits ^= reserved << 272
-            else:
-                bits ^= _RDMA_CM_RESERVED.flips(reserved)
-        if sport != 0x0:
-            if isinstance(sport, int) and 0 <= sport <= 0xFFFF:
-                bits ^= sport << 256
-            else:
-                bits ^= _RDMA_CM_SPORT.flips(sport)
-        if src is not None:
-            if isinstance(src, str):
-                bits ^= _RDMA_CM_SRC.flips_for_text[src]
-            else:
-                bits ^= _RDMA_CM_SRC.flips(src)
-        if dst is not None:
-            if isinstance(dst, str):
-                bits ^= _RDMA_CM_DST.flips_for_text[dst]
-            else:
-                bits ^= _RDMA_CM_DST.flips(dst)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(36)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            major_version: int = 0,
+            minor_version: int = 0,
+            ip_version: int | None = None,
+            reserved: int = 0x0,
+            sport: int = 0,
+            src: Address | None = None,
+            dst: Address | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            major_version: int = 0,
+            minor_version: int = 0,
+            ip_version: int | None = None,
+            reserved: int = 0x0,
+            sport: int = 0,
+            src: Address | None = None,
+            dst: Address | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x400000000000000000000000000000C0000201000000000000000000000000C0000202
+            pins = 0
+            if major_version != 0x0:
+                if isinstance(major_version, int) and 0 <= major_version <= 0xF:
+                    bits ^= major_version << 284
+                else:
+                    bits ^= _RDMA_CM_MAJOR_VERSION.flips(major_version)
+            if minor_version != 0x0:
+                if isinstance(minor_version, int) and 0 <= minor_version <= 0xF:
+                    bits ^= minor_version << 280
+                else:
+                    bits ^= _RDMA_CM_MINOR_VERSION.flips(minor_version)
+            if ip_version is not None:
+                if isinstance(ip_version, int) and 0 <= ip_version <= 0xF:
+                    bits ^= (ip_version ^ 0x4) << 276
+                else:
+                    bits ^= _RDMA_CM_IP_VERSION.flips(ip_version)
+                pins |= 0x10
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xF:
+                    bits ^= reserved << 272
+                else:
+                    bits ^= _RDMA_CM_RESERVED.flips(reserved)
+            if sport != 0x0:
+                if isinstance(sport, int) and 0 <= sport <= 0xFFFF:
+                    bits ^= sport << 256
+                else:
+                    bits ^= _RDMA_CM_SPORT.flips(sport)
+            if src is not None:
+                if isinstance(src, str):
+                    bits ^= _RDMA_CM_SRC.flips_for_text[src]
+                else:
+                    bits ^= _RDMA_CM_SRC.flips(src)
+            if dst is not None:
+                if isinstance(dst, str):
+                    bits ^= _RDMA_CM_DST.flips_for_text[dst]
+                else:
+                    bits ^= _RDMA_CM_DST.flips(dst)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(36)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def major_version(self) -> int:

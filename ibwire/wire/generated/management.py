@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from ibwire.wire.carried import PayloadHeader
 from ibwire.wire.field import Field
@@ -35,29 +36,41 @@ class SMP(PayloadHeader):
     )
     _RUNS = (_SMP_RESERVED,)
 
-    def __init__(
-        self,
-        *,
-        m_key: int = 0x0,
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if m_key != 0x0:
-            if isinstance(m_key, int) and 0 <= m_key <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= m_key << 256
-            else:
-                bits ^= _SMP_M_KEY.flips(m_key)
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _SMP_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(40)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            m_key: int = 0x0,
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            m_key: int = 0x0,
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if m_key != 0x0:
+                if isinstance(m_key, int) and 0 <= m_key <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= m_key << 256
+                else:
+                    bits ^= _SMP_M_KEY.flips(m_key)
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _SMP_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(40)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def m_key(self) -> int:
@@ -111,23 +124,34 @@ class NodeDescription(PayloadHeader):
     _RUNS = (_NODE_DESCRIPTION_TEXT,)
     _ENTRIES = (*_NODE_DESCRIPTION_TEXT_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        text: str = "",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if text.__class__ is not str or text:
-            bits ^= _NODE_DESCRIPTION_TEXT.flips(text)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            text: str = "",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            text: str = "",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if text.__class__ is not str or text:
+                bits ^= _NODE_DESCRIPTION_TEXT.flips(text)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def text(self) -> str:
@@ -214,95 +238,118 @@ class NodeInfo(PayloadHeader):
     )
     _RUNS = (_NODE_INFO_RESERVED,)
 
-    def __init__(
-        self,
-        *,
-        base_version: int = 0,
-        class_version: int = 0,
-        node_type: int = 0,
-        num_ports: int = 0,
-        system_image_guid: int = 0x0,
-        node_guid: int = 0x0,
-        port_guid: int = 0x0,
-        partition_cap: int = 0,
-        device_id: int = 0x0,
-        revision: int = 0x0,
-        local_port: int = 0,
-        vendor_id: int = 0x0,
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if base_version != 0x0:
-            if isinstance(base_version, int) and 0 <= base_version <= 0xFF:
-                bits ^= base_version << 504
-            else:
-                bits ^= _NODE_INFO_BASE_VERSION.flips(base_version)
-        if class_version != 0x0:
-            if isinstance(class_version, int) and 0 <= class_version <= 0xFF:
-                bits ^= class_version << 496
-            else:
-                bits ^= _NODE_INFO_CLASS_VERSION.flips(class_version)
-        if node_type != 0x0:
-            if isinstance(node_type, int) and 0 <= node_type <= 0xFF:
-                bits ^= node_type << 488
-            else:
-                bits ^= _NODE_INFO_NODE_TYPE.flips(node_type)
-        if num_ports != 0x0:
-            if isinstance(num_ports, int) and 0 <= num_ports <= 0xFF:
-                bits ^= num_ports << 480
-            else:
-                bits ^= _NODE_INFO_NUM_PORTS.flips(num_ports)
-        if system_image_guid != 0x0:
-            if isinstance(system_image_guid, int) and 0 <= system_image_guid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= system_image_guid << 416
-            else:
-                bits ^= _NODE_INFO_SYSTEM_IMAGE_GUID.flips(system_image_guid)
-        if node_guid != 0x0:
-            if isinstance(node_guid, int) and 0 <= node_guid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= node_guid << 352
-            else:
-                bits ^= _NODE_INFO_NODE_GUID.flips(node_guid)
-        if port_guid != 0x0:
-            if isinstance(port_guid, int) and 0 <= port_guid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= port_guid << 288
-            else:
-                bits ^= _NODE_INFO_PORT_GUID.flips(port_guid)
-        if partition_cap != 0x0:
-            if isinstance(partition_cap, int) and 0 <= partition_cap <= 0xFFFF:
-                bits ^= partition_cap << 272
-            else:
-                bits ^= _NODE_INFO_PARTITION_CAP.flips(partition_cap)
-        if device_id != 0x0:
-            if isinstance(device_id, int) and 0 <= device_id <= 0xFFFF:
-                bits ^= device_id << 256
-            else:
-                bits ^= _NODE_INFO_DEVICE_ID.flips(device_id)
-        if revision != 0x0:
-            if isinstance(revision, int) and 0 <= revision <= 0xFFFFFFFF:
-                bits ^= revision << 224
-            else:
-                bits ^= _NODE_INFO_REVISION.flips(revision)
-        if local_port != 0x0:
-            if isinstance(local_port, int) and 0 <= local_port <= 0xFF:
-                bits ^= local_port << 216
-            else:
-                bits ^= _NODE_INFO_LOCAL_PORT.flips(local_port)
-        if vendor_id != 0x0:
-            if isinstance(vendor_id, int) and 0 <= vendor_id <= 0xFFFFFF:
-                bits ^= vendor_id << 192
-            else:
-                bits ^= _NODE_INFO_VENDOR_ID.flips(vendor_id)
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _NODE_INFO_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            base_version: int = 0,
+            class_version: int = 0,
+            node_type: int = 0,
+            num_ports: int = 0,
+            system_image_guid: int = 0x0,
+            node_guid: int = 0x0,
+            port_guid: int = 0x0,
+            partition_cap: int = 0,
+            device_id: int = 0x0,
+            revision: int = 0x0,
+            local_port: int = 0,
+            vendor_id: int = 0x0,
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            base_version: int = 0,
+            class_version: int = 0,
+            node_type: int = 0,
+            num_ports: int = 0,
+            system_image_guid: int = 0x0,
+            node_guid: int = 0x0,
+            port_guid: int = 0x0,
+            partition_cap: int = 0,
+            device_id: int = 0x0,
+            revision: int = 0x0,
+            local_port: int = 0,
+            vendor_id: int = 0x0,
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if base_version != 0x0:
+                if isinstance(base_version, int) and 0 <= base_version <= 0xFF:
+                    bits ^= base_version << 504
+                else:
+                    bits ^= _NODE_INFO_BASE_VERSION.flips(base_version)
+            if class_version != 0x0:
+                if isinstance(class_version, int) and 0 <= class_version <= 0xFF:
+                    bits ^= class_version << 496
+                else:
+                    bits ^= _NODE_INFO_CLASS_VERSION.flips(class_version)
+            if node_type != 0x0:
+                if isinstance(node_type, int) and 0 <= node_type <= 0xFF:
+                    bits ^= node_type << 488
+                else:
+                    bits ^= _NODE_INFO_NODE_TYPE.flips(node_type)
+            if num_ports != 0x0:
+                if isinstance(num_ports, int) and 0 <= num_ports <= 0xFF:
+                    bits ^= num_ports << 480
+                else:
+                    bits ^= _NODE_INFO_NUM_PORTS.flips(num_ports)
+            if system_image_guid != 0x0:
+                if isinstance(system_image_guid, int) and 0 <= system_image_guid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= system_image_guid << 416
+                else:
+                    bits ^= _NODE_INFO_SYSTEM_IMAGE_GUID.flips(system_image_guid)
+            if node_guid != 0x0:
+                if isinstance(node_guid, int) and 0 <= node_guid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= node_guid << 352
+                else:
+                    bits ^= _NODE_INFO_NODE_GUID.flips(node_guid)
+            if port_guid != 0x0:
+                if isinstance(port_guid, int) and 0 <= port_guid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= port_guid << 288
+                else:
+                    bits ^= _NODE_INFO_PORT_GUID.flips(port_guid)
+            if partition_cap != 0x0:
+                if isinstance(partition_cap, int) and 0 <= partition_cap <= 0xFFFF:
+                    bits ^= partition_cap << 272
+                else:
+                    bits ^= _NODE_INFO_PARTITION_CAP.flips(partition_cap)
+            if device_id != 0x0:
+                if isinstance(device_id, int) and 0 <= device_id <= 0xFFFF:
+                    bits ^= device_id << 256
+                else:
+                    bits ^= _NODE_INFO_DEVICE_ID.flips(device_id)
+            if revision != 0x0:
+                if isinstance(revision, int) and 0 <= revision <= 0xFFFFFFFF:
+                    bits ^= revision << 224
+                else:
+                    bits ^= _NODE_INFO_REVISION.flips(revision)
+            if local_port != 0x0:
+                if isinstance(local_port, int) and 0 <= local_port <= 0xFF:
+                    bits ^= local_port << 216
+                else:
+                    bits ^= _NODE_INFO_LOCAL_PORT.flips(local_port)
+            if vendor_id != 0x0:
+                if isinstance(vendor_id, int) and 0 <= vendor_id <= 0xFFFFFF:
+                    bits ^= vendor_id << 192
+                else:
+                    bits ^= _NODE_INFO_VENDOR_ID.flips(vendor_id)
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _NODE_INFO_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def base_version(self) -> int:
@@ -544,137 +591,167 @@ class SwitchInfo(PayloadHeader):
     )
     _RUNS = (_SWITCH_INFO_RESERVED2,)
 
-    def __init__(
-        self,
-        *,
-        linear_fdb_cap: int = 0,
-        random_fdb_cap: int = 0,
-        multicast_fdb_cap: int = 0,
-        linear_fdb_top: int = 0,
-        default_port: int = 0,
-        default_multicast_primary_port: int = 0,
-        default_multicast_not_primary_port: int = 0,
-        life_time: int = 0,
-        port_state_change: int = False,
-        optimized_sl_to_vl: int = 0,
-        lids_per_port: int = 0,
-        partition_enforcement_cap: int = 0,
-        inbound_enforcement_cap: int = False,
-        outbound_enforcement_cap: int = False,
-        filter_raw_inbound_cap: int = False,
-        filter_raw_outbound_cap: int = False,
-        enhanced_port0: int = False,
-        reserved1: int = 0x0,
-        multicast_fdb_top: int = 0x0,
-        reserved2: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if linear_fdb_cap != 0x0:
-            if isinstance(linear_fdb_cap, int) and 0 <= linear_fdb_cap <= 0xFFFF:
-                bits ^= linear_fdb_cap << 496
-            else:
-                bits ^= _SWITCH_INFO_LINEAR_FDB_CAP.flips(linear_fdb_cap)
-        if random_fdb_cap != 0x0:
-            if isinstance(random_fdb_cap, int) and 0 <= random_fdb_cap <= 0xFFFF:
-                bits ^= random_fdb_cap << 480
-            else:
-                bits ^= _SWITCH_INFO_RANDOM_FDB_CAP.flips(random_fdb_cap)
-        if multicast_fdb_cap != 0x0:
-            if isinstance(multicast_fdb_cap, int) and 0 <= multicast_fdb_cap <= 0xFFFF:
-                bits ^= multicast_fdb_cap << 464
-            else:
-                bits ^= _SWITCH_INFO_MULTICAST_FDB_CAP.flips(multicast_fdb_cap)
-        if linear_fdb_top != 0x0:
-            if isinstance(linear_fdb_top, int) and 0 <= linear_fdb_top <= 0xFFFF:
-                bits ^= linear_fdb_top << 448
-            else:
-                bits ^= _SWITCH_INFO_LINEAR_FDB_TOP.flips(linear_fdb_top)
-        if default_port != 0x0:
-            if isinstance(default_port, int) and 0 <= default_port <= 0xFF:
-                bits ^= default_port << 440
-            else:
-                bits ^= _SWITCH_INFO_DEFAULT_PORT.flips(default_port)
-        if default_multicast_primary_port != 0x0:
-            if isinstance(default_multicast_primary_port, int) and 0 <= default_multicast_primary_port <= 0xFF:
-                bits ^= default_multicast_primary_port << 432
-            else:
-                bits ^= _SWITCH_INFO_DEFAULT_MULTICAST_PRIMARY_PORT.flips(default_multicast_primary_port)
-        if default_multicast_not_primary_port != 0x0:
-            if isinstance(default_multicast_not_primary_port, int) and 0 <= default_multicast_not_primary_port <= 0xFF:
-                bits ^= default_multicast_not_primary_port << 424
-            else:
-                bits ^= _SWITCH_INFO_DEFAULT_MULTICAST_NOT_PRIMARY_PORT.flips(default_multicast_not_primary_port)
-        if life_time != 0x0:
-            if isinstance(life_time, int) and 0 <= life_time <= 0x1F:
-                bits ^= life_time << 419
-            else:
-                bits ^= _SWITCH_INFO_LIFE_TIME.flips(life_time)
-        if port_state_change != 0x0:
-            if isinstance(port_state_change, int) and 0 <= port_state_change <= 0x1:
-                bits ^= port_state_change << 418
-            else:
-                bits ^= _SWITCH_INFO_PORT_STATE_CHANGE.flips(port_state_change)
-        if optimized_sl_to_vl != 0x0:
-            if isinstance(optimized_sl_to_vl, int) and 0 <= optimized_sl_to_vl <= 0x3:
-                bits ^= optimized_sl_to_vl << 416
-            else:
-                bits ^= _SWITCH_INFO_OPTIMIZED_SL_TO_VL.flips(optimized_sl_to_vl)
-        if lids_per_port != 0x0:
-            if isinstance(lids_per_port, int) and 0 <= lids_per_port <= 0xFFFF:
-                bits ^= lids_per_port << 400
-            else:
-                bits ^= _SWITCH_INFO_LIDS_PER_PORT.flips(lids_per_port)
-        if partition_enforcement_cap != 0x0:
-            if isinstance(partition_enforcement_cap, int) and 0 <= partition_enforcement_cap <= 0xFFFF:
-                bits ^= partition_enforcement_cap << 384
-            else:
-                bits ^= _SWITCH_INFO_PARTITION_ENFORCEMENT_CAP.flips(partition_enforcement_cap)
-        if inbound_enforcement_cap != 0x0:
-            if isinstance(inbound_enforcement_cap, int) and 0 <= inbound_enforcement_cap <= 0x1:
-                bits ^= inbound_enforcement_cap << 383
-            else:
-                bits ^= _SWITCH_INFO_INBOUND_ENFORCEMENT_CAP.flips(inbound_enforcement_cap)
-        if outbound_enforcement_cap != 0x0:
-            if isinstance(outbound_enforcement_cap, int) and 0 <= outbound_enforcement_cap <= 0x1:
-                bits ^= outbound_enforcement_cap << 382
-            else:
-                bits ^= _SWITCH_INFO_OUTBOUND_ENFORCEMENT_CAP.flips(outbound_enforcement_cap)
-        if filter_raw_inbound_cap != 0x0:
-            if isinstance(filter_raw_inbound_cap, int) and 0 <= filter_raw_inbound_cap <= 0x1:
-                bits ^= filter_raw_inbound_cap << 381
-            else:
-                bits ^= _SWITCH_INFO_FILTER_RAW_INBOUND_CAP.flips(filter_raw_inbound_cap)
-        if filter_raw_outbound_cap != 0x0:
-            if isinstance(filter_raw_outbound_cap, int) and 0 <= filter_raw_outbound_cap <= 0x1:
-                bits ^= filter_raw_outbound_cap << 380
-            else:
-                bits ^= _SWITCH_INFO_FILTER_RAW_OUTBOUND_CAP.flips(filter_raw_outbound_cap)
-        if enhanced_port0 != 0x0:
-            if isinstance(enhanced_port0, int) and 0 <= enhanced_port0 <= 0x1:
-                bits ^= enhanced_port0 << 379
-            else:
-                bits ^= _SWITCH_INFO_ENHANCED_PORT0.flips(enhanced_port0)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x7FF:
-                bits ^= reserved1 << 368
-            else:
-                bits ^= _SWITCH_INFO_RESERVED1.flips(reserved1)
-        if multicast_fdb_top != 0x0:
-            if isinstance(multicast_fdb_top, int) and 0 <= multicast_fdb_top <= 0xFFFF:
-                bits ^= multicast_fdb_top << 352
-            else:
-                bits ^= _SWITCH_INFO_MULTICAST_FDB_TOP.flips(multicast_fdb_top)
-        if reserved2.__class__ is not bytes or reserved2:
-            bits ^= _SWITCH_INFO_RESERVED2.flips(reserved2)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            linear_fdb_cap: int = 0,
+            random_fdb_cap: int = 0,
+            multicast_fdb_cap: int = 0,
+            linear_fdb_top: int = 0,
+            default_port: int = 0,
+            default_multicast_primary_port: int = 0,
+            default_multicast_not_primary_port: int = 0,
+            life_time: int = 0,
+            port_state_change: int = False,
+            optimized_sl_to_vl: int = 0,
+            lids_per_port: int = 0,
+            partition_enforcement_cap: int = 0,
+            inbound_enforcement_cap: int = False,
+            outbound_enforcement_cap: int = False,
+            filter_raw_inbound_cap: int = False,
+            filter_raw_outbound_cap: int = False,
+            enhanced_port0: int = False,
+            reserved1: int = 0x0,
+            multicast_fdb_top: int = 0x0,
+            reserved2: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            linear_fdb_cap: int = 0,
+            random_fdb_cap: int = 0,
+            multicast_fdb_cap: int = 0,
+            linear_fdb_top: int = 0,
+            default_port: int = 0,
+            default_multicast_primary_port: int = 0,
+            default_multicast_not_primary_port: int = 0,
+            life_time: int = 0,
+            port_state_change: int = False,
+            optimized_sl_to_vl: int = 0,
+            lids_per_port: int = 0,
+            partition_enforcement_cap: int = 0,
+            inbound_enforcement_cap: int = False,
+            outbound_enforcement_cap: int = False,
+            filter_raw_inbound_cap: int = False,
+            filter_raw_outbound_cap: int = False,
+            enhanced_port0: int = False,
+            reserved1: int = 0x0,
+            multicast_fdb_top: int = 0x0,
+            reserved2: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if linear_fdb_cap != 0x0:
+                if isinstance(linear_fdb_cap, int) and 0 <= linear_fdb_cap <= 0xFFFF:
+                    bits ^= linear_fdb_cap << 496
+                else:
+                    bits ^= _SWITCH_INFO_LINEAR_FDB_CAP.flips(linear_fdb_cap)
+            if random_fdb_cap != 0x0:
+                if isinstance(random_fdb_cap, int) and 0 <= random_fdb_cap <= 0xFFFF:
+                    bits ^= random_fdb_cap << 480
+                else:
+                    bits ^= _SWITCH_INFO_RANDOM_FDB_CAP.flips(random_fdb_cap)
+            if multicast_fdb_cap != 0x0:
+                if isinstance(multicast_fdb_cap, int) and 0 <= multicast_fdb_cap <= 0xFFFF:
+                    bits ^= multicast_fdb_cap << 464
+                else:
+                    bits ^= _SWITCH_INFO_MULTICAST_FDB_CAP.flips(multicast_fdb_cap)
+            if linear_fdb_top != 0x0:
+                if isinstance(linear_fdb_top, int) and 0 <= linear_fdb_top <= 0xFFFF:
+                    bits ^= linear_fdb_top << 448
+                else:
+                    bits ^= _SWITCH_INFO_LINEAR_FDB_TOP.flips(linear_fdb_top)
+            if default_port != 0x0:
+                if isinstance(default_port, int) and 0 <= default_port <= 0xFF:
+                    bits ^= default_port << 440
+                else:
+                    bits ^= _SWITCH_INFO_DEFAULT_PORT.flips(default_port)
+            if default_multicast_primary_port != 0x0:
+                if isinstance(default_multicast_primary_port, int) and 0 <= default_multicast_primary_port <= 0xFF:
+                    bits ^= default_multicast_primary_port << 432
+                else:
+                    bits ^= _SWITCH_INFO_DEFAULT_MULTICAST_PRIMARY_PORT.flips(default_multicast_primary_port)
+            if default_multicast_not_primary_port != 0x0:
+                if isinstance(default_multicast_not_primary_port, int) and 0 <= default_multicast_not_primary_port <= 0xFF:
+                    bits ^= default_multicast_not_primary_port << 424
+                else:
+                    bits ^= _SWITCH_INFO_DEFAULT_MULTICAST_NOT_PRIMARY_PORT.flips(default_multicast_not_primary_port)
+            if life_time != 0x0:
+                if isinstance(life_time, int) and 0 <= life_time <= 0x1F:
+                    bits ^= life_time << 419
+                else:
+                    bits ^= _SWITCH_INFO_LIFE_TIME.flips(life_time)
+            if port_state_change != 0x0:
+                if isinstance(port_state_change, int) and 0 <= port_state_change <= 0x1:
+                    bits ^= port_state_change << 418
+                else:
+                    bits ^= _SWITCH_INFO_PORT_STATE_CHANGE.flips(port_state_change)
+            if optimized_sl_to_vl != 0x0:
+                if isinstance(optimized_sl_to_vl, int) and 0 <= optimized_sl_to_vl <= 0x3:
+                    bits ^= optimized_sl_to_vl << 416
+                else:
+                    bits ^= _SWITCH_INFO_OPTIMIZED_SL_TO_VL.flips(optimized_sl_to_vl)
+            if lids_per_port != 0x0:
+                if isinstance(lids_per_port, int) and 0 <= lids_per_port <= 0xFFFF:
+                    bits ^= lids_per_port << 400
+                else:
+                    bits ^= _SWITCH_INFO_LIDS_PER_PORT.flips(lids_per_port)
+            if partition_enforcement_cap != 0x0:
+                if isinstance(partition_enforcement_cap, int) and 0 <= partition_enforcement_cap <= 0xFFFF:
+                    bits ^= partition_enforcement_cap << 384
+                else:
+                    bits ^= _SWITCH_INFO_PARTITION_ENFORCEMENT_CAP.flips(partition_enforcement_cap)
+            if inbound_enforcement_cap != 0x0:
+                if isinstance(inbound_enforcement_cap, int) and 0 <= inbound_enforcement_cap <= 0x1:
+                    bits ^= inbound_enforcement_cap << 383
+                else:
+                    bits ^= _SWITCH_INFO_INBOUND_ENFORCEMENT_CAP.flips(inbound_enforcement_cap)
+            if outbound_enforcement_cap != 0x0:
+                if isinstance(outbound_enforcement_cap, int) and 0 <= outbound_enforcement_cap <= 0x1:
+                    bits ^= outbound_enforcement_cap << 382
+                else:
+                    bits ^= _SWITCH_INFO_OUTBOUND_ENFORCEMENT_CAP.flips(outbound_enforcement_cap)
+            if filter_raw_inbound_cap != 0x0:
+                if isinstance(filter_raw_inbound_cap, int) and 0 <= filter_raw_inbound_cap <= 0x1:
+                    bits ^= filter_raw_inbound_cap << 381
+                else:
+                    bits ^= _SWITCH_INFO_FILTER_RAW_INBOUND_CAP.flips(filter_raw_inbound_cap)
+            if filter_raw_outbound_cap != 0x0:
+                if isinstance(filter_raw_outbound_cap, int) and 0 <= filter_raw_outbound_cap <= 0x1:
+                    bits ^= filter_raw_outbound_cap << 380
+                else:
+                    bits ^= _SWITCH_INFO_FILTER_RAW_OUTBOUND_CAP.flips(filter_raw_outbound_cap)
+            if enhanced_port0 != 0x0:
+                if isinstance(enhanced_port0, int) and 0 <= enhanced_port0 <= 0x1:
+                    bits ^= enhanced_port0 << 379
+                else:
+                    bits ^= _SWITCH_INFO_ENHANCED_PORT0.flips(enhanced_port0)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0x7FF:
+                    bits ^= reserved1 << 368
+                else:
+                    bits ^= _SWITCH_INFO_RESERVED1.flips(reserved1)
+            if multicast_fdb_top != 0x0:
+                if isinstance(multicast_fdb_top, int) and 0 <= multicast_fdb_top <= 0xFFFF:
+                    bits ^= multicast_fdb_top << 352
+                else:
+                    bits ^= _SWITCH_INFO_MULTICAST_FDB_TOP.flips(multicast_fdb_top)
+            if reserved2.__class__ is not bytes or reserved2:
+                bits ^= _SWITCH_INFO_RESERVED2.flips(reserved2)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def linear_fdb_cap(self) -> int:
@@ -899,23 +976,34 @@ class GUIDInfo(PayloadHeader):
     _RUNS = (_GUID_INFO_GUIDS,)
     _ENTRIES = (*_GUID_INFO_GUIDS_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        guids: Iterable[int] = (),
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if guids.__class__ is not tuple or guids:
-            bits ^= _GUID_INFO_GUIDS.flips(guids)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            guids: Iterable[int] = (),
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            guids: Iterable[int] = (),
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if guids.__class__ is not tuple or guids:
+                bits ^= _GUID_INFO_GUIDS.flips(guids)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def guids(self) -> tuple[int, ...]:
@@ -1215,350 +1303,415 @@ class PortInfo(PayloadHeader):
         _PORT_INFO_LINK_SPEED_EXT_ENABLED,
     )
 
-    def __init__(
-        self,
-        *,
-        m_key: int = 0x0,
-        gid_prefix: int = 0x0,
-        lid: int = 0,
-        master_sm_lid: int = 0,
-        capability_mask: int = 0x0,
-        diag_code: int = 0x0,
-        m_key_lease_period: int = 0,
-        local_port: int = 0,
-        link_width_enabled: int = 0,
-        link_width_supported: int = 0,
-        link_width_active: int = 0,
-        link_speed_supported: int = 0,
-        state: int = 0,
-        physical_state: int = 0,
-        link_down_default_state: int = 0,
-        m_key_protect: int = 0,
-        reserved1: int = 0x0,
-        lmc: int = 0,
-        link_speed_active: int = 0,
-        link_speed_enabled: int = 0,
-        neighbor_mtu: int = 0,
-        master_sm_sl: int = 0,
-        vl_cap: int = 0,
-        init_type: int = 0x0,
-        vl_high_limit: int = 0,
-        vl_arbitration_high_cap: int = 0,
-        vl_arbitration_low_cap: int = 0,
-        init_type_reply: int = 0x0,
-        mtu_cap: int = 0,
-        vl_stall_count: int = 0,
-        hoq_life: int = 0,
-        operational_vls: int = 0,
-        partition_enforcement_inbound: int = False,
-        partition_enforcement_outbound: int = False,
-        filter_raw_inbound: int = False,
-        filter_raw_outbound: int = False,
-        m_key_violations: int = 0,
-        pkey_violations: int = 0,
-        qkey_violations: int = 0,
-        guid_cap: int = 0,
-        client_reregister: int = False,
-        multicast_pkey_trap_suppression: int = 0,
-        subnet_timeout: int = 0,
-        reserved2: int = 0x0,
-        response_time: int = 0,
-        local_phy_errors: int = 0,
-        overrun_errors: int = 0,
-        max_credit_hint: int = 0,
-        reserved3: int = 0x0,
-        link_round_trip_latency: int = 0,
-        capability_mask2: int = 0x0,
-        link_speed_ext_active: int = 0,
-        link_speed_ext_supported: int = 0,
-        reserved4: int = 0x0,
-        link_speed_ext_enabled: int = 0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if m_key != 0x0:
-            if isinstance(m_key, int) and 0 <= m_key <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= m_key << 448
-            else:
-                bits ^= _PORT_INFO_M_KEY.flips(m_key)
-        if gid_prefix != 0x0:
-            if isinstance(gid_prefix, int) and 0 <= gid_prefix <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= gid_prefix << 384
-            else:
-                bits ^= _PORT_INFO_GID_PREFIX.flips(gid_prefix)
-        if lid != 0x0:
-            if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
-                bits ^= lid << 368
-            else:
-                bits ^= _PORT_INFO_LID.flips(lid)
-        if master_sm_lid != 0x0:
-            if isinstance(master_sm_lid, int) and 0 <= master_sm_lid <= 0xFFFF:
-                bits ^= master_sm_lid << 352
-            else:
-                bits ^= _PORT_INFO_MASTER_SM_LID.flips(master_sm_lid)
-        if capability_mask != 0x0:
-            if isinstance(capability_mask, int) and 0 <= capability_mask <= 0xFFFFFFFF:
-                bits ^= capability_mask << 320
-            else:
-                bits ^= _PORT_INFO_CAPABILITY_MASK.flips(capability_mask)
-        if diag_code != 0x0:
-            if isinstance(diag_code, int) and 0 <= diag_code <= 0xFFFF:
-                bits ^= diag_code << 304
-            else:
-                bits ^= _PORT_INFO_DIAG_CODE.flips(diag_code)
-        if m_key_lease_period != 0x0:
-            if isinstance(m_key_lease_period, int) and 0 <= m_key_lease_period <= 0xFFFF:
-                bits ^= m_key_lease_period << 288
-            else:
-                bits ^= _PORT_INFO_M_KEY_LEASE_PERIOD.flips(m_key_lease_period)
-        if local_port != 0x0:
-            if isinstance(local_port, int) and 0 <= local_port <= 0xFF:
-                bits ^= local_port << 280
-            else:
-                bits ^= _PORT_INFO_LOCAL_PORT.flips(local_port)
-        if link_width_enabled != 0x0:
-            if isinstance(link_width_enabled, int) and 0 <= link_width_enabled <= 0xFF:
-                bits ^= link_width_enabled << 272
-            else:
-                bits ^= _PORT_INFO_LINK_WIDTH_ENABLED.flips(link_width_enabled)
-        if link_width_supported != 0x0:
-            if isinstance(link_width_supported, int) and 0 <= link_width_supported <= 0xFF:
-                bits ^= link_width_supported << 264
-            else:
-                bits ^= _PORT_INFO_LINK_WIDTH_SUPPORTED.flips(link_width_supported)
-        if link_width_active != 0x0:
-            if isinstance(link_width_active, int) and 0 <= link_width_active <= 0xFF:
-                bits ^= link_width_active << 256
-            else:
-                bits ^= _PORT_INFO_LINK_WIDTH_ACTIVE.flips(link_width_active)
-        if link_speed_supported != 0x0:
-            if isinstance(link_speed_supported, int) and 0 <= link_speed_supported <= 0xF:
-                bits ^= link_speed_supported << 252
-            else:
-                bits ^= _PORT_INFO_LINK_SPEED_SUPPORTED.flips(link_speed_supported)
-        if state != 0x0:
-            if isinstance(state, int) and 0 <= state <= 0xF:
-                bits ^= state << 248
-            else:
-                bits ^= _PORT_INFO_STATE.flips(state)
-        if physical_state != 0x0:
-            if isinstance(physical_state, int) and 0 <= physical_state <= 0xF:
-                bits ^= physical_state << 244
-            else:
-                bits ^= _PORT_INFO_PHYSICAL_STATE.flips(physical_state)
-        if link_down_default_state != 0x0:
-            if isinstance(link_down_default_state, int) and 0 <= link_down_default_state <= 0xF:
-                bits ^= link_down_default_state << 240
-            else:
-                bits ^= _PORT_INFO_LINK_DOWN_DEFAULT_STATE.flips(link_down_default_state)
-        if m_key_protect != 0x0:
-            if isinstance(m_key_protect, int) and 0 <= m_key_protect <= 0x3:
-                bits ^= m_key_protect << 238
-            else:
-                bits ^= _PORT_INFO_M_KEY_PROTECT.flips(m_key_protect)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x7:
-                bits ^= reserved1 << 235
-            else:
-                bits ^= _PORT_INFO_RESERVED1.flips(reserved1)
-        if lmc != 0x0:
-            if isinstance(lmc, int) and 0 <= lmc <= 0x7:
-                bits ^= lmc << 232
-            else:
-                bits ^= _PORT_INFO_LMC.flips(lmc)
-        if link_speed_active != 0x0:
-            if isinstance(link_speed_active, int) and 0 <= link_speed_active <= 0xF:
-                bits ^= link_speed_active << 228
-            else:
-                bits ^= _PORT_INFO_LINK_SPEED_ACTIVE.flips(link_speed_active)
-        if link_speed_enabled != 0x0:
-            if isinstance(link_speed_enabled, int) and 0 <= link_speed_enabled <= 0xF:
-                bits ^= link_speed_enabled << 224
-            else:
-                bits ^= _PORT_INFO_LINK_SPEED_ENABLED.flips(link_speed_enabled)
-        if neighbor_mtu != 0x0:
-            if isinstance(neighbor_mtu, int) and 0 <= neighbor_mtu <= 0xF:
-                bits ^= neighbor_mtu << 220
-            else:
-                bits ^= _PORT_INFO_NEIGHBOR_MTU.flips(neighbor_mtu)
-        if master_sm_sl != 0x0:
-            if isinstance(master_sm_sl, int) and 0 <= master_sm_sl <= 0xF:
-                bits ^= master_sm_sl << 216
-            else:
-                bits ^= _PORT_INFO_MASTER_SM_SL.flips(master_sm_sl)
-        if vl_cap != 0x0:
-            if isinstance(vl_cap, int) and 0 <= vl_cap <= 0xF:
-                bits ^= vl_cap << 212
-            else:
-                bits ^= _PORT_INFO_VL_CAP.flips(vl_cap)
-        if init_type != 0x0:
-            if isinstance(init_type, int) and 0 <= init_type <= 0xF:
-                bits ^= init_type << 208
-            else:
-                bits ^= _PORT_INFO_INIT_TYPE.flips(init_type)
-        if vl_high_limit != 0x0:
-            if isinstance(vl_high_limit, int) and 0 <= vl_high_limit <= 0xFF:
-                bits ^= vl_high_limit << 200
-            else:
-                bits ^= _PORT_INFO_VL_HIGH_LIMIT.flips(vl_high_limit)
-        if vl_arbitration_high_cap != 0x0:
-            if isinstance(vl_arbitration_high_cap, int) and 0 <= vl_arbitration_high_cap <= 0xFF:
-                bits ^= vl_arbitration_high_cap << 192
-            else:
-                bits ^= _PORT_INFO_VL_ARBITRATION_HIGH_CAP.flips(vl_arbitration_high_cap)
-        if vl_arbitration_low_cap != 0x0:
-            if isinstance(vl_arbitration_low_cap, int) and 0 <= vl_arbitration_low_cap <= 0xFF:
-                bits ^= vl_arbitration_low_cap << 184
-            else:
-                bits ^= _PORT_INFO_VL_ARBITRATION_LOW_CAP.flips(vl_arbitration_low_cap)
-        if init_type_reply != 0x0:
-            if isinstance(init_type_reply, int) and 0 <= init_type_reply <= 0xF:
-                bits ^= init_type_reply << 180
-            else:
-                bits ^= _PORT_INFO_INIT_TYPE_REPLY.flips(init_type_reply)
-        if mtu_cap != 0x0:
-            if isinstance(mtu_cap, int) and 0 <= mtu_cap <= 0xF:
-                bits ^= mtu_cap << 176
-            else:
-                bits ^= _PORT_INFO_MTU_CAP.flips(mtu_cap)
-        if vl_stall_count != 0x0:
-            if isinstance(vl_stall_count, int) and 0 <= vl_stall_count <= 0x7:
-                bits ^= vl_stall_count << 173
-            else:
-                bits ^= _PORT_INFO_VL_STALL_COUNT.flips(vl_stall_count)
-        if hoq_life != 0x0:
-            if isinstance(hoq_life, int) and 0 <= hoq_life <= 0x1F:
-                bits ^= hoq_life << 168
-            else:
-                bits ^= _PORT_INFO_HOQ_LIFE.flips(hoq_life)
-        if operational_vls != 0x0:
-            if isinstance(operational_vls, int) and 0 <= operational_vls <= 0xF:
-                bits ^= operational_vls << 164
-            else:
-                bits ^= _PORT_INFO_OPERATIONAL_VLS.flips(operational_vls)
-        if partition_enforcement_inbound != 0x0:
-            if isinstance(partition_enforcement_inbound, int) and 0 <= partition_enforcement_inbound <= 0x1:
-                bits ^= partition_enforcement_inbound << 163
-            else:
-                bits ^= _PORT_INFO_PARTITION_ENFORCEMENT_INBOUND.flips(partition_enforcement_inbound)
-        if partition_enforcement_outbound != 0x0:
-            if isinstance(partition_enforcement_outbound, int) and 0 <= partition_enforcement_outbound <= 0x1:
-                bits ^= partition_enforcement_outbound << 162
-            else:
-                bits ^= _PORT_INFO_PARTITION_ENFORCEMENT_OUTBOUND.flips(partition_enforcement_outbound)
-        if filter_raw_inbound != 0x0:
-            if isinstance(filter_raw_inbound, int) and 0 <= filter_raw_inbound <= 0x1:
-                bits ^= filter_raw_inbound << 161
-            else:
-                bits ^= _PORT_INFO_FILTER_RAW_INBOUND.flips(filter_raw_inbound)
-        if filter_raw_outbound != 0x0:
-            if isinstance(filter_raw_outbound, int) and 0 <= filter_raw_outbound <= 0x1:
-                bits ^= filter_raw_outbound << 160
-            else:
-                bits ^= _PORT_INFO_FILTER_RAW_OUTBOUND.flips(filter_raw_outbound)
-        if m_key_violations != 0x0:
-            if isinstance(m_key_violations, int) and 0 <= m_key_violations <= 0xFFFF:
-                bits ^= m_key_violations << 144
-            else:
-                bits ^= _PORT_INFO_M_KEY_VIOLATIONS.flips(m_key_violations)
-        if pkey_violations != 0x0:
-            if isinstance(pkey_violations, int) and 0 <= pkey_violations <= 0xFFFF:
-                bits ^= pkey_violations << 128
-            else:
-                bits ^= _PORT_INFO_PKEY_VIOLATIONS.flips(pkey_violations)
-        if qkey_violations != 0x0:
-            if isinstance(qkey_violations, int) and 0 <= qkey_violations <= 0xFFFF:
-                bits ^= qkey_violations << 112
-            else:
-                bits ^= _PORT_INFO_QKEY_VIOLATIONS.flips(qkey_violations)
-        if guid_cap != 0x0:
-            if isinstance(guid_cap, int) and 0 <= guid_cap <= 0xFF:
-                bits ^= guid_cap << 104
-            else:
-                bits ^= _PORT_INFO_GUID_CAP.flips(guid_cap)
-        if client_reregister != 0x0:
-            if isinstance(client_reregister, int) and 0 <= client_reregister <= 0x1:
-                bits ^= client_reregister << 103
-            else:
-                bits ^= _PORT_INFO_CLIENT_REREGISTER.flips(client_reregister)
-        if multicast_pkey_trap_suppression != 0x0:
-            if isinstance(multicast_pkey_trap_suppression, int) and 0 <= multicast_pkey_trap_suppression <= 0x3:
-                bits ^= multicast_pkey_trap_suppression << 101
-            else:
-                bits ^= _PORT_INFO_MULTICAST_PKEY_TRAP_SUPPRESSION.flips(multicast_pkey_trap_suppression)
-        if subnet_timeout != 0x0:
-            if isinstance(subnet_timeout, int) and 0 <= subnet_timeout <= 0x1F:
-                bits ^= subnet_timeout << 96
-            else:
-                bits ^= _PORT_INFO_SUBNET_TIMEOUT.flips(subnet_timeout)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x7:
-                bits ^= reserved2 << 93
-            else:
-                bits ^= _PORT_INFO_RESERVED2.flips(reserved2)
-        if response_time != 0x0:
-            if isinstance(response_time, int) and 0 <= response_time <= 0x1F:
-                bits ^= response_time << 88
-            else:
-                bits ^= _PORT_INFO_RESPONSE_TIME.flips(response_time)
-        if local_phy_errors != 0x0:
-            if isinstance(local_phy_errors, int) and 0 <= local_phy_errors <= 0xF:
-                bits ^= local_phy_errors << 84
-            else:
-                bits ^= _PORT_INFO_LOCAL_PHY_ERRORS.flips(local_phy_errors)
-        if overrun_errors != 0x0:
-            if isinstance(overrun_errors, int) and 0 <= overrun_errors <= 0xF:
-                bits ^= overrun_errors << 80
-            else:
-                bits ^= _PORT_INFO_OVERRUN_ERRORS.flips(overrun_errors)
-        if max_credit_hint != 0x0:
-            if isinstance(max_credit_hint, int) and 0 <= max_credit_hint <= 0xFFFF:
-                bits ^= max_credit_hint << 64
-            else:
-                bits ^= _PORT_INFO_MAX_CREDIT_HINT.flips(max_credit_hint)
-        if reserved3 != 0x0:
-            if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFF:
-                bits ^= reserved3 << 56
-            else:
-                bits ^= _PORT_INFO_RESERVED3.flips(reserved3)
-        if link_round_trip_latency != 0x0:
-            if isinstance(link_round_trip_latency, int) and 0 <= link_round_trip_latency <= 0xFFFFFF:
-                bits ^= link_round_trip_latency << 32
-            else:
-                bits ^= _PORT_INFO_LINK_ROUND_TRIP_LATENCY.flips(link_round_trip_latency)
-        if capability_mask2 != 0x0:
-            if isinstance(capability_mask2, int) and 0 <= capability_mask2 <= 0xFFFF:
-                bits ^= capability_mask2 << 16
-            else:
-                bits ^= _PORT_INFO_CAPABILITY_MASK2.flips(capability_mask2)
-        if link_speed_ext_active != 0x0:
-            if isinstance(link_speed_ext_active, int) and 0 <= link_speed_ext_active <= 0xF:
-                bits ^= link_speed_ext_active << 12
-            else:
-                bits ^= _PORT_INFO_LINK_SPEED_EXT_ACTIVE.flips(link_speed_ext_active)
-        if link_speed_ext_supported != 0x0:
-            if isinstance(link_speed_ext_supported, int) and 0 <= link_speed_ext_supported <= 0xF:
-                bits ^= link_speed_ext_supported << 8
-            else:
-                bits ^= _PORT_INFO_LINK_SPEED_EXT_SUPPORTED.flips(link_speed_ext_supported)
-        if reserved4 != 0x0:
-            if isinstance(reserved4, int) and 0 <= reserved4 <= 0x7:
-                bits ^= reserved4 << 5
-            else:
-                bits ^= _PORT_INFO_RESERVED4.flips(reserved4)
-        if link_speed_ext_enabled != 0x0:
-            if isinstance(link_speed_ext_enabled, int) and 0 <= link_speed_ext_enabled <= 0x1F:
-                bits ^= link_speed_ext_enabled
-            else:
-                bits ^= _PORT_INFO_LINK_SPEED_EXT_ENABLED.flips(link_speed_ext_enabled)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            m_key: int = 0x0,
+            gid_prefix: int = 0x0,
+            lid: int = 0,
+            master_sm_lid: int = 0,
+            capability_mask: int = 0x0,
+            diag_code: int = 0x0,
+            m_key_lease_period: int = 0,
+            local_port: int = 0,
+            link_width_enabled: int = 0,
+            link_width_supported: int = 0,
+            link_width_active: int = 0,
+            link_speed_supported: int = 0,
+            state: int = 0,
+            physical_state: int = 0,
+            link_down_default_state: int = 0,
+            m_key_protect: int = 0,
+            reserved1: int = 0x0,
+            lmc: int = 0,
+            link_speed_active: int = 0,
+            link_speed_enabled: int = 0,
+            neighbor_mtu: int = 0,
+            master_sm_sl: int = 0,
+            vl_cap: int = 0,
+            init_type: int = 0x0,
+            vl_high_limit: int = 0,
+            vl_arbitration_high_cap: int = 0,
+            vl_arbitration_low_cap: int = 0,
+            init_type_reply: int = 0x0,
+            mtu_cap: int = 0,
+            vl_stall_count: int = 0,
+            hoq_life: int = 0,
+            operational_vls: int = 0,
+            partition_enforcement_inbound: int = False,
+            partition_enforcement_outbound: int = False,
+            filter_raw_inbound: int = False,
+            filter_raw_outbound: int = False,
+            m_key_violations: int = 0,
+            pkey_violations: int = 0,
+            qkey_violations: int = 0,
+            guid_cap: int = 0,
+            client_reregister: int = False,
+            multicast_pkey_trap_suppression: int = 0,
+            subnet_timeout: int = 0,
+            reserved2: int = 0x0,
+            response_time: int = 0,
+            local_phy_errors: int = 0,
+            overrun_errors: int = 0,
+            max_credit_hint: int = 0,
+            reserved3: int = 0x0,
+            link_round_trip_latency: int = 0,
+            capability_mask2: int = 0x0,
+            link_speed_ext_active: int = 0,
+            link_speed_ext_supported: int = 0,
+            reserved4: int = 0x0,
+            link_speed_ext_enabled: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            m_key: int = 0x0,
+            gid_prefix: int = 0x0,
+            lid: int = 0,
+            master_sm_lid: int = 0,
+            capability_mask: int = 0x0,
+            diag_code: int = 0x0,
+            m_key_lease_period: int = 0,
+            local_port: int = 0,
+            link_width_enabled: int = 0,
+            link_width_supported: int = 0,
+            link_width_active: int = 0,
+            link_speed_supported: int = 0,
+            state: int = 0,
+            physical_state: int = 0,
+            link_down_default_state: int = 0,
+            m_key_protect: int = 0,
+            reserved1: int = 0x0,
+            lmc: int = 0,
+            link_speed_active: int = 0,
+            link_speed_enabled: int = 0,
+            neighbor_mtu: int = 0,
+            master_sm_sl: int = 0,
+            vl_cap: int = 0,
+            init_type: int = 0x0,
+            vl_high_limit: int = 0,
+            vl_arbitration_high_cap: int = 0,
+            vl_arbitration_low_cap: int = 0,
+            init_type_reply: int = 0x0,
+            mtu_cap: int = 0,
+            vl_stall_count: int = 0,
+            hoq_life: int = 0,
+            operational_vls: int = 0,
+            partition_enforcement_inbound: int = False,
+            partition_enforcement_outbound: int = False,
+            filter_raw_inbound: int = False,
+            filter_raw_outbound: int = False,
+            m_key_violations: int = 0,
+            pkey_violations: int = 0,
+            qkey_violations: int = 0,
+            guid_cap: int = 0,
+            client_reregister: int = False,
+            multicast_pkey_trap_suppression: int = 0,
+            subnet_timeout: int = 0,
+            reserved2: int = 0x0,
+            response_time: int = 0,
+            local_phy_errors: int = 0,
+            overrun_errors: int = 0,
+            max_credit_hint: int = 0,
+            reserved3: int = 0x0,
+            link_round_trip_latency: int = 0,
+            capability_mask2: int = 0x0,
+            link_speed_ext_active: int = 0,
+            link_speed_ext_supported: int = 0,
+            reserved4: int = 0x0,
+            link_speed_ext_enabled: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if m_key != 0x0:
+                if isinstance(m_key, int) and 0 <= m_key <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= m_key << 448
+                else:
+                    bits ^= _PORT_INFO_M_KEY.flips(m_key)
+            if gid_prefix != 0x0:
+                if isinstance(gid_prefix, int) and 0 <= gid_prefix <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= gid_prefix << 384
+                else:
+                    bits ^= _PORT_INFO_GID_PREFIX.flips(gid_prefix)
+            if lid != 0x0:
+                if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
+                    bits ^= lid << 368
+                else:
+                    bits ^= _PORT_INFO_LID.flips(lid)
+            if master_sm_lid != 0x0:
+                if isinstance(master_sm_lid, int) and 0 <= master_sm_lid <= 0xFFFF:
+                    bits ^= master_sm_lid << 352
+                else:
+                    bits ^= _PORT_INFO_MASTER_SM_LID.flips(master_sm_lid)
+            if capability_mask != 0x0:
+                if isinstance(capability_mask, int) and 0 <= capability_mask <= 0xFFFFFFFF:
+                    bits ^= capability_mask << 320
+                else:
+                    bits ^= _PORT_INFO_CAPABILITY_MASK.flips(capability_mask)
+            if diag_code != 0x0:
+                if isinstance(diag_code, int) and 0 <= diag_code <= 0xFFFF:
+                    bits ^= diag_code << 304
+                else:
+                    bits ^= _PORT_INFO_DIAG_CODE.flips(diag_code)
+            if m_key_lease_period != 0x0:
+                if isinstance(m_key_lease_period, int) and 0 <= m_key_lease_period <= 0xFFFF:
+                    bits ^= m_key_lease_period << 288
+                else:
+                    bits ^= _PORT_INFO_M_KEY_LEASE_PERIOD.flips(m_key_lease_period)
+            if local_port != 0x0:
+                if isinstance(local_port, int) and 0 <= local_port <= 0xFF:
+                    bits ^= local_port << 280
+                else:
+                    bits ^= _PORT_INFO_LOCAL_PORT.flips(local_port)
+            if link_width_enabled != 0x0:
+                if isinstance(link_width_enabled, int) and 0 <= link_width_enabled <= 0xFF:
+                    bits ^= link_width_enabled << 272
+                else:
+                    bits ^= _PORT_INFO_LINK_WIDTH_ENABLED.flips(link_width_enabled)
+            if link_width_supported != 0x0:
+                if isinstance(link_width_supported, int) and 0 <= link_width_supported <= 0xFF:
+                    bits ^= link_width_supported << 264
+                else:
+                    bits ^= _PORT_INFO_LINK_WIDTH_SUPPORTED.flips(link_width_supported)
+            if link_width_active != 0x0:
+                if isinstance(link_width_active, int) and 0 <= link_width_active <= 0xFF:
+                    bits ^= link_width_active << 256
+                else:
+                    bits ^= _PORT_INFO_LINK_WIDTH_ACTIVE.flips(link_width_active)
+            if link_speed_supported != 0x0:
+                if isinstance(link_speed_supported, int) and 0 <= link_speed_supported <= 0xF:
+                    bits ^= link_speed_supported << 252
+                else:
+                    bits ^= _PORT_INFO_LINK_SPEED_SUPPORTED.flips(link_speed_supported)
+            if state != 0x0:
+                if isinstance(state, int) and 0 <= state <= 0xF:
+                    bits ^= state << 248
+                else:
+                    bits ^= _PORT_INFO_STATE.flips(state)
+            if physical_state != 0x0:
+                if isinstance(physical_state, int) and 0 <= physical_state <= 0xF:
+                    bits ^= physical_state << 244
+                else:
+                    bits ^= _PORT_INFO_PHYSICAL_STATE.flips(physical_state)
+            if link_down_default_state != 0x0:
+                if isinstance(link_down_default_state, int) and 0 <= link_down_default_state <= 0xF:
+                    bits ^= link_down_default_state << 240
+                else:
+                    bits ^= _PORT_INFO_LINK_DOWN_DEFAULT_STATE.flips(link_down_default_state)
+            if m_key_protect != 0x0:
+                if isinstance(m_key_protect, int) and 0 <= m_key_protect <= 0x3:
+                    bits ^= m_key_protect << 238
+                else:
+                    bits ^= _PORT_INFO_M_KEY_PROTECT.flips(m_key_protect)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0x7:
+                    bits ^= reserved1 << 235
+                else:
+                    bits ^= _PORT_INFO_RESERVED1.flips(reserved1)
+            if lmc != 0x0:
+                if isinstance(lmc, int) and 0 <= lmc <= 0x7:
+                    bits ^= lmc << 232
+                else:
+                    bits ^= _PORT_INFO_LMC.flips(lmc)
+            if link_speed_active != 0x0:
+                if isinstance(link_speed_active, int) and 0 <= link_speed_active <= 0xF:
+                    bits ^= link_speed_active << 228
+                else:
+                    bits ^= _PORT_INFO_LINK_SPEED_ACTIVE.flips(link_speed_active)
+            if link_speed_enabled != 0x0:
+                if isinstance(link_speed_enabled, int) and 0 <= link_speed_enabled <= 0xF:
+                    bits ^= link_speed_enabled << 224
+                else:
+                    bits ^= _PORT_INFO_LINK_SPEED_ENABLED.flips(link_speed_enabled)
+            if neighbor_mtu != 0x0:
+                if isinstance(neighbor_mtu, int) and 0 <= neighbor_mtu <= 0xF:
+                    bits ^= neighbor_mtu << 220
+                else:
+                    bits ^= _PORT_INFO_NEIGHBOR_MTU.flips(neighbor_mtu)
+            if master_sm_sl != 0x0:
+                if isinstance(master_sm_sl, int) and 0 <= master_sm_sl <= 0xF:
+                    bits ^= master_sm_sl << 216
+                else:
+                    bits ^= _PORT_INFO_MASTER_SM_SL.flips(master_sm_sl)
+            if vl_cap != 0x0:
+                if isinstance(vl_cap, int) and 0 <= vl_cap <= 0xF:
+                    bits ^= vl_cap << 212
+                else:
+                    bits ^= _PORT_INFO_VL_CAP.flips(vl_cap)
+            if init_type != 0x0:
+                if isinstance(init_type, int) and 0 <= init_type <= 0xF:
+                    bits ^= init_type << 208
+                else:
+                    bits ^= _PORT_INFO_INIT_TYPE.flips(init_type)
+            if vl_high_limit != 0x0:
+                if isinstance(vl_high_limit, int) and 0 <= vl_high_limit <= 0xFF:
+                    bits ^= vl_high_limit << 200
+                else:
+                    bits ^= _PORT_INFO_VL_HIGH_LIMIT.flips(vl_high_limit)
+            if vl_arbitration_high_cap != 0x0:
+                if isinstance(vl_arbitration_high_cap, int) and 0 <= vl_arbitration_high_cap <= 0xFF:
+                    bits ^= vl_arbitration_high_cap << 192
+                else:
+                    bits ^= _PORT_INFO_VL_ARBITRATION_HIGH_CAP.flips(vl_arbitration_high_cap)
+            if vl_arbitration_low_cap != 0x0:
+                if isinstance(vl_arbitration_low_cap, int) and 0 <= vl_arbitration_low_cap <= 0xFF:
+                    bits ^= vl_arbitration_low_cap << 184
+                else:
+                    bits ^= _PORT_INFO_VL_ARBITRATION_LOW_CAP.flips(vl_arbitration_low_cap)
+            if init_type_reply != 0x0:
+                if isinstance(init_type_reply, int) and 0 <= init_type_reply <= 0xF:
+                    bits ^= init_type_reply << 180
+                else:
+                    bits ^= _PORT_INFO_INIT_TYPE_REPLY.flips(init_type_reply)
+            if mtu_cap != 0x0:
+                if isinstance(mtu_cap, int) and 0 <= mtu_cap <= 0xF:
+                    bits ^= mtu_cap << 176
+                else:
+                    bits ^= _PORT_INFO_MTU_CAP.flips(mtu_cap)
+            if vl_stall_count != 0x0:
+                if isinstance(vl_stall_count, int) and 0 <= vl_stall_count <= 0x7:
+                    bits ^= vl_stall_count << 173
+                else:
+                    bits ^= _PORT_INFO_VL_STALL_COUNT.flips(vl_stall_count)
+            if hoq_life != 0x0:
+                if isinstance(hoq_life, int) and 0 <= hoq_life <= 0x1F:
+                    bits ^= hoq_life << 168
+                else:
+                    bits ^= _PORT_INFO_HOQ_LIFE.flips(hoq_life)
+            if operational_vls != 0x0:
+                if isinstance(operational_vls, int) and 0 <= operational_vls <= 0xF:
+                    bits ^= operational_vls << 164
+                else:
+                    bits ^= _PORT_INFO_OPERATIONAL_VLS.flips(operational_vls)
+            if partition_enforcement_inbound != 0x0:
+                if isinstance(partition_enforcement_inbound, int) and 0 <= partition_enforcement_inbound <= 0x1:
+                    bits ^= partition_enforcement_inbound << 163
+                else:
+                    bits ^= _PORT_INFO_PARTITION_ENFORCEMENT_INBOUND.flips(partition_enforcement_inbound)
+            if partition_enforcement_outbound != 0x0:
+                if isinstance(partition_enforcement_outbound, int) and 0 <= partition_enforcement_outbound <= 0x1:
+                    bits ^= partition_enforcement_outbound << 162
+                else:
+                    bits ^= _PORT_INFO_PARTITION_ENFORCEMENT_OUTBOUND.flips(partition_enforcement_outbound)
+            if filter_raw_inbound != 0x0:
+                if isinstance(filter_raw_inbound, int) and 0 <= filter_raw_inbound <= 0x1:
+                    bits ^= filter_raw_inbound << 161
+                else:
+                    bits ^= _PORT_INFO_FILTER_RAW_INBOUND.flips(filter_raw_inbound)
+            if filter_raw_outbound != 0x0:
+                if isinstance(filter_raw_outbound, int) and 0 <= filter_raw_outbound <= 0x1:
+                    bits ^= filter_raw_outbound << 160
+                else:
+                    bits ^= _PORT_INFO_FILTER_RAW_OUTBOUND.flips(filter_raw_outbound)
+            if m_key_violations != 0x0:
+                if isinstance(m_key_violations, int) and 0 <= m_key_violations <= 0xFFFF:
+                    bits ^= m_key_violations << 144
+                else:
+                    bits ^= _PORT_INFO_M_KEY_VIOLATIONS.flips(m_key_violations)
+            if pkey_violations != 0x0:
+                if isinstance(pkey_violations, int) and 0 <= pkey_violations <= 0xFFFF:
+                    bits ^= pkey_violations << 128
+                else:
+                    bits ^= _PORT_INFO_PKEY_VIOLATIONS.flips(pkey_violations)
+            if qkey_violations != 0x0:
+                if isinstance(qkey_violations, int) and 0 <= qkey_violations <= 0xFFFF:
+                    bits ^= qkey_violations << 112
+                else:
+                    bits ^= _PORT_INFO_QKEY_VIOLATIONS.flips(qkey_violations)
+            if guid_cap != 0x0:
+                if isinstance(guid_cap, int) and 0 <= guid_cap <= 0xFF:
+                    bits ^= guid_cap << 104
+                else:
+                    bits ^= _PORT_INFO_GUID_CAP.flips(guid_cap)
+            if client_reregister != 0x0:
+                if isinstance(client_reregister, int) and 0 <= client_reregister <= 0x1:
+                    bits ^= client_reregister << 103
+                else:
+                    bits ^= _PORT_INFO_CLIENT_REREGISTER.flips(client_reregister)
+            if multicast_pkey_trap_suppression != 0x0:
+                if isinstance(multicast_pkey_trap_suppression, int) and 0 <= multicast_pkey_trap_suppression <= 0x3:
+                    bits ^= multicast_pkey_trap_suppression << 101
+                else:
+                    bits ^= _PORT_INFO_MULTICAST_PKEY_TRAP_SUPPRESSION.flips(multicast_pkey_trap_suppression)
+            if subnet_timeout != 0x0:
+                if isinstance(subnet_timeout, int) and 0 <= subnet_timeout <= 0x1F:
+                    bits ^= subnet_timeout << 96
+                else:
+                    bits ^= _PORT_INFO_SUBNET_TIMEOUT.flips(subnet_timeout)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0x7:
+                    bits ^= reserved2 << 93
+                else:
+                    bits ^= _PORT_INFO_RESERVED2.flips(reserved2)
+            if response_time != 0x0:
+                if isinstance(response_time, int) and 0 <= response_time <= 0x1F:
+                    bits ^= response_time << 88
+                else:
+                    bits ^= _PORT_INFO_RESPONSE_TIME.flips(response_time)
+            if local_phy_errors != 0x0:
+                if isinstance(local_phy_errors, int) and 0 <= local_phy_errors <= 0xF:
+                    bits ^= local_phy_errors << 84
+                else:
+                    bits ^= _PORT_INFO_LOCAL_PHY_ERRORS.flips(local_phy_errors)
+            if overrun_errors != 0x0:
+                if isinstance(overrun_errors, int) and 0 <= overrun_errors <= 0xF:
+                    bits ^= overrun_errors << 80
+                else:
+                    bits ^= _PORT_INFO_OVERRUN_ERRORS.flips(overrun_errors)
+            if max_credit_hint != 0x0:
+                if isinstance(max_credit_hint, int) and 0 <= max_credit_hint <= 0xFFFF:
+                    bits ^= max_credit_hint << 64
+                else:
+                    bits ^= _PORT_INFO_MAX_CREDIT_HINT.flips(max_credit_hint)
+            if reserved3 != 0x0:
+                if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFF:
+                    bits ^= reserved3 << 56
+                else:
+                    bits ^= _PORT_INFO_RESERVED3.flips(reserved3)
+            if link_round_trip_latency != 0x0:
+                if isinstance(link_round_trip_latency, int) and 0 <= link_round_trip_latency <= 0xFFFFFF:
+                    bits ^= link_round_trip_latency << 32
+                else:
+                    bits ^= _PORT_INFO_LINK_ROUND_TRIP_LATENCY.flips(link_round_trip_latency)
+            if capability_mask2 != 0x0:
+                if isinstance(capability_mask2, int) and 0 <= capability_mask2 <= 0xFFFF:
+                    bits ^= capability_mask2 << 16
+                else:
+                    bits ^= _PORT_INFO_CAPABILITY_MASK2.flips(capability_mask2)
+            if link_speed_ext_active != 0x0:
+                if isinstance(link_speed_ext_active, int) and 0 <= link_speed_ext_active <= 0xF:
+                    bits ^= link_speed_ext_active << 12
+                else:
+                    bits ^= _PORT_INFO_LINK_SPEED_EXT_ACTIVE.flips(link_speed_ext_active)
+            if link_speed_ext_supported != 0x0:
+                if isinstance(link_speed_ext_supported, int) and 0 <= link_speed_ext_supported <= 0xF:
+                    bits ^= link_speed_ext_supported << 8
+                else:
+                    bits ^= _PORT_INFO_LINK_SPEED_EXT_SUPPORTED.flips(link_speed_ext_supported)
+            if reserved4 != 0x0:
+                if isinstance(reserved4, int) and 0 <= reserved4 <= 0x7:
+                    bits ^= reserved4 << 5
+                else:
+                    bits ^= _PORT_INFO_RESERVED4.flips(reserved4)
+            if link_speed_ext_enabled != 0x0:
+                if isinstance(link_speed_ext_enabled, int) and 0 <= link_speed_ext_enabled <= 0x1F:
+                    bits ^= link_speed_ext_enabled
+                else:
+                    bits ^= _PORT_INFO_LINK_SPEED_EXT_ENABLED.flips(link_speed_ext_enabled)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def m_key(self) -> int:
@@ -2134,23 +2287,34 @@ class PKeyTable(PayloadHeader):
     _RUNS = (_PKEY_TABLE_PKEYS,)
     _ENTRIES = (*_PKEY_TABLE_PKEYS_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        pkeys: Iterable[int] = (),
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if pkeys.__class__ is not tuple or pkeys:
-            bits ^= _PKEY_TABLE_PKEYS.flips(pkeys)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            pkeys: Iterable[int] = (),
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            pkeys: Iterable[int] = (),
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if pkeys.__class__ is not tuple or pkeys:
+                bits ^= _PKEY_TABLE_PKEYS.flips(pkeys)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def pkeys(self) -> tuple[int, ...]:
@@ -2186,26 +2350,38 @@ class SLToVLTable(PayloadHeader):
     _RUNS = (_SL_TO_VL_VLS, _SL_TO_VL_RESERVED,)
     _ENTRIES = (*_SL_TO_VL_VLS_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        vls: Iterable[int] = (),
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if vls.__class__ is not tuple or vls:
-            bits ^= _SL_TO_VL_VLS.flips(vls) << 448
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _SL_TO_VL_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            vls: Iterable[int] = (),
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            vls: Iterable[int] = (),
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if vls.__class__ is not tuple or vls:
+                bits ^= _SL_TO_VL_VLS.flips(vls) << 448
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _SL_TO_VL_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def vls(self) -> tuple[int, ...]:
@@ -2249,23 +2425,34 @@ class VLArbitrationTable(PayloadHeader):
     _RUNS = (_VL_ARBITRATION_ENTRIES,)
     _ENTRIES = (*_VL_ARBITRATION_ENTRIES_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        entries: Iterable[tuple[int, int]] = (),
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if entries.__class__ is not tuple or entries:
-            bits ^= _VL_ARBITRATION_ENTRIES.flips(entries)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            entries: Iterable[tuple[int, int]] = (),
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            entries: Iterable[tuple[int, int]] = (),
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if entries.__class__ is not tuple or entries:
+                bits ^= _VL_ARBITRATION_ENTRIES.flips(entries)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def entries(self) -> tuple[tuple[int, int], ...]:
@@ -2300,24 +2487,35 @@ class LinearForwardingTable(PayloadHeader):
     _RUNS = (_LFT_PORTS,)
     _ENTRIES = (*_LFT_PORTS_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        ports: Iterable[int] = (),
-    ) -> None:
-        bits = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF
-        bits |= 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF << 384
-        pins = 0
-        if ports.__class__ is not tuple or ports:
-            bits ^= _LFT_PORTS.flips(ports)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            ports: Iterable[int] = (),
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            ports: Iterable[int] = (),
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF
+            bits |= 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF << 384
+            pins = 0
+            if ports.__class__ is not tuple or ports:
+                bits ^= _LFT_PORTS.flips(ports)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def ports(self) -> tuple[int, ...]:
@@ -2352,23 +2550,34 @@ class MulticastForwardingTable(PayloadHeader):
     _RUNS = (_MFT_MASKS,)
     _ENTRIES = (*_MFT_MASKS_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        masks: Iterable[int] = (),
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if masks.__class__ is not tuple or masks:
-            bits ^= _MFT_MASKS.flips(masks)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            masks: Iterable[int] = (),
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            masks: Iterable[int] = (),
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if masks.__class__ is not tuple or masks:
+                bits ^= _MFT_MASKS.flips(masks)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def masks(self) -> tuple[int, ...]:
@@ -2420,53 +2629,69 @@ class SMInfo(PayloadHeader):
     )
     _RUNS = (_SM_INFO_RESERVED,)
 
-    def __init__(
-        self,
-        *,
-        guid: int = 0x0,
-        sm_key: int = 0x0,
-        activity_count: int = 0,
-        priority: int = 0,
-        state: int = 0,
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if guid != 0x0:
-            if isinstance(guid, int) and 0 <= guid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= guid << 448
-            else:
-                bits ^= _SM_INFO_GUID.flips(guid)
-        if sm_key != 0x0:
-            if isinstance(sm_key, int) and 0 <= sm_key <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= sm_key << 384
-            else:
-                bits ^= _SM_INFO_SM_KEY.flips(sm_key)
-        if activity_count != 0x0:
-            if isinstance(activity_count, int) and 0 <= activity_count <= 0xFFFFFFFF:
-                bits ^= activity_count << 352
-            else:
-                bits ^= _SM_INFO_ACTIVITY_COUNT.flips(activity_count)
-        if priority != 0x0:
-            if isinstance(priority, int) and 0 <= priority <= 0xF:
-                bits ^= priority << 348
-            else:
-                bits ^= _SM_INFO_PRIORITY.flips(priority)
-        if state != 0x0:
-            if isinstance(state, int) and 0 <= state <= 0xF:
-                bits ^= state << 344
-            else:
-                bits ^= _SM_INFO_STATE.flips(state)
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _SM_INFO_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            guid: int = 0x0,
+            sm_key: int = 0x0,
+            activity_count: int = 0,
+            priority: int = 0,
+            state: int = 0,
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            guid: int = 0x0,
+            sm_key: int = 0x0,
+            activity_count: int = 0,
+            priority: int = 0,
+            state: int = 0,
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if guid != 0x0:
+                if isinstance(guid, int) and 0 <= guid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= guid << 448
+                else:
+                    bits ^= _SM_INFO_GUID.flips(guid)
+            if sm_key != 0x0:
+                if isinstance(sm_key, int) and 0 <= sm_key <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= sm_key << 384
+                else:
+                    bits ^= _SM_INFO_SM_KEY.flips(sm_key)
+            if activity_count != 0x0:
+                if isinstance(activity_count, int) and 0 <= activity_count <= 0xFFFFFFFF:
+                    bits ^= activity_count << 352
+                else:
+                    bits ^= _SM_INFO_ACTIVITY_COUNT.flips(activity_count)
+            if priority != 0x0:
+                if isinstance(priority, int) and 0 <= priority <= 0xF:
+                    bits ^= priority << 348
+                else:
+                    bits ^= _SM_INFO_PRIORITY.flips(priority)
+            if state != 0x0:
+                if isinstance(state, int) and 0 <= state <= 0xF:
+                    bits ^= state << 344
+                else:
+                    bits ^= _SM_INFO_STATE.flips(state)
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _SM_INFO_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def guid(self) -> int:
@@ -2576,63 +2801,80 @@ class Notice(PayloadHeader):
         _NOTICE_COUNT,
     )
 
-    def __init__(
-        self,
-        *,
-        is_generic: int = True,
-        type: int = 0,
-        producer: int = 0,
-        trap_number: int | None = None,
-        issuer_lid: int = 0,
-        toggle: int = False,
-        count: int = 0,
-    ) -> None:
-        bits = 0x80000000000000000000
-        pins = 0
-        if is_generic != 0x1:
-            if isinstance(is_generic, int) and 0 <= is_generic <= 0x1:
-                bits ^= (is_generic ^ 0x1) << 79
-            else:
-                bits ^= _NOTICE_IS_GENERIC.flips(is_generic)
-        if type != 0x0:
-            if isinstance(type, int) and 0 <= type <= 0x7F:
-                bits ^= type << 72
-            else:
-                bits ^= _NOTICE_TYPE.flips(type)
-        if producer != 0x0:
-            if isinstance(producer, int) and 0 <= producer <= 0xFFFFFF:
-                bits ^= producer << 48
-            else:
-                bits ^= _NOTICE_PRODUCER.flips(producer)
-        if trap_number is not None:
-            if isinstance(trap_number, int) and 0 <= trap_number <= 0xFFFF:
-                bits ^= trap_number << 32
-            else:
-                bits ^= _NOTICE_TRAP_NUMBER.flips(trap_number)
-            pins |= 0x10
-        if issuer_lid != 0x0:
-            if isinstance(issuer_lid, int) and 0 <= issuer_lid <= 0xFFFF:
-                bits ^= issuer_lid << 16
-            else:
-                bits ^= _NOTICE_ISSUER_LID.flips(issuer_lid)
-        if toggle != 0x0:
-            if isinstance(toggle, int) and 0 <= toggle <= 0x1:
-                bits ^= toggle << 15
-            else:
-                bits ^= _NOTICE_TOGGLE.flips(toggle)
-        if count != 0x0:
-            if isinstance(count, int) and 0 <= count <= 0x7FFF:
-                bits ^= count
-            else:
-                bits ^= _NOTICE_COUNT.flips(count)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(10)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            is_generic: int = True,
+            type: int = 0,
+            producer: int = 0,
+            trap_number: int | None = None,
+            issuer_lid: int = 0,
+            toggle: int = False,
+            count: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            is_generic: int = True,
+            type: int = 0,
+            producer: int = 0,
+            trap_number: int | None = None,
+            issuer_lid: int = 0,
+            toggle: int = False,
+            count: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x80000000000000000000
+            pins = 0
+            if is_generic != 0x1:
+                if isinstance(is_generic, int) and 0 <= is_generic <= 0x1:
+                    bits ^= (is_generic ^ 0x1) << 79
+                else:
+                    bits ^= _NOTICE_IS_GENERIC.flips(is_generic)
+            if type != 0x0:
+                if isinstance(type, int) and 0 <= type <= 0x7F:
+                    bits ^= type << 72
+                else:
+                    bits ^= _NOTICE_TYPE.flips(type)
+            if producer != 0x0:
+                if isinstance(producer, int) and 0 <= producer <= 0xFFFFFF:
+                    bits ^= producer << 48
+                else:
+                    bits ^= _NOTICE_PRODUCER.flips(producer)
+            if trap_number is not None:
+                if isinstance(trap_number, int) and 0 <= trap_number <= 0xFFFF:
+                    bits ^= trap_number << 32
+                else:
+                    bits ^= _NOTICE_TRAP_NUMBER.flips(trap_number)
+                pins |= 0x10
+            if issuer_lid != 0x0:
+                if isinstance(issuer_lid, int) and 0 <= issuer_lid <= 0xFFFF:
+                    bits ^= issuer_lid << 16
+                else:
+                    bits ^= _NOTICE_ISSUER_LID.flips(issuer_lid)
+            if toggle != 0x0:
+                if isinstance(toggle, int) and 0 <= toggle <= 0x1:
+                    bits ^= toggle << 15
+                else:
+                    bits ^= _NOTICE_TOGGLE.flips(toggle)
+            if count != 0x0:
+                if isinstance(count, int) and 0 <= count <= 0x7FFF:
+                    bits ^= count
+                else:
+                    bits ^= _NOTICE_COUNT.flips(count)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(10)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def is_generic(self) -> bool:
@@ -2737,23 +2979,34 @@ class SMPData(PayloadHeader):
     _RUNS = (_SMP_DATA_DATA,)
     _ENTRIES = (*_SMP_DATA_DATA_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        data: Iterable[int] = (),
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if data.__class__ is not tuple or data:
-            bits ^= _SMP_DATA_DATA.flips(data)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            data: Iterable[int] = (),
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            data: Iterable[int] = (),
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if data.__class__ is not tuple or data:
+                bits ^= _SMP_DATA_DATA.flips(data)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def data(self) -> tuple[int, ...]:
@@ -2795,41 +3048,55 @@ class DirectedSMP(PayloadHeader):
     )
     _RUNS = (_SMP_DR_RESERVED,)
 
-    def __init__(
-        self,
-        *,
-        m_key: int = 0x0,
-        slid: int = 65535,
-        dlid: int = 65535,
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0xFFFFFFFF00000000000000000000000000000000000000000000000000000000
-        pins = 0
-        if m_key != 0x0:
-            if isinstance(m_key, int) and 0 <= m_key <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= m_key << 256
-            else:
-                bits ^= _SMP_DR_M_KEY.flips(m_key)
-        if slid != 0xFFFF:
-            if isinstance(slid, int) and 0 <= slid <= 0xFFFF:
-                bits ^= (slid ^ 0xFFFF) << 240
-            else:
-                bits ^= _SMP_DR_SLID.flips(slid)
-        if dlid != 0xFFFF:
-            if isinstance(dlid, int) and 0 <= dlid <= 0xFFFF:
-                bits ^= (dlid ^ 0xFFFF) << 224
-            else:
-                bits ^= _SMP_DR_DLID.flips(dlid)
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _SMP_DR_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(40)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            m_key: int = 0x0,
+            slid: int = 65535,
+            dlid: int = 65535,
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            m_key: int = 0x0,
+            slid: int = 65535,
+            dlid: int = 65535,
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0xFFFFFFFF00000000000000000000000000000000000000000000000000000000
+            pins = 0
+            if m_key != 0x0:
+                if isinstance(m_key, int) and 0 <= m_key <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= m_key << 256
+                else:
+                    bits ^= _SMP_DR_M_KEY.flips(m_key)
+            if slid != 0xFFFF:
+                if isinstance(slid, int) and 0 <= slid <= 0xFFFF:
+                    bits ^= (slid ^ 0xFFFF) << 240
+                else:
+                    bits ^= _SMP_DR_SLID.flips(slid)
+            if dlid != 0xFFFF:
+                if isinstance(dlid, int) and 0 <= dlid <= 0xFFFF:
+                    bits ^= (dlid ^ 0xFFFF) << 224
+                else:
+                    bits ^= _SMP_DR_DLID.flips(dlid)
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _SMP_DR_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(40)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def m_key(self) -> int:
@@ -2911,26 +3178,38 @@ class DirectedPaths(PayloadHeader):
     _RUNS = (_SMP_PATHS_INITIAL_PATH, _SMP_PATHS_RETURN_PATH,)
     _ENTRIES = (*_SMP_PATHS_INITIAL_PATH_ENTRIES, *_SMP_PATHS_RETURN_PATH_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        initial_path: Iterable[int] = (),
-        return_path: Iterable[int] = (),
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if initial_path.__class__ is not tuple or initial_path:
-            bits ^= _SMP_PATHS_INITIAL_PATH.flips(initial_path) << 512
-        if return_path.__class__ is not tuple or return_path:
-            bits ^= _SMP_PATHS_RETURN_PATH.flips(return_path)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(128)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            initial_path: Iterable[int] = (),
+            return_path: Iterable[int] = (),
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            initial_path: Iterable[int] = (),
+            return_path: Iterable[int] = (),
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if initial_path.__class__ is not tuple or initial_path:
+                bits ^= _SMP_PATHS_INITIAL_PATH.flips(initial_path) << 512
+            if return_path.__class__ is not tuple or return_path:
+                bits ^= _SMP_PATHS_RETURN_PATH.flips(return_path)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(128)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def initial_path(self) -> tuple[int, ...]:
@@ -2976,35 +3255,48 @@ class GIDTrap(PayloadHeader):
     )
     _RUNS = (_TRAP_GID_RESERVED,)
 
-    def __init__(
-        self,
-        *,
-        reserved1: int = 0x0,
-        gid: Address | None = None,
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFFFFFFFF:
-                bits ^= reserved1 << 384
-            else:
-                bits ^= _TRAP_GID_RESERVED1.flips(reserved1)
-        if gid is not None:
-            if isinstance(gid, str):
-                bits ^= _TRAP_GID_GID.flips_for_text[gid]
-            else:
-                bits ^= _TRAP_GID_GID.flips(gid)
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _TRAP_GID_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(54)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved1: int = 0x0,
+            gid: Address | None = None,
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved1: int = 0x0,
+            gid: Address | None = None,
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFFFFFFFF:
+                    bits ^= reserved1 << 384
+                else:
+                    bits ^= _TRAP_GID_RESERVED1.flips(reserved1)
+            if gid is not None:
+                if isinstance(gid, str):
+                    bits ^= _TRAP_GID_GID.flips_for_text[gid]
+                else:
+                    bits ^= _TRAP_GID_GID.flips(gid)
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _TRAP_GID_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(54)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved1(self) -> int:
@@ -3056,29 +3348,41 @@ class LinkStateTrap(PayloadHeader):
     )
     _RUNS = (_TRAP_LINK_RESERVED,)
 
-    def __init__(
-        self,
-        *,
-        lid: int = 0,
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if lid != 0x0:
-            if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
-                bits ^= lid << 416
-            else:
-                bits ^= _TRAP_LINK_LID.flips(lid)
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _TRAP_LINK_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(54)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            lid: int = 0,
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            lid: int = 0,
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if lid != 0x0:
+                if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
+                    bits ^= lid << 416
+                else:
+                    bits ^= _TRAP_LINK_LID.flips(lid)
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _TRAP_LINK_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(54)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def lid(self) -> int:
@@ -3130,41 +3434,55 @@ class PortErrorTrap(PayloadHeader):
     )
     _RUNS = (_TRAP_PORT_RESERVED,)
 
-    def __init__(
-        self,
-        *,
-        reserved1: int = 0x0,
-        lid: int = 0,
-        port: int = 0,
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
-                bits ^= reserved1 << 416
-            else:
-                bits ^= _TRAP_PORT_RESERVED1.flips(reserved1)
-        if lid != 0x0:
-            if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
-                bits ^= lid << 400
-            else:
-                bits ^= _TRAP_PORT_LID.flips(lid)
-        if port != 0x0:
-            if isinstance(port, int) and 0 <= port <= 0xFF:
-                bits ^= port << 392
-            else:
-                bits ^= _TRAP_PORT_PORT.flips(port)
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _TRAP_PORT_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(54)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved1: int = 0x0,
+            lid: int = 0,
+            port: int = 0,
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved1: int = 0x0,
+            lid: int = 0,
+            port: int = 0,
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
+                    bits ^= reserved1 << 416
+                else:
+                    bits ^= _TRAP_PORT_RESERVED1.flips(reserved1)
+            if lid != 0x0:
+                if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
+                    bits ^= lid << 400
+                else:
+                    bits ^= _TRAP_PORT_LID.flips(lid)
+            if port != 0x0:
+                if isinstance(port, int) and 0 <= port <= 0xFF:
+                    bits ^= port << 392
+                else:
+                    bits ^= _TRAP_PORT_PORT.flips(port)
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _TRAP_PORT_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(54)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved1(self) -> int:
@@ -3256,65 +3574,83 @@ class CapabilityTrap(PayloadHeader):
     )
     _RUNS = (_TRAP_CAPABILITY_RESERVED,)
 
-    def __init__(
-        self,
-        *,
-        reserved1: int = 0x0,
-        lid: int = 0,
-        reserved2: int = 0x0,
-        other_changes: int = False,
-        capability_mask: int = 0x0,
-        change_flags: int = 0x0,
-        capability_mask2: int = 0x0,
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
-                bits ^= reserved1 << 416
-            else:
-                bits ^= _TRAP_CAPABILITY_RESERVED1.flips(reserved1)
-        if lid != 0x0:
-            if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
-                bits ^= lid << 400
-            else:
-                bits ^= _TRAP_CAPABILITY_LID.flips(lid)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x7FFF:
-                bits ^= reserved2 << 385
-            else:
-                bits ^= _TRAP_CAPABILITY_RESERVED2.flips(reserved2)
-        if other_changes != 0x0:
-            if isinstance(other_changes, int) and 0 <= other_changes <= 0x1:
-                bits ^= other_changes << 384
-            else:
-                bits ^= _TRAP_CAPABILITY_OTHER_CHANGES.flips(other_changes)
-        if capability_mask != 0x0:
-            if isinstance(capability_mask, int) and 0 <= capability_mask <= 0xFFFFFFFF:
-                bits ^= capability_mask << 352
-            else:
-                bits ^= _TRAP_CAPABILITY_CAPABILITY_MASK.flips(capability_mask)
-        if change_flags != 0x0:
-            if isinstance(change_flags, int) and 0 <= change_flags <= 0xFFFF:
-                bits ^= change_flags << 336
-            else:
-                bits ^= _TRAP_CAPABILITY_CHANGE_FLAGS.flips(change_flags)
-        if capability_mask2 != 0x0:
-            if isinstance(capability_mask2, int) and 0 <= capability_mask2 <= 0xFFFF:
-                bits ^= capability_mask2 << 320
-            else:
-                bits ^= _TRAP_CAPABILITY_CAPABILITY_MASK2.flips(capability_mask2)
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _TRAP_CAPABILITY_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(54)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved1: int = 0x0,
+            lid: int = 0,
+            reserved2: int = 0x0,
+            other_changes: int = False,
+            capability_mask: int = 0x0,
+            change_flags: int = 0x0,
+            capability_mask2: int = 0x0,
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved1: int = 0x0,
+            lid: int = 0,
+            reserved2: int = 0x0,
+            other_changes: int = False,
+            capability_mask: int = 0x0,
+            change_flags: int = 0x0,
+            capability_mask2: int = 0x0,
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
+                    bits ^= reserved1 << 416
+                else:
+                    bits ^= _TRAP_CAPABILITY_RESERVED1.flips(reserved1)
+            if lid != 0x0:
+                if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
+                    bits ^= lid << 400
+                else:
+                    bits ^= _TRAP_CAPABILITY_LID.flips(lid)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0x7FFF:
+                    bits ^= reserved2 << 385
+                else:
+                    bits ^= _TRAP_CAPABILITY_RESERVED2.flips(reserved2)
+            if other_changes != 0x0:
+                if isinstance(other_changes, int) and 0 <= other_changes <= 0x1:
+                    bits ^= other_changes << 384
+                else:
+                    bits ^= _TRAP_CAPABILITY_OTHER_CHANGES.flips(other_changes)
+            if capability_mask != 0x0:
+                if isinstance(capability_mask, int) and 0 <= capability_mask <= 0xFFFFFFFF:
+                    bits ^= capability_mask << 352
+                else:
+                    bits ^= _TRAP_CAPABILITY_CAPABILITY_MASK.flips(capability_mask)
+            if change_flags != 0x0:
+                if isinstance(change_flags, int) and 0 <= change_flags <= 0xFFFF:
+                    bits ^= change_flags << 336
+                else:
+                    bits ^= _TRAP_CAPABILITY_CHANGE_FLAGS.flips(change_flags)
+            if capability_mask2 != 0x0:
+                if isinstance(capability_mask2, int) and 0 <= capability_mask2 <= 0xFFFF:
+                    bits ^= capability_mask2 << 320
+                else:
+                    bits ^= _TRAP_CAPABILITY_CAPABILITY_MASK2.flips(capability_mask2)
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _TRAP_CAPABILITY_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(54)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved1(self) -> int:
@@ -3431,47 +3767,62 @@ class SystemGUIDTrap(PayloadHeader):
     )
     _RUNS = (_TRAP_SYSTEM_RESERVED,)
 
-    def __init__(
-        self,
-        *,
-        reserved1: int = 0x0,
-        lid: int = 0,
-        reserved2: int = 0x0,
-        system_image_guid: int = 0x0,
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
-                bits ^= reserved1 << 416
-            else:
-                bits ^= _TRAP_SYSTEM_RESERVED1.flips(reserved1)
-        if lid != 0x0:
-            if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
-                bits ^= lid << 400
-            else:
-                bits ^= _TRAP_SYSTEM_LID.flips(lid)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFF:
-                bits ^= reserved2 << 384
-            else:
-                bits ^= _TRAP_SYSTEM_RESERVED2.flips(reserved2)
-        if system_image_guid != 0x0:
-            if isinstance(system_image_guid, int) and 0 <= system_image_guid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= system_image_guid << 320
-            else:
-                bits ^= _TRAP_SYSTEM_SYSTEM_IMAGE_GUID.flips(system_image_guid)
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _TRAP_SYSTEM_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(54)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved1: int = 0x0,
+            lid: int = 0,
+            reserved2: int = 0x0,
+            system_image_guid: int = 0x0,
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved1: int = 0x0,
+            lid: int = 0,
+            reserved2: int = 0x0,
+            system_image_guid: int = 0x0,
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
+                    bits ^= reserved1 << 416
+                else:
+                    bits ^= _TRAP_SYSTEM_RESERVED1.flips(reserved1)
+            if lid != 0x0:
+                if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
+                    bits ^= lid << 400
+                else:
+                    bits ^= _TRAP_SYSTEM_LID.flips(lid)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFF:
+                    bits ^= reserved2 << 384
+                else:
+                    bits ^= _TRAP_SYSTEM_RESERVED2.flips(reserved2)
+            if system_image_guid != 0x0:
+                if isinstance(system_image_guid, int) and 0 <= system_image_guid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= system_image_guid << 320
+                else:
+                    bits ^= _TRAP_SYSTEM_SYSTEM_IMAGE_GUID.flips(system_image_guid)
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _TRAP_SYSTEM_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(54)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved1(self) -> int:
@@ -3606,95 +3957,118 @@ class MKeyTrap(PayloadHeader):
     _RUNS = (_TRAP_M_KEY_RETURN_PATH,)
     _ENTRIES = (*_TRAP_M_KEY_RETURN_PATH_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        reserved1: int = 0x0,
-        lid: int = 0,
-        dr_slid: int = 0,
-        method: int = 0x0,
-        reserved2: int = 0x0,
-        attr_id: int = 0x0,
-        attr_mod: int = 0x0,
-        m_key: int = 0x0,
-        reserved3: int = 0x0,
-        is_directed: int = False,
-        path_is_cut: int = False,
-        hop_count: int = 0,
-        return_path: Iterable[int] = (),
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
-                bits ^= reserved1 << 416
-            else:
-                bits ^= _TRAP_M_KEY_RESERVED1.flips(reserved1)
-        if lid != 0x0:
-            if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
-                bits ^= lid << 400
-            else:
-                bits ^= _TRAP_M_KEY_LID.flips(lid)
-        if dr_slid != 0x0:
-            if isinstance(dr_slid, int) and 0 <= dr_slid <= 0xFFFF:
-                bits ^= dr_slid << 384
-            else:
-                bits ^= _TRAP_M_KEY_DR_SLID.flips(dr_slid)
-        if method != 0x0:
-            if isinstance(method, int) and 0 <= method <= 0xFF:
-                bits ^= method << 376
-            else:
-                bits ^= _TRAP_M_KEY_METHOD.flips(method)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFF:
-                bits ^= reserved2 << 368
-            else:
-                bits ^= _TRAP_M_KEY_RESERVED2.flips(reserved2)
-        if attr_id != 0x0:
-            if isinstance(attr_id, int) and 0 <= attr_id <= 0xFFFF:
-                bits ^= attr_id << 352
-            else:
-                bits ^= _TRAP_M_KEY_ATTR_ID.flips(attr_id)
-        if attr_mod != 0x0:
-            if isinstance(attr_mod, int) and 0 <= attr_mod <= 0xFFFFFFFF:
-                bits ^= attr_mod << 320
-            else:
-                bits ^= _TRAP_M_KEY_ATTR_MOD.flips(attr_mod)
-        if m_key != 0x0:
-            if isinstance(m_key, int) and 0 <= m_key <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= m_key << 256
-            else:
-                bits ^= _TRAP_M_KEY_M_KEY.flips(m_key)
-        if reserved3 != 0x0:
-            if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFF:
-                bits ^= reserved3 << 248
-            else:
-                bits ^= _TRAP_M_KEY_RESERVED3.flips(reserved3)
-        if is_directed != 0x0:
-            if isinstance(is_directed, int) and 0 <= is_directed <= 0x1:
-                bits ^= is_directed << 247
-            else:
-                bits ^= _TRAP_M_KEY_IS_DIRECTED.flips(is_directed)
-        if path_is_cut != 0x0:
-            if isinstance(path_is_cut, int) and 0 <= path_is_cut <= 0x1:
-                bits ^= path_is_cut << 246
-            else:
-                bits ^= _TRAP_M_KEY_PATH_IS_CUT.flips(path_is_cut)
-        if hop_count != 0x0:
-            if isinstance(hop_count, int) and 0 <= hop_count <= 0x3F:
-                bits ^= hop_count << 240
-            else:
-                bits ^= _TRAP_M_KEY_HOP_COUNT.flips(hop_count)
-        if return_path.__class__ is not tuple or return_path:
-            bits ^= _TRAP_M_KEY_RETURN_PATH.flips(return_path)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(54)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved1: int = 0x0,
+            lid: int = 0,
+            dr_slid: int = 0,
+            method: int = 0x0,
+            reserved2: int = 0x0,
+            attr_id: int = 0x0,
+            attr_mod: int = 0x0,
+            m_key: int = 0x0,
+            reserved3: int = 0x0,
+            is_directed: int = False,
+            path_is_cut: int = False,
+            hop_count: int = 0,
+            return_path: Iterable[int] = (),
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved1: int = 0x0,
+            lid: int = 0,
+            dr_slid: int = 0,
+            method: int = 0x0,
+            reserved2: int = 0x0,
+            attr_id: int = 0x0,
+            attr_mod: int = 0x0,
+            m_key: int = 0x0,
+            reserved3: int = 0x0,
+            is_directed: int = False,
+            path_is_cut: int = False,
+            hop_count: int = 0,
+            return_path: Iterable[int] = (),
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
+                    bits ^= reserved1 << 416
+                else:
+                    bits ^= _TRAP_M_KEY_RESERVED1.flips(reserved1)
+            if lid != 0x0:
+                if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
+                    bits ^= lid << 400
+                else:
+                    bits ^= _TRAP_M_KEY_LID.flips(lid)
+            if dr_slid != 0x0:
+                if isinstance(dr_slid, int) and 0 <= dr_slid <= 0xFFFF:
+                    bits ^= dr_slid << 384
+                else:
+                    bits ^= _TRAP_M_KEY_DR_SLID.flips(dr_slid)
+            if method != 0x0:
+                if isinstance(method, int) and 0 <= method <= 0xFF:
+                    bits ^= method << 376
+                else:
+                    bits ^= _TRAP_M_KEY_METHOD.flips(method)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFF:
+                    bits ^= reserved2 << 368
+                else:
+                    bits ^= _TRAP_M_KEY_RESERVED2.flips(reserved2)
+            if attr_id != 0x0:
+                if isinstance(attr_id, int) and 0 <= attr_id <= 0xFFFF:
+                    bits ^= attr_id << 352
+                else:
+                    bits ^= _TRAP_M_KEY_ATTR_ID.flips(attr_id)
+            if attr_mod != 0x0:
+                if isinstance(attr_mod, int) and 0 <= attr_mod <= 0xFFFFFFFF:
+                    bits ^= attr_mod << 320
+                else:
+                    bits ^= _TRAP_M_KEY_ATTR_MOD.flips(attr_mod)
+            if m_key != 0x0:
+                if isinstance(m_key, int) and 0 <= m_key <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= m_key << 256
+                else:
+                    bits ^= _TRAP_M_KEY_M_KEY.flips(m_key)
+            if reserved3 != 0x0:
+                if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFF:
+                    bits ^= reserved3 << 248
+                else:
+                    bits ^= _TRAP_M_KEY_RESERVED3.flips(reserved3)
+            if is_directed != 0x0:
+                if isinstance(is_directed, int) and 0 <= is_directed <= 0x1:
+                    bits ^= is_directed << 247
+                else:
+                    bits ^= _TRAP_M_KEY_IS_DIRECTED.flips(is_directed)
+            if path_is_cut != 0x0:
+                if isinstance(path_is_cut, int) and 0 <= path_is_cut <= 0x1:
+                    bits ^= path_is_cut << 246
+                else:
+                    bits ^= _TRAP_M_KEY_PATH_IS_CUT.flips(path_is_cut)
+            if hop_count != 0x0:
+                if isinstance(hop_count, int) and 0 <= hop_count <= 0x3F:
+                    bits ^= hop_count << 240
+                else:
+                    bits ^= _TRAP_M_KEY_HOP_COUNT.flips(hop_count)
+            if return_path.__class__ is not tuple or return_path:
+                bits ^= _TRAP_M_KEY_RETURN_PATH.flips(return_path)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(54)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved1(self) -> int:
@@ -3896,89 +4270,111 @@ class KeyTrap(PayloadHeader):
     )
     _RUNS = (_TRAP_KEY_RESERVED,)
 
-    def __init__(
-        self,
-        *,
-        reserved1: int = 0x0,
-        slid: int = 0,
-        dlid: int = 0,
-        key: int = 0x0,
-        sl: int = 0,
-        reserved2: int = 0x0,
-        src_qp: int = 0x0,
-        reserved3: int = 0x0,
-        dest_qp: int = 0x0,
-        sgid: Address | None = None,
-        dgid: Address | None = None,
-        reserved: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
-                bits ^= reserved1 << 416
-            else:
-                bits ^= _TRAP_KEY_RESERVED1.flips(reserved1)
-        if slid != 0x0:
-            if isinstance(slid, int) and 0 <= slid <= 0xFFFF:
-                bits ^= slid << 400
-            else:
-                bits ^= _TRAP_KEY_SLID.flips(slid)
-        if dlid != 0x0:
-            if isinstance(dlid, int) and 0 <= dlid <= 0xFFFF:
-                bits ^= dlid << 384
-            else:
-                bits ^= _TRAP_KEY_DLID.flips(dlid)
-        if key != 0x0:
-            if isinstance(key, int) and 0 <= key <= 0xFFFFFFFF:
-                bits ^= key << 352
-            else:
-                bits ^= _TRAP_KEY_KEY.flips(key)
-        if sl != 0x0:
-            if isinstance(sl, int) and 0 <= sl <= 0xF:
-                bits ^= sl << 348
-            else:
-                bits ^= _TRAP_KEY_SL.flips(sl)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xF:
-                bits ^= reserved2 << 344
-            else:
-                bits ^= _TRAP_KEY_RESERVED2.flips(reserved2)
-        if src_qp != 0x0:
-            if isinstance(src_qp, int) and 0 <= src_qp <= 0xFFFFFF:
-                bits ^= src_qp << 320
-            else:
-                bits ^= _TRAP_KEY_SRC_QP.flips(src_qp)
-        if reserved3 != 0x0:
-            if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFF:
-                bits ^= reserved3 << 312
-            else:
-                bits ^= _TRAP_KEY_RESERVED3.flips(reserved3)
-        if dest_qp != 0x0:
-            if isinstance(dest_qp, int) and 0 <= dest_qp <= 0xFFFFFF:
-                bits ^= dest_qp << 288
-            else:
-                bits ^= _TRAP_KEY_DEST_QP.flips(dest_qp)
-        if sgid is not None:
-            if isinstance(sgid, str):
-                bits ^= _TRAP_KEY_SGID.flips_for_text[sgid]
-            else:
-                bits ^= _TRAP_KEY_SGID.flips(sgid)
-        if dgid is not None:
-            if isinstance(dgid, str):
-                bits ^= _TRAP_KEY_DGID.flips_for_text[dgid]
-            else:
-                bits ^= _TRAP_KEY_DGID.flips(dgid)
-        if reserved.__class__ is not bytes or reserved:
-            bits ^= _TRAP_KEY_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(54)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved1: int = 0x0,
+            slid: int = 0,
+            dlid: int = 0,
+            key: int = 0x0,
+            sl: int = 0,
+            reserved2: int = 0x0,
+            src_qp: int = 0x0,
+            reserved3: int = 0x0,
+            dest_qp: int = 0x0,
+            sgid: Address | None = None,
+            dgid: Address | None = None,
+            reserved: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved1: int = 0x0,
+            slid: int = 0,
+            dlid: int = 0,
+            key: int = 0x0,
+            sl: int = 0,
+            reserved2: int = 0x0,
+            src_qp: int = 0x0,
+            reserved3: int = 0x0,
+            dest_qp: int = 0x0,
+            sgid: Address | None = None,
+            dgid: Address | None = None,
+            reserved: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
+                    bits ^= reserved1 << 416
+                else:
+                    bits ^= _TRAP_KEY_RESERVED1.flips(reserved1)
+            if slid != 0x0:
+                if isinstance(slid, int) and 0 <= slid <= 0xFFFF:
+                    bits ^= slid << 400
+                else:
+                    bits ^= _TRAP_KEY_SLID.flips(slid)
+            if dlid != 0x0:
+                if isinstance(dlid, int) and 0 <= dlid <= 0xFFFF:
+                    bits ^= dlid << 384
+                else:
+                    bits ^= _TRAP_KEY_DLID.flips(dlid)
+            if key != 0x0:
+                if isinstance(key, int) and 0 <= key <= 0xFFFFFFFF:
+                    bits ^= key << 352
+                else:
+                    bits ^= _TRAP_KEY_KEY.flips(key)
+            if sl != 0x0:
+                if isinstance(sl, int) and 0 <= sl <= 0xF:
+                    bits ^= sl << 348
+                else:
+                    bits ^= _TRAP_KEY_SL.flips(sl)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xF:
+                    bits ^= reserved2 << 344
+                else:
+                    bits ^= _TRAP_KEY_RESERVED2.flips(reserved2)
+            if src_qp != 0x0:
+                if isinstance(src_qp, int) and 0 <= src_qp <= 0xFFFFFF:
+                    bits ^= src_qp << 320
+                else:
+                    bits ^= _TRAP_KEY_SRC_QP.flips(src_qp)
+            if reserved3 != 0x0:
+                if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFF:
+                    bits ^= reserved3 << 312
+                else:
+                    bits ^= _TRAP_KEY_RESERVED3.flips(reserved3)
+            if dest_qp != 0x0:
+                if isinstance(dest_qp, int) and 0 <= dest_qp <= 0xFFFFFF:
+                    bits ^= dest_qp << 288
+                else:
+                    bits ^= _TRAP_KEY_DEST_QP.flips(dest_qp)
+            if sgid is not None:
+                if isinstance(sgid, str):
+                    bits ^= _TRAP_KEY_SGID.flips_for_text[sgid]
+                else:
+                    bits ^= _TRAP_KEY_SGID.flips(sgid)
+            if dgid is not None:
+                if isinstance(dgid, str):
+                    bits ^= _TRAP_KEY_DGID.flips_for_text[dgid]
+                else:
+                    bits ^= _TRAP_KEY_DGID.flips(dgid)
+            if reserved.__class__ is not bytes or reserved:
+                bits ^= _TRAP_KEY_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(54)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved1(self) -> int:
@@ -4123,23 +4519,34 @@ class TrapData(PayloadHeader):
     _RUNS = (_TRAP_DATA_DATA,)
     _ENTRIES = (*_TRAP_DATA_DATA_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        data: Iterable[int] = (),
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if data.__class__ is not tuple or data:
-            bits ^= _TRAP_DATA_DATA.flips(data)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(54)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            data: Iterable[int] = (),
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            data: Iterable[int] = (),
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if data.__class__ is not tuple or data:
+                bits ^= _TRAP_DATA_DATA.flips(data)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(54)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def data(self) -> tuple[int, ...]:
@@ -4209,74 +4616,93 @@ class RMPP(PayloadHeader):
         _RMPP_LENGTH,
     )
 
-    def __init__(
-        self,
-        *,
-        version: int = 0,
-        type: int = 0,
-        response_time: int = 0,
-        last: int = False,
-        first: int = False,
-        active: int = False,
-        status: int = 0,
-        segment: int = 0,
-        length: int = 0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if version != 0x0:
-            if isinstance(version, int) and 0 <= version <= 0xFF:
-                bits ^= version << 88
-            else:
-                bits ^= _RMPP_VERSION.flips(version)
-        if type != 0x0:
-            if isinstance(type, int) and 0 <= type <= 0xFF:
-                bits ^= type << 80
-            else:
-                bits ^= _RMPP_TYPE.flips(type)
-        if response_time != 0x0:
-            if isinstance(response_time, int) and 0 <= response_time <= 0x1F:
-                bits ^= response_time << 75
-            else:
-                bits ^= _RMPP_RESPONSE_TIME.flips(response_time)
-        if last != 0x0:
-            if isinstance(last, int) and 0 <= last <= 0x1:
-                bits ^= last << 74
-            else:
-                bits ^= _RMPP_LAST.flips(last)
-        if first != 0x0:
-            if isinstance(first, int) and 0 <= first <= 0x1:
-                bits ^= first << 73
-            else:
-                bits ^= _RMPP_FIRST.flips(first)
-        if active != 0x0:
-            if isinstance(active, int) and 0 <= active <= 0x1:
-                bits ^= active << 72
-            else:
-                bits ^= _RMPP_ACTIVE.flips(active)
-        if status != 0x0:
-            if isinstance(status, int) and 0 <= status <= 0xFF:
-                bits ^= status << 64
-            else:
-                bits ^= _RMPP_STATUS.flips(status)
-        if segment != 0x0:
-            if isinstance(segment, int) and 0 <= segment <= 0xFFFFFFFF:
-                bits ^= segment << 32
-            else:
-                bits ^= _RMPP_SEGMENT.flips(segment)
-        if length != 0x0:
-            if isinstance(length, int) and 0 <= length <= 0xFFFFFFFF:
-                bits ^= length
-            else:
-                bits ^= _RMPP_LENGTH.flips(length)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(12)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            version: int = 0,
+            type: int = 0,
+            response_time: int = 0,
+            last: int = False,
+            first: int = False,
+            active: int = False,
+            status: int = 0,
+            segment: int = 0,
+            length: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            version: int = 0,
+            type: int = 0,
+            response_time: int = 0,
+            last: int = False,
+            first: int = False,
+            active: int = False,
+            status: int = 0,
+            segment: int = 0,
+            length: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if version != 0x0:
+                if isinstance(version, int) and 0 <= version <= 0xFF:
+                    bits ^= version << 88
+                else:
+                    bits ^= _RMPP_VERSION.flips(version)
+            if type != 0x0:
+                if isinstance(type, int) and 0 <= type <= 0xFF:
+                    bits ^= type << 80
+                else:
+                    bits ^= _RMPP_TYPE.flips(type)
+            if response_time != 0x0:
+                if isinstance(response_time, int) and 0 <= response_time <= 0x1F:
+                    bits ^= response_time << 75
+                else:
+                    bits ^= _RMPP_RESPONSE_TIME.flips(response_time)
+            if last != 0x0:
+                if isinstance(last, int) and 0 <= last <= 0x1:
+                    bits ^= last << 74
+                else:
+                    bits ^= _RMPP_LAST.flips(last)
+            if first != 0x0:
+                if isinstance(first, int) and 0 <= first <= 0x1:
+                    bits ^= first << 73
+                else:
+                    bits ^= _RMPP_FIRST.flips(first)
+            if active != 0x0:
+                if isinstance(active, int) and 0 <= active <= 0x1:
+                    bits ^= active << 72
+                else:
+                    bits ^= _RMPP_ACTIVE.flips(active)
+            if status != 0x0:
+                if isinstance(status, int) and 0 <= status <= 0xFF:
+                    bits ^= status << 64
+                else:
+                    bits ^= _RMPP_STATUS.flips(status)
+            if segment != 0x0:
+                if isinstance(segment, int) and 0 <= segment <= 0xFFFFFFFF:
+                    bits ^= segment << 32
+                else:
+                    bits ^= _RMPP_SEGMENT.flips(segment)
+            if length != 0x0:
+                if isinstance(length, int) and 0 <= length <= 0xFFFFFFFF:
+                    bits ^= length
+                else:
+                    bits ^= _RMPP_LENGTH.flips(length)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(12)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def version(self) -> int:
@@ -4411,44 +4837,58 @@ class SA(PayloadHeader):
         _SA_COMPONENT_MASK,
     )
 
-    def __init__(
-        self,
-        *,
-        sm_key: int = 0x0,
-        attr_offset: int = 0,
-        reserved: int = 0x0,
-        component_mask: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if sm_key != 0x0:
-            if isinstance(sm_key, int) and 0 <= sm_key <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= sm_key << 96
-            else:
-                bits ^= _SA_SM_KEY.flips(sm_key)
-        if attr_offset != 0x0:
-            if isinstance(attr_offset, int) and 0 <= attr_offset <= 0xFFFF:
-                bits ^= attr_offset << 80
-            else:
-                bits ^= _SA_ATTR_OFFSET.flips(attr_offset)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
-                bits ^= reserved << 64
-            else:
-                bits ^= _SA_RESERVED.flips(reserved)
-        if component_mask != 0x0:
-            if isinstance(component_mask, int) and 0 <= component_mask <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= component_mask
-            else:
-                bits ^= _SA_COMPONENT_MASK.flips(component_mask)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(20)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            sm_key: int = 0x0,
+            attr_offset: int = 0,
+            reserved: int = 0x0,
+            component_mask: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            sm_key: int = 0x0,
+            attr_offset: int = 0,
+            reserved: int = 0x0,
+            component_mask: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if sm_key != 0x0:
+                if isinstance(sm_key, int) and 0 <= sm_key <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= sm_key << 96
+                else:
+                    bits ^= _SA_SM_KEY.flips(sm_key)
+            if attr_offset != 0x0:
+                if isinstance(attr_offset, int) and 0 <= attr_offset <= 0xFFFF:
+                    bits ^= attr_offset << 80
+                else:
+                    bits ^= _SA_ATTR_OFFSET.flips(attr_offset)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                    bits ^= reserved << 64
+                else:
+                    bits ^= _SA_RESERVED.flips(reserved)
+            if component_mask != 0x0:
+                if isinstance(component_mask, int) and 0 <= component_mask <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= component_mask
+                else:
+                    bits ^= _SA_COMPONENT_MASK.flips(component_mask)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(20)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def sm_key(self) -> int:
@@ -4628,158 +5068,191 @@ class ClassPortInfo(PayloadHeader):
         _CLASS_PORT_INFO_TRAP_QKEY,
     )
 
-    def __init__(
-        self,
-        *,
-        base_version: int = 0,
-        class_version: int = 0,
-        capability_mask: int = 0x0,
-        capability_mask2: int = 0x0,
-        response_time: int = 0,
-        redirect_gid: Address | None = None,
-        redirect_tclass: int = 0,
-        redirect_sl: int = 0,
-        redirect_flow_label: int = 0x0,
-        redirect_lid: int = 0,
-        redirect_pkey: int = 0x0,
-        reserved: int = 0x0,
-        redirect_qp: int = 0x0,
-        redirect_qkey: int = 0x0,
-        trap_gid: Address | None = None,
-        trap_tclass: int = 0,
-        trap_sl: int = 0,
-        trap_flow_label: int = 0x0,
-        trap_lid: int = 0,
-        trap_pkey: int = 0x0,
-        trap_hop_limit: int = 0,
-        trap_qp: int = 0x0,
-        trap_qkey: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if base_version != 0x0:
-            if isinstance(base_version, int) and 0 <= base_version <= 0xFF:
-                bits ^= base_version << 568
-            else:
-                bits ^= _CLASS_PORT_INFO_BASE_VERSION.flips(base_version)
-        if class_version != 0x0:
-            if isinstance(class_version, int) and 0 <= class_version <= 0xFF:
-                bits ^= class_version << 560
-            else:
-                bits ^= _CLASS_PORT_INFO_CLASS_VERSION.flips(class_version)
-        if capability_mask != 0x0:
-            if isinstance(capability_mask, int) and 0 <= capability_mask <= 0xFFFF:
-                bits ^= capability_mask << 544
-            else:
-                bits ^= _CLASS_PORT_INFO_CAPABILITY_MASK.flips(capability_mask)
-        if capability_mask2 != 0x0:
-            if isinstance(capability_mask2, int) and 0 <= capability_mask2 <= 0x7FFFFFF:
-                bits ^= capability_mask2 << 517
-            else:
-                bits ^= _CLASS_PORT_INFO_CAPABILITY_MASK2.flips(capability_mask2)
-        if response_time != 0x0:
-            if isinstance(response_time, int) and 0 <= response_time <= 0x1F:
-                bits ^= response_time << 512
-            else:
-                bits ^= _CLASS_PORT_INFO_RESPONSE_TIME.flips(response_time)
-        if redirect_gid is not None:
-            if isinstance(redirect_gid, str):
-                bits ^= _CLASS_PORT_INFO_REDIRECT_GID.flips_for_text[redirect_gid]
-            else:
-                bits ^= _CLASS_PORT_INFO_REDIRECT_GID.flips(redirect_gid)
-        if redirect_tclass != 0x0:
-            if isinstance(redirect_tclass, int) and 0 <= redirect_tclass <= 0xFF:
-                bits ^= redirect_tclass << 376
-            else:
-                bits ^= _CLASS_PORT_INFO_REDIRECT_TCLASS.flips(redirect_tclass)
-        if redirect_sl != 0x0:
-            if isinstance(redirect_sl, int) and 0 <= redirect_sl <= 0xF:
-                bits ^= redirect_sl << 372
-            else:
-                bits ^= _CLASS_PORT_INFO_REDIRECT_SL.flips(redirect_sl)
-        if redirect_flow_label != 0x0:
-            if isinstance(redirect_flow_label, int) and 0 <= redirect_flow_label <= 0xFFFFF:
-                bits ^= redirect_flow_label << 352
-            else:
-                bits ^= _CLASS_PORT_INFO_REDIRECT_FLOW_LABEL.flips(redirect_flow_label)
-        if redirect_lid != 0x0:
-            if isinstance(redirect_lid, int) and 0 <= redirect_lid <= 0xFFFF:
-                bits ^= redirect_lid << 336
-            else:
-                bits ^= _CLASS_PORT_INFO_REDIRECT_LID.flips(redirect_lid)
-        if redirect_pkey != 0x0:
-            if isinstance(redirect_pkey, int) and 0 <= redirect_pkey <= 0xFFFF:
-                bits ^= redirect_pkey << 320
-            else:
-                bits ^= _CLASS_PORT_INFO_REDIRECT_PKEY.flips(redirect_pkey)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
-                bits ^= reserved << 312
-            else:
-                bits ^= _CLASS_PORT_INFO_RESERVED.flips(reserved)
-        if redirect_qp != 0x0:
-            if isinstance(redirect_qp, int) and 0 <= redirect_qp <= 0xFFFFFF:
-                bits ^= redirect_qp << 288
-            else:
-                bits ^= _CLASS_PORT_INFO_REDIRECT_QP.flips(redirect_qp)
-        if redirect_qkey != 0x0:
-            if isinstance(redirect_qkey, int) and 0 <= redirect_qkey <= 0xFFFFFFFF:
-                bits ^= redirect_qkey << 256
-            else:
-                bits ^= _CLASS_PORT_INFO_REDIRECT_QKEY.flips(redirect_qkey)
-        if trap_gid is not None:
-            if isinstance(trap_gid, str):
-                bits ^= _CLASS_PORT_INFO_TRAP_GID.flips_for_text[trap_gid]
-            else:
-                bits ^= _CLASS_PORT_INFO_TRAP_GID.flips(trap_gid)
-        if trap_tclass != 0x0:
-            if isinstance(trap_tclass, int) and 0 <= trap_tclass <= 0xFF:
-                bits ^= trap_tclass << 120
-            else:
-                bits ^= _CLASS_PORT_INFO_TRAP_TCLASS.flips(trap_tclass)
-        if trap_sl != 0x0:
-            if isinstance(trap_sl, int) and 0 <= trap_sl <= 0xF:
-                bits ^= trap_sl << 116
-            else:
-                bits ^= _CLASS_PORT_INFO_TRAP_SL.flips(trap_sl)
-        if trap_flow_label != 0x0:
-            if isinstance(trap_flow_label, int) and 0 <= trap_flow_label <= 0xFFFFF:
-                bits ^= trap_flow_label << 96
-            else:
-                bits ^= _CLASS_PORT_INFO_TRAP_FLOW_LABEL.flips(trap_flow_label)
-        if trap_lid != 0x0:
-            if isinstance(trap_lid, int) and 0 <= trap_lid <= 0xFFFF:
-                bits ^= trap_lid << 80
-            else:
-                bits ^= _CLASS_PORT_INFO_TRAP_LID.flips(trap_lid)
-        if trap_pkey != 0x0:
-            if isinstance(trap_pkey, int) and 0 <= trap_pkey <= 0xFFFF:
-                bits ^= trap_pkey << 64
-            else:
-                bits ^= _CLASS_PORT_INFO_TRAP_PKEY.flips(trap_pkey)
-        if trap_hop_limit != 0x0:
-            if isinstance(trap_hop_limit, int) and 0 <= trap_hop_limit <= 0xFF:
-                bits ^= trap_hop_limit << 56
-            else:
-                bits ^= _CLASS_PORT_INFO_TRAP_HOP_LIMIT.flips(trap_hop_limit)
-        if trap_qp != 0x0:
-            if isinstance(trap_qp, int) and 0 <= trap_qp <= 0xFFFFFF:
-                bits ^= trap_qp << 32
-            else:
-                bits ^= _CLASS_PORT_INFO_TRAP_QP.flips(trap_qp)
-        if trap_qkey != 0x0:
-            if isinstance(trap_qkey, int) and 0 <= trap_qkey <= 0xFFFFFFFF:
-                bits ^= trap_qkey
-            else:
-                bits ^= _CLASS_PORT_INFO_TRAP_QKEY.flips(trap_qkey)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(72)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            base_version: int = 0,
+            class_version: int = 0,
+            capability_mask: int = 0x0,
+            capability_mask2: int = 0x0,
+            response_time: int = 0,
+            redirect_gid: Address | None = None,
+            redirect_tclass: int = 0,
+            redirect_sl: int = 0,
+            redirect_flow_label: int = 0x0,
+            redirect_lid: int = 0,
+            redirect_pkey: int = 0x0,
+            reserved: int = 0x0,
+            redirect_qp: int = 0x0,
+            redirect_qkey: int = 0x0,
+            trap_gid: Address | None = None,
+            trap_tclass: int = 0,
+            trap_sl: int = 0,
+            trap_flow_label: int = 0x0,
+            trap_lid: int = 0,
+            trap_pkey: int = 0x0,
+            trap_hop_limit: int = 0,
+            trap_qp: int = 0x0,
+            trap_qkey: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            base_version: int = 0,
+            class_version: int = 0,
+            capability_mask: int = 0x0,
+            capability_mask2: int = 0x0,
+            response_time: int = 0,
+            redirect_gid: Address | None = None,
+            redirect_tclass: int = 0,
+            redirect_sl: int = 0,
+            redirect_flow_label: int = 0x0,
+            redirect_lid: int = 0,
+            redirect_pkey: int = 0x0,
+            reserved: int = 0x0,
+            redirect_qp: int = 0x0,
+            redirect_qkey: int = 0x0,
+            trap_gid: Address | None = None,
+            trap_tclass: int = 0,
+            trap_sl: int = 0,
+            trap_flow_label: int = 0x0,
+            trap_lid: int = 0,
+            trap_pkey: int = 0x0,
+            trap_hop_limit: int = 0,
+            trap_qp: int = 0x0,
+            trap_qkey: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if base_version != 0x0:
+                if isinstance(base_version, int) and 0 <= base_version <= 0xFF:
+                    bits ^= base_version << 568
+                else:
+                    bits ^= _CLASS_PORT_INFO_BASE_VERSION.flips(base_version)
+            if class_version != 0x0:
+                if isinstance(class_version, int) and 0 <= class_version <= 0xFF:
+                    bits ^= class_version << 560
+                else:
+                    bits ^= _CLASS_PORT_INFO_CLASS_VERSION.flips(class_version)
+            if capability_mask != 0x0:
+                if isinstance(capability_mask, int) and 0 <= capability_mask <= 0xFFFF:
+                    bits ^= capability_mask << 544
+                else:
+                    bits ^= _CLASS_PORT_INFO_CAPABILITY_MASK.flips(capability_mask)
+            if capability_mask2 != 0x0:
+                if isinstance(capability_mask2, int) and 0 <= capability_mask2 <= 0x7FFFFFF:
+                    bits ^= capability_mask2 << 517
+                else:
+                    bits ^= _CLASS_PORT_INFO_CAPABILITY_MASK2.flips(capability_mask2)
+            if response_time != 0x0:
+                if isinstance(response_time, int) and 0 <= response_time <= 0x1F:
+                    bits ^= response_time << 512
+                else:
+                    bits ^= _CLASS_PORT_INFO_RESPONSE_TIME.flips(response_time)
+            if redirect_gid is not None:
+                if isinstance(redirect_gid, str):
+                    bits ^= _CLASS_PORT_INFO_REDIRECT_GID.flips_for_text[redirect_gid]
+                else:
+                    bits ^= _CLASS_PORT_INFO_REDIRECT_GID.flips(redirect_gid)
+            if redirect_tclass != 0x0:
+                if isinstance(redirect_tclass, int) and 0 <= redirect_tclass <= 0xFF:
+                    bits ^= redirect_tclass << 376
+                else:
+                    bits ^= _CLASS_PORT_INFO_REDIRECT_TCLASS.flips(redirect_tclass)
+            if redirect_sl != 0x0:
+                if isinstance(redirect_sl, int) and 0 <= redirect_sl <= 0xF:
+                    bits ^= redirect_sl << 372
+                else:
+                    bits ^= _CLASS_PORT_INFO_REDIRECT_SL.flips(redirect_sl)
+            if redirect_flow_label != 0x0:
+                if isinstance(redirect_flow_label, int) and 0 <= redirect_flow_label <= 0xFFFFF:
+                    bits ^= redirect_flow_label << 352
+                else:
+                    bits ^= _CLASS_PORT_INFO_REDIRECT_FLOW_LABEL.flips(redirect_flow_label)
+            if redirect_lid != 0x0:
+                if isinstance(redirect_lid, int) and 0 <= redirect_lid <= 0xFFFF:
+                    bits ^= redirect_lid << 336
+                else:
+                    bits ^= _CLASS_PORT_INFO_REDIRECT_LID.flips(redirect_lid)
+            if redirect_pkey != 0x0:
+                if isinstance(redirect_pkey, int) and 0 <= redirect_pkey <= 0xFFFF:
+                    bits ^= redirect_pkey << 320
+                else:
+                    bits ^= _CLASS_PORT_INFO_REDIRECT_PKEY.flips(redirect_pkey)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                    bits ^= reserved << 312
+                else:
+                    bits ^= _CLASS_PORT_INFO_RESERVED.flips(reserved)
+            if redirect_qp != 0x0:
+                if isinstance(redirect_qp, int) and 0 <= redirect_qp <= 0xFFFFFF:
+                    bits ^= redirect_qp << 288
+                else:
+                    bits ^= _CLASS_PORT_INFO_REDIRECT_QP.flips(redirect_qp)
+            if redirect_qkey != 0x0:
+                if isinstance(redirect_qkey, int) and 0 <= redirect_qkey <= 0xFFFFFFFF:
+                    bits ^= redirect_qkey << 256
+                else:
+                    bits ^= _CLASS_PORT_INFO_REDIRECT_QKEY.flips(redirect_qkey)
+            if trap_gid is not None:
+                if isinstance(trap_gid, str):
+                    bits ^= _CLASS_PORT_INFO_TRAP_GID.flips_for_text[trap_gid]
+                else:
+                    bits ^= _CLASS_PORT_INFO_TRAP_GID.flips(trap_gid)
+            if trap_tclass != 0x0:
+                if isinstance(trap_tclass, int) and 0 <= trap_tclass <= 0xFF:
+                    bits ^= trap_tclass << 120
+                else:
+                    bits ^= _CLASS_PORT_INFO_TRAP_TCLASS.flips(trap_tclass)
+            if trap_sl != 0x0:
+                if isinstance(trap_sl, int) and 0 <= trap_sl <= 0xF:
+                    bits ^= trap_sl << 116
+                else:
+                    bits ^= _CLASS_PORT_INFO_TRAP_SL.flips(trap_sl)
+            if trap_flow_label != 0x0:
+                if isinstance(trap_flow_label, int) and 0 <= trap_flow_label <= 0xFFFFF:
+                    bits ^= trap_flow_label << 96
+                else:
+                    bits ^= _CLASS_PORT_INFO_TRAP_FLOW_LABEL.flips(trap_flow_label)
+            if trap_lid != 0x0:
+                if isinstance(trap_lid, int) and 0 <= trap_lid <= 0xFFFF:
+                    bits ^= trap_lid << 80
+                else:
+                    bits ^= _CLASS_PORT_INFO_TRAP_LID.flips(trap_lid)
+            if trap_pkey != 0x0:
+                if isinstance(trap_pkey, int) and 0 <= trap_pkey <= 0xFFFF:
+                    bits ^= trap_pkey << 64
+                else:
+                    bits ^= _CLASS_PORT_INFO_TRAP_PKEY.flips(trap_pkey)
+            if trap_hop_limit != 0x0:
+                if isinstance(trap_hop_limit, int) and 0 <= trap_hop_limit <= 0xFF:
+                    bits ^= trap_hop_limit << 56
+                else:
+                    bits ^= _CLASS_PORT_INFO_TRAP_HOP_LIMIT.flips(trap_hop_limit)
+            if trap_qp != 0x0:
+                if isinstance(trap_qp, int) and 0 <= trap_qp <= 0xFFFFFF:
+                    bits ^= trap_qp << 32
+                else:
+                    bits ^= _CLASS_PORT_INFO_TRAP_QP.flips(trap_qp)
+            if trap_qkey != 0x0:
+                if isinstance(trap_qkey, int) and 0 <= trap_qkey <= 0xFFFFFFFF:
+                    bits ^= trap_qkey
+                else:
+                    bits ^= _CLASS_PORT_INFO_TRAP_QKEY.flips(trap_qkey)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(72)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def base_version(self) -> int:
@@ -5105,107 +5578,132 @@ class NodeRecord(PayloadHeader):
     _RUNS = (_NODE_RECORD_DESCRIPTION,)
     _ENTRIES = (*_NODE_RECORD_DESCRIPTION_ENTRIES,)
 
-    def __init__(
-        self,
-        *,
-        lid: int = 0,
-        reserved: int = 0x0,
-        base_version: int = 0,
-        class_version: int = 0,
-        node_type: int = 0,
-        num_ports: int = 0,
-        system_image_guid: int = 0x0,
-        node_guid: int = 0x0,
-        port_guid: int = 0x0,
-        partition_cap: int = 0,
-        device_id: int = 0x0,
-        revision: int = 0x0,
-        local_port: int = 0,
-        vendor_id: int = 0x0,
-        description: str = "",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if lid != 0x0:
-            if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
-                bits ^= lid << 848
-            else:
-                bits ^= _NODE_RECORD_LID.flips(lid)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
-                bits ^= reserved << 832
-            else:
-                bits ^= _NODE_RECORD_RESERVED.flips(reserved)
-        if base_version != 0x0:
-            if isinstance(base_version, int) and 0 <= base_version <= 0xFF:
-                bits ^= base_version << 824
-            else:
-                bits ^= _NODE_RECORD_BASE_VERSION.flips(base_version)
-        if class_version != 0x0:
-            if isinstance(class_version, int) and 0 <= class_version <= 0xFF:
-                bits ^= class_version << 816
-            else:
-                bits ^= _NODE_RECORD_CLASS_VERSION.flips(class_version)
-        if node_type != 0x0:
-            if isinstance(node_type, int) and 0 <= node_type <= 0xFF:
-                bits ^= node_type << 808
-            else:
-                bits ^= _NODE_RECORD_NODE_TYPE.flips(node_type)
-        if num_ports != 0x0:
-            if isinstance(num_ports, int) and 0 <= num_ports <= 0xFF:
-                bits ^= num_ports << 800
-            else:
-                bits ^= _NODE_RECORD_NUM_PORTS.flips(num_ports)
-        if system_image_guid != 0x0:
-            if isinstance(system_image_guid, int) and 0 <= system_image_guid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= system_image_guid << 736
-            else:
-                bits ^= _NODE_RECORD_SYSTEM_IMAGE_GUID.flips(system_image_guid)
-        if node_guid != 0x0:
-            if isinstance(node_guid, int) and 0 <= node_guid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= node_guid << 672
-            else:
-                bits ^= _NODE_RECORD_NODE_GUID.flips(node_guid)
-        if port_guid != 0x0:
-            if isinstance(port_guid, int) and 0 <= port_guid <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= port_guid << 608
-            else:
-                bits ^= _NODE_RECORD_PORT_GUID.flips(port_guid)
-        if partition_cap != 0x0:
-            if isinstance(partition_cap, int) and 0 <= partition_cap <= 0xFFFF:
-                bits ^= partition_cap << 592
-            else:
-                bits ^= _NODE_RECORD_PARTITION_CAP.flips(partition_cap)
-        if device_id != 0x0:
-            if isinstance(device_id, int) and 0 <= device_id <= 0xFFFF:
-                bits ^= device_id << 576
-            else:
-                bits ^= _NODE_RECORD_DEVICE_ID.flips(device_id)
-        if revision != 0x0:
-            if isinstance(revision, int) and 0 <= revision <= 0xFFFFFFFF:
-                bits ^= revision << 544
-            else:
-                bits ^= _NODE_RECORD_REVISION.flips(revision)
-        if local_port != 0x0:
-            if isinstance(local_port, int) and 0 <= local_port <= 0xFF:
-                bits ^= local_port << 536
-            else:
-                bits ^= _NODE_RECORD_LOCAL_PORT.flips(local_port)
-        if vendor_id != 0x0:
-            if isinstance(vendor_id, int) and 0 <= vendor_id <= 0xFFFFFF:
-                bits ^= vendor_id << 512
-            else:
-                bits ^= _NODE_RECORD_VENDOR_ID.flips(vendor_id)
-        if description.__class__ is not str or description:
-            bits ^= _NODE_RECORD_DESCRIPTION.flips(description)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(108)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            lid: int = 0,
+            reserved: int = 0x0,
+            base_version: int = 0,
+            class_version: int = 0,
+            node_type: int = 0,
+            num_ports: int = 0,
+            system_image_guid: int = 0x0,
+            node_guid: int = 0x0,
+            port_guid: int = 0x0,
+            partition_cap: int = 0,
+            device_id: int = 0x0,
+            revision: int = 0x0,
+            local_port: int = 0,
+            vendor_id: int = 0x0,
+            description: str = "",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            lid: int = 0,
+            reserved: int = 0x0,
+            base_version: int = 0,
+            class_version: int = 0,
+            node_type: int = 0,
+            num_ports: int = 0,
+            system_image_guid: int = 0x0,
+            node_guid: int = 0x0,
+            port_guid: int = 0x0,
+            partition_cap: int = 0,
+            device_id: int = 0x0,
+            revision: int = 0x0,
+            local_port: int = 0,
+            vendor_id: int = 0x0,
+            description: str = "",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if lid != 0x0:
+                if isinstance(lid, int) and 0 <= lid <= 0xFFFF:
+                    bits ^= lid << 848
+                else:
+                    bits ^= _NODE_RECORD_LID.flips(lid)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                    bits ^= reserved << 832
+                else:
+                    bits ^= _NODE_RECORD_RESERVED.flips(reserved)
+            if base_version != 0x0:
+                if isinstance(base_version, int) and 0 <= base_version <= 0xFF:
+                    bits ^= base_version << 824
+                else:
+                    bits ^= _NODE_RECORD_BASE_VERSION.flips(base_version)
+            if class_version != 0x0:
+                if isinstance(class_version, int) and 0 <= class_version <= 0xFF:
+                    bits ^= class_version << 816
+                else:
+                    bits ^= _NODE_RECORD_CLASS_VERSION.flips(class_version)
+            if node_type != 0x0:
+                if isinstance(node_type, int) and 0 <= node_type <= 0xFF:
+                    bits ^= node_type << 808
+                else:
+                    bits ^= _NODE_RECORD_NODE_TYPE.flips(node_type)
+            if num_ports != 0x0:
+                if isinstance(num_ports, int) and 0 <= num_ports <= 0xFF:
+                    bits ^= num_ports << 800
+                else:
+                    bits ^= _NODE_RECORD_NUM_PORTS.flips(num_ports)
+            if system_image_guid != 0x0:
+                if isinstance(system_image_guid, int) and 0 <= system_image_guid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= system_image_guid << 736
+                else:
+                    bits ^= _NODE_RECORD_SYSTEM_IMAGE_GUID.flips(system_image_guid)
+            if node_guid != 0x0:
+                if isinstance(node_guid, int) and 0 <= node_guid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= node_guid << 672
+                else:
+                    bits ^= _NODE_RECORD_NODE_GUID.flips(node_guid)
+            if port_guid != 0x0:
+                if isinstance(port_guid, int) and 0 <= port_guid <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= port_guid << 608
+                else:
+                    bits ^= _NODE_RECORD_PORT_GUID.flips(port_guid)
+            if partition_cap != 0x0:
+                if isinstance(partition_cap, int) and 0 <= partition_cap <= 0xFFFF:
+                    bits ^= partition_cap << 592
+                else:
+                    bits ^= _NODE_RECORD_PARTITION_CAP.flips(partition_cap)
+            if device_id != 0x0:
+                if isinstance(device_id, int) and 0 <= device_id <= 0xFFFF:
+                    bits ^= device_id << 576
+                else:
+                    bits ^= _NODE_RECORD_DEVICE_ID.flips(device_id)
+            if revision != 0x0:
+                if isinstance(revision, int) and 0 <= revision <= 0xFFFFFFFF:
+                    bits ^= revision << 544
+                else:
+                    bits ^= _NODE_RECORD_REVISION.flips(revision)
+            if local_port != 0x0:
+                if isinstance(local_port, int) and 0 <= local_port <= 0xFF:
+                    bits ^= local_port << 536
+                else:
+                    bits ^= _NODE_RECORD_LOCAL_PORT.flips(local_port)
+            if vendor_id != 0x0:
+                if isinstance(vendor_id, int) and 0 <= vendor_id <= 0xFFFFFF:
+                    bits ^= vendor_id << 512
+                else:
+                    bits ^= _NODE_RECORD_VENDOR_ID.flips(vendor_id)
+            if description.__class__ is not str or description:
+                bits ^= _NODE_RECORD_DESCRIPTION.flips(description)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(108)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def lid(self) -> int:
@@ -5485,158 +5983,191 @@ class PathRecord(PayloadHeader):
         _PATH_RECORD_RESERVED2,
     )
 
-    def __init__(
-        self,
-        *,
-        service_id: int = 0x0,
-        dgid: Address | None = None,
-        sgid: Address | None = None,
-        dlid: int = 0,
-        slid: int = 0,
-        raw_traffic: int = False,
-        reserved1: int = 0x0,
-        flow_label: int = 0x0,
-        hop_limit: int = 0,
-        tclass: int = 0,
-        reversible: int = False,
-        num_paths: int = 0,
-        pkey: int = 0x0,
-        qos_class: int = 0,
-        sl: int = 0,
-        mtu_selector: int = 0,
-        mtu: int = 0,
-        rate_selector: int = 0,
-        rate: int = 0,
-        life_time_selector: int = 0,
-        life_time: int = 0,
-        preference: int = 0,
-        reserved2: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if service_id != 0x0:
-            if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= service_id << 448
-            else:
-                bits ^= _PATH_RECORD_SERVICE_ID.flips(service_id)
-        if dgid is not None:
-            if isinstance(dgid, str):
-                bits ^= _PATH_RECORD_DGID.flips_for_text[dgid]
-            else:
-                bits ^= _PATH_RECORD_DGID.flips(dgid)
-        if sgid is not None:
-            if isinstance(sgid, str):
-                bits ^= _PATH_RECORD_SGID.flips_for_text[sgid]
-            else:
-                bits ^= _PATH_RECORD_SGID.flips(sgid)
-        if dlid != 0x0:
-            if isinstance(dlid, int) and 0 <= dlid <= 0xFFFF:
-                bits ^= dlid << 176
-            else:
-                bits ^= _PATH_RECORD_DLID.flips(dlid)
-        if slid != 0x0:
-            if isinstance(slid, int) and 0 <= slid <= 0xFFFF:
-                bits ^= slid << 160
-            else:
-                bits ^= _PATH_RECORD_SLID.flips(slid)
-        if raw_traffic != 0x0:
-            if isinstance(raw_traffic, int) and 0 <= raw_traffic <= 0x1:
-                bits ^= raw_traffic << 159
-            else:
-                bits ^= _PATH_RECORD_RAW_TRAFFIC.flips(raw_traffic)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x7:
-                bits ^= reserved1 << 156
-            else:
-                bits ^= _PATH_RECORD_RESERVED1.flips(reserved1)
-        if flow_label != 0x0:
-            if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
-                bits ^= flow_label << 136
-            else:
-                bits ^= _PATH_RECORD_FLOW_LABEL.flips(flow_label)
-        if hop_limit != 0x0:
-            if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
-                bits ^= hop_limit << 128
-            else:
-                bits ^= _PATH_RECORD_HOP_LIMIT.flips(hop_limit)
-        if tclass != 0x0:
-            if isinstance(tclass, int) and 0 <= tclass <= 0xFF:
-                bits ^= tclass << 120
-            else:
-                bits ^= _PATH_RECORD_TCLASS.flips(tclass)
-        if reversible != 0x0:
-            if isinstance(reversible, int) and 0 <= reversible <= 0x1:
-                bits ^= reversible << 119
-            else:
-                bits ^= _PATH_RECORD_REVERSIBLE.flips(reversible)
-        if num_paths != 0x0:
-            if isinstance(num_paths, int) and 0 <= num_paths <= 0x7F:
-                bits ^= num_paths << 112
-            else:
-                bits ^= _PATH_RECORD_NUM_PATHS.flips(num_paths)
-        if pkey != 0x0:
-            if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
-                bits ^= pkey << 96
-            else:
-                bits ^= _PATH_RECORD_PKEY.flips(pkey)
-        if qos_class != 0x0:
-            if isinstance(qos_class, int) and 0 <= qos_class <= 0xFFF:
-                bits ^= qos_class << 84
-            else:
-                bits ^= _PATH_RECORD_QOS_CLASS.flips(qos_class)
-        if sl != 0x0:
-            if isinstance(sl, int) and 0 <= sl <= 0xF:
-                bits ^= sl << 80
-            else:
-                bits ^= _PATH_RECORD_SL.flips(sl)
-        if mtu_selector != 0x0:
-            if isinstance(mtu_selector, int) and 0 <= mtu_selector <= 0x3:
-                bits ^= mtu_selector << 78
-            else:
-                bits ^= _PATH_RECORD_MTU_SELECTOR.flips(mtu_selector)
-        if mtu != 0x0:
-            if isinstance(mtu, int) and 0 <= mtu <= 0x3F:
-                bits ^= mtu << 72
-            else:
-                bits ^= _PATH_RECORD_MTU.flips(mtu)
-        if rate_selector != 0x0:
-            if isinstance(rate_selector, int) and 0 <= rate_selector <= 0x3:
-                bits ^= rate_selector << 70
-            else:
-                bits ^= _PATH_RECORD_RATE_SELECTOR.flips(rate_selector)
-        if rate != 0x0:
-            if isinstance(rate, int) and 0 <= rate <= 0x3F:
-                bits ^= rate << 64
-            else:
-                bits ^= _PATH_RECORD_RATE.flips(rate)
-        if life_time_selector != 0x0:
-            if isinstance(life_time_selector, int) and 0 <= life_time_selector <= 0x3:
-                bits ^= life_time_selector << 62
-            else:
-                bits ^= _PATH_RECORD_LIFE_TIME_SELECTOR.flips(life_time_selector)
-        if life_time != 0x0:
-            if isinstance(life_time, int) and 0 <= life_time <= 0x3F:
-                bits ^= life_time << 56
-            else:
-                bits ^= _PATH_RECORD_LIFE_TIME.flips(life_time)
-        if preference != 0x0:
-            if isinstance(preference, int) and 0 <= preference <= 0xFF:
-                bits ^= preference << 48
-            else:
-                bits ^= _PATH_RECORD_PREFERENCE.flips(preference)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFFFFFF:
-                bits ^= reserved2
-            else:
-                bits ^= _PATH_RECORD_RESERVED2.flips(reserved2)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            service_id: int = 0x0,
+            dgid: Address | None = None,
+            sgid: Address | None = None,
+            dlid: int = 0,
+            slid: int = 0,
+            raw_traffic: int = False,
+            reserved1: int = 0x0,
+            flow_label: int = 0x0,
+            hop_limit: int = 0,
+            tclass: int = 0,
+            reversible: int = False,
+            num_paths: int = 0,
+            pkey: int = 0x0,
+            qos_class: int = 0,
+            sl: int = 0,
+            mtu_selector: int = 0,
+            mtu: int = 0,
+            rate_selector: int = 0,
+            rate: int = 0,
+            life_time_selector: int = 0,
+            life_time: int = 0,
+            preference: int = 0,
+            reserved2: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            service_id: int = 0x0,
+            dgid: Address | None = None,
+            sgid: Address | None = None,
+            dlid: int = 0,
+            slid: int = 0,
+            raw_traffic: int = False,
+            reserved1: int = 0x0,
+            flow_label: int = 0x0,
+            hop_limit: int = 0,
+            tclass: int = 0,
+            reversible: int = False,
+            num_paths: int = 0,
+            pkey: int = 0x0,
+            qos_class: int = 0,
+            sl: int = 0,
+            mtu_selector: int = 0,
+            mtu: int = 0,
+            rate_selector: int = 0,
+            rate: int = 0,
+            life_time_selector: int = 0,
+            life_time: int = 0,
+            preference: int = 0,
+            reserved2: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if service_id != 0x0:
+                if isinstance(service_id, int) and 0 <= service_id <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= service_id << 448
+                else:
+                    bits ^= _PATH_RECORD_SERVICE_ID.flips(service_id)
+            if dgid is not None:
+                if isinstance(dgid, str):
+                    bits ^= _PATH_RECORD_DGID.flips_for_text[dgid]
+                else:
+                    bits ^= _PATH_RECORD_DGID.flips(dgid)
+            if sgid is not None:
+                if isinstance(sgid, str):
+                    bits ^= _PATH_RECORD_SGID.flips_for_text[sgid]
+                else:
+                    bits ^= _PATH_RECORD_SGID.flips(sgid)
+            if dlid != 0x0:
+                if isinstance(dlid, int) and 0 <= dlid <= 0xFFFF:
+                    bits ^= dlid << 176
+                else:
+                    bits ^= _PATH_RECORD_DLID.flips(dlid)
+            if slid != 0x0:
+                if isinstance(slid, int) and 0 <= slid <= 0xFFFF:
+                    bits ^= slid << 160
+                else:
+                    bits ^= _PATH_RECORD_SLID.flips(slid)
+            if raw_traffic != 0x0:
+                if isinstance(raw_traffic, int) and 0 <= raw_traffic <= 0x1:
+                    bits ^= raw_traffic << 159
+                else:
+                    bits ^= _PATH_RECORD_RAW_TRAFFIC.flips(raw_traffic)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0x7:
+                    bits ^= reserved1 << 156
+                else:
+                    bits ^= _PATH_RECORD_RESERVED1.flips(reserved1)
+            if flow_label != 0x0:
+                if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
+                    bits ^= flow_label << 136
+                else:
+                    bits ^= _PATH_RECORD_FLOW_LABEL.flips(flow_label)
+            if hop_limit != 0x0:
+                if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
+                    bits ^= hop_limit << 128
+                else:
+                    bits ^= _PATH_RECORD_HOP_LIMIT.flips(hop_limit)
+            if tclass != 0x0:
+                if isinstance(tclass, int) and 0 <= tclass <= 0xFF:
+                    bits ^= tclass << 120
+                else:
+                    bits ^= _PATH_RECORD_TCLASS.flips(tclass)
+            if reversible != 0x0:
+                if isinstance(reversible, int) and 0 <= reversible <= 0x1:
+                    bits ^= reversible << 119
+                else:
+                    bits ^= _PATH_RECORD_REVERSIBLE.flips(reversible)
+            if num_paths != 0x0:
+                if isinstance(num_paths, int) and 0 <= num_paths <= 0x7F:
+                    bits ^= num_paths << 112
+                else:
+                    bits ^= _PATH_RECORD_NUM_PATHS.flips(num_paths)
+            if pkey != 0x0:
+                if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
+                    bits ^= pkey << 96
+                else:
+                    bits ^= _PATH_RECORD_PKEY.flips(pkey)
+            if qos_class != 0x0:
+                if isinstance(qos_class, int) and 0 <= qos_class <= 0xFFF:
+                    bits ^= qos_class << 84
+                else:
+                    bits ^= _PATH_RECORD_QOS_CLASS.flips(qos_class)
+            if sl != 0x0:
+                if isinstance(sl, int) and 0 <= sl <= 0xF:
+                    bits ^= sl << 80
+                else:
+                    bits ^= _PATH_RECORD_SL.flips(sl)
+            if mtu_selector != 0x0:
+                if isinstance(mtu_selector, int) and 0 <= mtu_selector <= 0x3:
+                    bits ^= mtu_selector << 78
+                else:
+                    bits ^= _PATH_RECORD_MTU_SELECTOR.flips(mtu_selector)
+            if mtu != 0x0:
+                if isinstance(mtu, int) and 0 <= mtu <= 0x3F:
+                    bits ^= mtu << 72
+                else:
+                    bits ^= _PATH_RECORD_MTU.flips(mtu)
+            if rate_selector != 0x0:
+                if isinstance(rate_selector, int) and 0 <= rate_selector <= 0x3:
+                    bits ^= rate_selector << 70
+                else:
+                    bits ^= _PATH_RECORD_RATE_SELECTOR.flips(rate_selector)
+            if rate != 0x0:
+                if isinstance(rate, int) and 0 <= rate <= 0x3F:
+                    bits ^= rate << 64
+                else:
+                    bits ^= _PATH_RECORD_RATE.flips(rate)
+            if life_time_selector != 0x0:
+                if isinstance(life_time_selector, int) and 0 <= life_time_selector <= 0x3:
+                    bits ^= life_time_selector << 62
+                else:
+                    bits ^= _PATH_RECORD_LIFE_TIME_SELECTOR.flips(life_time_selector)
+            if life_time != 0x0:
+                if isinstance(life_time, int) and 0 <= life_time <= 0x3F:
+                    bits ^= life_time << 56
+                else:
+                    bits ^= _PATH_RECORD_LIFE_TIME.flips(life_time)
+            if preference != 0x0:
+                if isinstance(preference, int) and 0 <= preference <= 0xFF:
+                    bits ^= preference << 48
+                else:
+                    bits ^= _PATH_RECORD_PREFERENCE.flips(preference)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFFFFFF:
+                    bits ^= reserved2
+                else:
+                    bits ^= _PATH_RECORD_RESERVED2.flips(reserved2)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def service_id(self) -> int:
@@ -5977,134 +6508,163 @@ class MCMemberRecord(PayloadHeader):
         _MC_MEMBER_RECORD_RESERVED,
     )
 
-    def __init__(
-        self,
-        *,
-        mgid: Address | None = None,
-        port_gid: Address | None = None,
-        qkey: int = 0x0,
-        mlid: int = 0x0,
-        mtu_selector: int = 0,
-        mtu: int = 0,
-        tclass: int = 0,
-        pkey: int = 0x0,
-        rate_selector: int = 0,
-        rate: int = 0,
-        life_time_selector: int = 0,
-        life_time: int = 0,
-        sl: int = 0,
-        flow_label: int = 0x0,
-        hop_limit: int = 0,
-        scope: int = 0,
-        join_state: int = 0,
-        proxy_join: int = False,
-        reserved: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if mgid is not None:
-            if isinstance(mgid, str):
-                bits ^= _MC_MEMBER_RECORD_MGID.flips_for_text[mgid]
-            else:
-                bits ^= _MC_MEMBER_RECORD_MGID.flips(mgid)
-        if port_gid is not None:
-            if isinstance(port_gid, str):
-                bits ^= _MC_MEMBER_RECORD_PORT_GID.flips_for_text[port_gid]
-            else:
-                bits ^= _MC_MEMBER_RECORD_PORT_GID.flips(port_gid)
-        if qkey != 0x0:
-            if isinstance(qkey, int) and 0 <= qkey <= 0xFFFFFFFF:
-                bits ^= qkey << 128
-            else:
-                bits ^= _MC_MEMBER_RECORD_QKEY.flips(qkey)
-        if mlid != 0x0:
-            if isinstance(mlid, int) and 0 <= mlid <= 0xFFFF:
-                bits ^= mlid << 112
-            else:
-                bits ^= _MC_MEMBER_RECORD_MLID.flips(mlid)
-        if mtu_selector != 0x0:
-            if isinstance(mtu_selector, int) and 0 <= mtu_selector <= 0x3:
-                bits ^= mtu_selector << 110
-            else:
-                bits ^= _MC_MEMBER_RECORD_MTU_SELECTOR.flips(mtu_selector)
-        if mtu != 0x0:
-            if isinstance(mtu, int) and 0 <= mtu <= 0x3F:
-                bits ^= mtu << 104
-            else:
-                bits ^= _MC_MEMBER_RECORD_MTU.flips(mtu)
-        if tclass != 0x0:
-            if isinstance(tclass, int) and 0 <= tclass <= 0xFF:
-                bits ^= tclass << 96
-            else:
-                bits ^= _MC_MEMBER_RECORD_TCLASS.flips(tclass)
-        if pkey != 0x0:
-            if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
-                bits ^= pkey << 80
-            else:
-                bits ^= _MC_MEMBER_RECORD_PKEY.flips(pkey)
-        if rate_selector != 0x0:
-            if isinstance(rate_selector, int) and 0 <= rate_selector <= 0x3:
-                bits ^= rate_selector << 78
-            else:
-                bits ^= _MC_MEMBER_RECORD_RATE_SELECTOR.flips(rate_selector)
-        if rate != 0x0:
-            if isinstance(rate, int) and 0 <= rate <= 0x3F:
-                bits ^= rate << 72
-            else:
-                bits ^= _MC_MEMBER_RECORD_RATE.flips(rate)
-        if life_time_selector != 0x0:
-            if isinstance(life_time_selector, int) and 0 <= life_time_selector <= 0x3:
-                bits ^= life_time_selector << 70
-            else:
-                bits ^= _MC_MEMBER_RECORD_LIFE_TIME_SELECTOR.flips(life_time_selector)
-        if life_time != 0x0:
-            if isinstance(life_time, int) and 0 <= life_time <= 0x3F:
-                bits ^= life_time << 64
-            else:
-                bits ^= _MC_MEMBER_RECORD_LIFE_TIME.flips(life_time)
-        if sl != 0x0:
-            if isinstance(sl, int) and 0 <= sl <= 0xF:
-                bits ^= sl << 60
-            else:
-                bits ^= _MC_MEMBER_RECORD_SL.flips(sl)
-        if flow_label != 0x0:
-            if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
-                bits ^= flow_label << 40
-            else:
-                bits ^= _MC_MEMBER_RECORD_FLOW_LABEL.flips(flow_label)
-        if hop_limit != 0x0:
-            if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
-                bits ^= hop_limit << 32
-            else:
-                bits ^= _MC_MEMBER_RECORD_HOP_LIMIT.flips(hop_limit)
-        if scope != 0x0:
-            if isinstance(scope, int) and 0 <= scope <= 0xF:
-                bits ^= scope << 28
-            else:
-                bits ^= _MC_MEMBER_RECORD_SCOPE.flips(scope)
-        if join_state != 0x0:
-            if isinstance(join_state, int) and 0 <= join_state <= 0xF:
-                bits ^= join_state << 24
-            else:
-                bits ^= _MC_MEMBER_RECORD_JOIN_STATE.flips(join_state)
-        if proxy_join != 0x0:
-            if isinstance(proxy_join, int) and 0 <= proxy_join <= 0x1:
-                bits ^= proxy_join << 23
-            else:
-                bits ^= _MC_MEMBER_RECORD_PROXY_JOIN.flips(proxy_join)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0x7FFFFF:
-                bits ^= reserved
-            else:
-                bits ^= _MC_MEMBER_RECORD_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(52)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            mgid: Address | None = None,
+            port_gid: Address | None = None,
+            qkey: int = 0x0,
+            mlid: int = 0x0,
+            mtu_selector: int = 0,
+            mtu: int = 0,
+            tclass: int = 0,
+            pkey: int = 0x0,
+            rate_selector: int = 0,
+            rate: int = 0,
+            life_time_selector: int = 0,
+            life_time: int = 0,
+            sl: int = 0,
+            flow_label: int = 0x0,
+            hop_limit: int = 0,
+            scope: int = 0,
+            join_state: int = 0,
+            proxy_join: int = False,
+            reserved: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            mgid: Address | None = None,
+            port_gid: Address | None = None,
+            qkey: int = 0x0,
+            mlid: int = 0x0,
+            mtu_selector: int = 0,
+            mtu: int = 0,
+            tclass: int = 0,
+            pkey: int = 0x0,
+            rate_selector: int = 0,
+            rate: int = 0,
+            life_time_selector: int = 0,
+            life_time: int = 0,
+            sl: int = 0,
+            flow_label: int = 0x0,
+            hop_limit: int = 0,
+            scope: int = 0,
+            join_state: int = 0,
+            proxy_join: int = False,
+            reserved: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if mgid is not None:
+                if isinstance(mgid, str):
+                    bits ^= _MC_MEMBER_RECORD_MGID.flips_for_text[mgid]
+                else:
+                    bits ^= _MC_MEMBER_RECORD_MGID.flips(mgid)
+            if port_gid is not None:
+                if isinstance(port_gid, str):
+                    bits ^= _MC_MEMBER_RECORD_PORT_GID.flips_for_text[port_gid]
+                else:
+                    bits ^= _MC_MEMBER_RECORD_PORT_GID.flips(port_gid)
+            if qkey != 0x0:
+                if isinstance(qkey, int) and 0 <= qkey <= 0xFFFFFFFF:
+                    bits ^= qkey << 128
+                else:
+                    bits ^= _MC_MEMBER_RECORD_QKEY.flips(qkey)
+            if mlid != 0x0:
+                if isinstance(mlid, int) and 0 <= mlid <= 0xFFFF:
+                    bits ^= mlid << 112
+                else:
+                    bits ^= _MC_MEMBER_RECORD_MLID.flips(mlid)
+            if mtu_selector != 0x0:
+                if isinstance(mtu_selector, int) and 0 <= mtu_selector <= 0x3:
+                    bits ^= mtu_selector << 110
+                else:
+                    bits ^= _MC_MEMBER_RECORD_MTU_SELECTOR.flips(mtu_selector)
+            if mtu != 0x0:
+                if isinstance(mtu, int) and 0 <= mtu <= 0x3F:
+                    bits ^= mtu << 104
+                else:
+                    bits ^= _MC_MEMBER_RECORD_MTU.flips(mtu)
+            if tclass != 0x0:
+                if isinstance(tclass, int) and 0 <= tclass <= 0xFF:
+                    bits ^= tclass << 96
+                else:
+                    bits ^= _MC_MEMBER_RECORD_TCLASS.flips(tclass)
+            if pkey != 0x0:
+                if isinstance(pkey, int) and 0 <= pkey <= 0xFFFF:
+                    bits ^= pkey << 80
+                else:
+                    bits ^= _MC_MEMBER_RECORD_PKEY.flips(pkey)
+            if rate_selector != 0x0:
+                if isinstance(rate_selector, int) and 0 <= rate_selector <= 0x3:
+                    bits ^= rate_selector << 78
+                else:
+                    bits ^= _MC_MEMBER_RECORD_RATE_SELECTOR.flips(rate_selector)
+            if rate != 0x0:
+                if isinstance(rate, int) and 0 <= rate <= 0x3F:
+                    bits ^= rate << 72
+                else:
+                    bits ^= _MC_MEMBER_RECORD_RATE.flips(rate)
+            if life_time_selector != 0x0:
+                if isinstance(life_time_selector, int) and 0 <= life_time_selector <= 0x3:
+                    bits ^= life_time_selector << 70
+                else:
+                    bits ^= _MC_MEMBER_RECORD_LIFE_TIME_SELECTOR.flips(life_time_selector)
+            if life_time != 0x0:
+                if isinstance(life_time, int) and 0 <= life_time <= 0x3F:
+                    bits ^= life_time << 64
+                else:
+                    bits ^= _MC_MEMBER_RECORD_LIFE_TIME.flips(life_time)
+            if sl != 0x0:
+                if isinstance(sl, int) and 0 <= sl <= 0xF:
+                    bits ^= sl << 60
+                else:
+                    bits ^= _MC_MEMBER_RECORD_SL.flips(sl)
+            if flow_label != 0x0:
+                if isinstance(flow_label, int) and 0 <= flow_label <= 0xFFFFF:
+                    bits ^= flow_label << 40
+                else:
+                    bits ^= _MC_MEMBER_RECORD_FLOW_LABEL.flips(flow_label)
+            if hop_limit != 0x0:
+                if isinstance(hop_limit, int) and 0 <= hop_limit <= 0xFF:
+                    bits ^= hop_limit << 32
+                else:
+                    bits ^= _MC_MEMBER_RECORD_HOP_LIMIT.flips(hop_limit)
+            if scope != 0x0:
+                if isinstance(scope, int) and 0 <= scope <= 0xF:
+                    bits ^= scope << 28
+                else:
+                    bits ^= _MC_MEMBER_RECORD_SCOPE.flips(scope)
+            if join_state != 0x0:
+                if isinstance(join_state, int) and 0 <= join_state <= 0xF:
+                    bits ^= join_state << 24
+                else:
+                    bits ^= _MC_MEMBER_RECORD_JOIN_STATE.flips(join_state)
+            if proxy_join != 0x0:
+                if isinstance(proxy_join, int) and 0 <= proxy_join <= 0x1:
+                    bits ^= proxy_join << 23
+                else:
+                    bits ^= _MC_MEMBER_RECORD_PROXY_JOIN.flips(proxy_join)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0x7FFFFF:
+                    bits ^= reserved
+                else:
+                    bits ^= _MC_MEMBER_RECORD_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(52)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def mgid(self) -> str:
@@ -6317,29 +6877,41 @@ class Performance(PayloadHeader):
     )
     _RUNS = (_PERFORMANCE_RESERVED2,)
 
-    def __init__(
-        self,
-        *,
-        reserved1: int = 0x0,
-        reserved2: Bytes = b"",
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= reserved1 << 256
-            else:
-                bits ^= _PERFORMANCE_RESERVED1.flips(reserved1)
-        if reserved2.__class__ is not bytes or reserved2:
-            bits ^= _PERFORMANCE_RESERVED2.flips(reserved2)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(40)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved1: int = 0x0,
+            reserved2: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved1: int = 0x0,
+            reserved2: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= reserved1 << 256
+                else:
+                    bits ^= _PERFORMANCE_RESERVED1.flips(reserved1)
+            if reserved2.__class__ is not bytes or reserved2:
+                bits ^= _PERFORMANCE_RESERVED2.flips(reserved2)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(40)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved1(self) -> int:
@@ -6493,152 +7065,184 @@ class PortCounters(PayloadHeader):
         _PORT_COUNTERS_XMIT_WAIT,
     )
 
-    def __init__(
-        self,
-        *,
-        reserved: int = 0x0,
-        port_select: int = 0,
-        counter_select: int = 0x0,
-        symbol_errors: int = 0,
-        link_error_recoveries: int = 0,
-        link_downed: int = 0,
-        rcv_errors: int = 0,
-        rcv_remote_physical_errors: int = 0,
-        rcv_switch_relay_errors: int = 0,
-        xmit_discards: int = 0,
-        xmit_constraint_errors: int = 0,
-        rcv_constraint_errors: int = 0,
-        counter_select2: int = 0x0,
-        local_link_integrity_errors: int = 0,
-        excessive_buffer_overruns: int = 0,
-        qp1_dropped: int = 0,
-        vl15_dropped: int = 0,
-        xmit_data: int = 0,
-        rcv_data: int = 0,
-        xmit_packets: int = 0,
-        rcv_packets: int = 0,
-        xmit_wait: int = 0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
-                bits ^= reserved << 344
-            else:
-                bits ^= _PORT_COUNTERS_RESERVED.flips(reserved)
-        if port_select != 0x0:
-            if isinstance(port_select, int) and 0 <= port_select <= 0xFF:
-                bits ^= port_select << 336
-            else:
-                bits ^= _PORT_COUNTERS_PORT_SELECT.flips(port_select)
-        if counter_select != 0x0:
-            if isinstance(counter_select, int) and 0 <= counter_select <= 0xFFFF:
-                bits ^= counter_select << 320
-            else:
-                bits ^= _PORT_COUNTERS_COUNTER_SELECT.flips(counter_select)
-        if symbol_errors != 0x0:
-            if isinstance(symbol_errors, int) and 0 <= symbol_errors <= 0xFFFF:
-                bits ^= symbol_errors << 304
-            else:
-                bits ^= _PORT_COUNTERS_SYMBOL_ERRORS.flips(symbol_errors)
-        if link_error_recoveries != 0x0:
-            if isinstance(link_error_recoveries, int) and 0 <= link_error_recoveries <= 0xFF:
-                bits ^= link_error_recoveries << 296
-            else:
-                bits ^= _PORT_COUNTERS_LINK_ERROR_RECOVERIES.flips(link_error_recoveries)
-        if link_downed != 0x0:
-            if isinstance(link_downed, int) and 0 <= link_downed <= 0xFF:
-                bits ^= link_downed << 288
-            else:
-                bits ^= _PORT_COUNTERS_LINK_DOWNED.flips(link_downed)
-        if rcv_errors != 0x0:
-            if isinstance(rcv_errors, int) and 0 <= rcv_errors <= 0xFFFF:
-                bits ^= rcv_errors << 272
-            else:
-                bits ^= _PORT_COUNTERS_RCV_ERRORS.flips(rcv_errors)
-        if rcv_remote_physical_errors != 0x0:
-            if isinstance(rcv_remote_physical_errors, int) and 0 <= rcv_remote_physical_errors <= 0xFFFF:
-                bits ^= rcv_remote_physical_errors << 256
-            else:
-                bits ^= _PORT_COUNTERS_RCV_REMOTE_PHYSICAL_ERRORS.flips(rcv_remote_physical_errors)
-        if rcv_switch_relay_errors != 0x0:
-            if isinstance(rcv_switch_relay_errors, int) and 0 <= rcv_switch_relay_errors <= 0xFFFF:
-                bits ^= rcv_switch_relay_errors << 240
-            else:
-                bits ^= _PORT_COUNTERS_RCV_SWITCH_RELAY_ERRORS.flips(rcv_switch_relay_errors)
-        if xmit_discards != 0x0:
-            if isinstance(xmit_discards, int) and 0 <= xmit_discards <= 0xFFFF:
-                bits ^= xmit_discards << 224
-            else:
-                bits ^= _PORT_COUNTERS_XMIT_DISCARDS.flips(xmit_discards)
-        if xmit_constraint_errors != 0x0:
-            if isinstance(xmit_constraint_errors, int) and 0 <= xmit_constraint_errors <= 0xFF:
-                bits ^= xmit_constraint_errors << 216
-            else:
-                bits ^= _PORT_COUNTERS_XMIT_CONSTRAINT_ERRORS.flips(xmit_constraint_errors)
-        if rcv_constraint_errors != 0x0:
-            if isinstance(rcv_constraint_errors, int) and 0 <= rcv_constraint_errors <= 0xFF:
-                bits ^= rcv_constraint_errors << 208
-            else:
-                bits ^= _PORT_COUNTERS_RCV_CONSTRAINT_ERRORS.flips(rcv_constraint_errors)
-        if counter_select2 != 0x0:
-            if isinstance(counter_select2, int) and 0 <= counter_select2 <= 0xFF:
-                bits ^= counter_select2 << 200
-            else:
-                bits ^= _PORT_COUNTERS_COUNTER_SELECT2.flips(counter_select2)
-        if local_link_integrity_errors != 0x0:
-            if isinstance(local_link_integrity_errors, int) and 0 <= local_link_integrity_errors <= 0xF:
-                bits ^= local_link_integrity_errors << 196
-            else:
-                bits ^= _PORT_COUNTERS_LOCAL_LINK_INTEGRITY_ERRORS.flips(local_link_integrity_errors)
-        if excessive_buffer_overruns != 0x0:
-            if isinstance(excessive_buffer_overruns, int) and 0 <= excessive_buffer_overruns <= 0xF:
-                bits ^= excessive_buffer_overruns << 192
-            else:
-                bits ^= _PORT_COUNTERS_EXCESSIVE_BUFFER_OVERRUNS.flips(excessive_buffer_overruns)
-        if qp1_dropped != 0x0:
-            if isinstance(qp1_dropped, int) and 0 <= qp1_dropped <= 0xFFFF:
-                bits ^= qp1_dropped << 176
-            else:
-                bits ^= _PORT_COUNTERS_QP1_DROPPED.flips(qp1_dropped)
-        if vl15_dropped != 0x0:
-            if isinstance(vl15_dropped, int) and 0 <= vl15_dropped <= 0xFFFF:
-                bits ^= vl15_dropped << 160
-            else:
-                bits ^= _PORT_COUNTERS_VL15_DROPPED.flips(vl15_dropped)
-        if xmit_data != 0x0:
-            if isinstance(xmit_data, int) and 0 <= xmit_data <= 0xFFFFFFFF:
-                bits ^= xmit_data << 128
-            else:
-                bits ^= _PORT_COUNTERS_XMIT_DATA.flips(xmit_data)
-        if rcv_data != 0x0:
-            if isinstance(rcv_data, int) and 0 <= rcv_data <= 0xFFFFFFFF:
-                bits ^= rcv_data << 96
-            else:
-                bits ^= _PORT_COUNTERS_RCV_DATA.flips(rcv_data)
-        if xmit_packets != 0x0:
-            if isinstance(xmit_packets, int) and 0 <= xmit_packets <= 0xFFFFFFFF:
-                bits ^= xmit_packets << 64
-            else:
-                bits ^= _PORT_COUNTERS_XMIT_PACKETS.flips(xmit_packets)
-        if rcv_packets != 0x0:
-            if isinstance(rcv_packets, int) and 0 <= rcv_packets <= 0xFFFFFFFF:
-                bits ^= rcv_packets << 32
-            else:
-                bits ^= _PORT_COUNTERS_RCV_PACKETS.flips(rcv_packets)
-        if xmit_wait != 0x0:
-            if isinstance(xmit_wait, int) and 0 <= xmit_wait <= 0xFFFFFFFF:
-                bits ^= xmit_wait
-            else:
-                bits ^= _PORT_COUNTERS_XMIT_WAIT.flips(xmit_wait)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(44)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved: int = 0x0,
+            port_select: int = 0,
+            counter_select: int = 0x0,
+            symbol_errors: int = 0,
+            link_error_recoveries: int = 0,
+            link_downed: int = 0,
+            rcv_errors: int = 0,
+            rcv_remote_physical_errors: int = 0,
+            rcv_switch_relay_errors: int = 0,
+            xmit_discards: int = 0,
+            xmit_constraint_errors: int = 0,
+            rcv_constraint_errors: int = 0,
+            counter_select2: int = 0x0,
+            local_link_integrity_errors: int = 0,
+            excessive_buffer_overruns: int = 0,
+            qp1_dropped: int = 0,
+            vl15_dropped: int = 0,
+            xmit_data: int = 0,
+            rcv_data: int = 0,
+            xmit_packets: int = 0,
+            rcv_packets: int = 0,
+            xmit_wait: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved: int = 0x0,
+            port_select: int = 0,
+            counter_select: int = 0x0,
+            symbol_errors: int = 0,
+            link_error_recoveries: int = 0,
+            link_downed: int = 0,
+            rcv_errors: int = 0,
+            rcv_remote_physical_errors: int = 0,
+            rcv_switch_relay_errors: int = 0,
+            xmit_discards: int = 0,
+            xmit_constraint_errors: int = 0,
+            rcv_constraint_errors: int = 0,
+            counter_select2: int = 0x0,
+            local_link_integrity_errors: int = 0,
+            excessive_buffer_overruns: int = 0,
+            qp1_dropped: int = 0,
+            vl15_dropped: int = 0,
+            xmit_data: int = 0,
+            rcv_data: int = 0,
+            xmit_packets: int = 0,
+            rcv_packets: int = 0,
+            xmit_wait: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                    bits ^= reserved << 344
+                else:
+                    bits ^= _PORT_COUNTERS_RESERVED.flips(reserved)
+            if port_select != 0x0:
+                if isinstance(port_select, int) and 0 <= port_select <= 0xFF:
+                    bits ^= port_select << 336
+                else:
+                    bits ^= _PORT_COUNTERS_PORT_SELECT.flips(port_select)
+            if counter_select != 0x0:
+                if isinstance(counter_select, int) and 0 <= counter_select <= 0xFFFF:
+                    bits ^= counter_select << 320
+                else:
+                    bits ^= _PORT_COUNTERS_COUNTER_SELECT.flips(counter_select)
+            if symbol_errors != 0x0:
+                if isinstance(symbol_errors, int) and 0 <= symbol_errors <= 0xFFFF:
+                    bits ^= symbol_errors << 304
+                else:
+                    bits ^= _PORT_COUNTERS_SYMBOL_ERRORS.flips(symbol_errors)
+            if link_error_recoveries != 0x0:
+                if isinstance(link_error_recoveries, int) and 0 <= link_error_recoveries <= 0xFF:
+                    bits ^= link_error_recoveries << 296
+                else:
+                    bits ^= _PORT_COUNTERS_LINK_ERROR_RECOVERIES.flips(link_error_recoveries)
+            if link_downed != 0x0:
+                if isinstance(link_downed, int) and 0 <= link_downed <= 0xFF:
+                    bits ^= link_downed << 288
+                else:
+                    bits ^= _PORT_COUNTERS_LINK_DOWNED.flips(link_downed)
+            if rcv_errors != 0x0:
+                if isinstance(rcv_errors, int) and 0 <= rcv_errors <= 0xFFFF:
+                    bits ^= rcv_errors << 272
+                else:
+                    bits ^= _PORT_COUNTERS_RCV_ERRORS.flips(rcv_errors)
+            if rcv_remote_physical_errors != 0x0:
+                if isinstance(rcv_remote_physical_errors, int) and 0 <= rcv_remote_physical_errors <= 0xFFFF:
+                    bits ^= rcv_remote_physical_errors << 256
+                else:
+                    bits ^= _PORT_COUNTERS_RCV_REMOTE_PHYSICAL_ERRORS.flips(rcv_remote_physical_errors)
+            if rcv_switch_relay_errors != 0x0:
+                if isinstance(rcv_switch_relay_errors, int) and 0 <= rcv_switch_relay_errors <= 0xFFFF:
+                    bits ^= rcv_switch_relay_errors << 240
+                else:
+                    bits ^= _PORT_COUNTERS_RCV_SWITCH_RELAY_ERRORS.flips(rcv_switch_relay_errors)
+            if xmit_discards != 0x0:
+                if isinstance(xmit_discards, int) and 0 <= xmit_discards <= 0xFFFF:
+                    bits ^= xmit_discards << 224
+                else:
+                    bits ^= _PORT_COUNTERS_XMIT_DISCARDS.flips(xmit_discards)
+            if xmit_constraint_errors != 0x0:
+                if isinstance(xmit_constraint_errors, int) and 0 <= xmit_constraint_errors <= 0xFF:
+                    bits ^= xmit_constraint_errors << 216
+                else:
+                    bits ^= _PORT_COUNTERS_XMIT_CONSTRAINT_ERRORS.flips(xmit_constraint_errors)
+            if rcv_constraint_errors != 0x0:
+                if isinstance(rcv_constraint_errors, int) and 0 <= rcv_constraint_errors <= 0xFF:
+                    bits ^= rcv_constraint_errors << 208
+                else:
+                    bits ^= _PORT_COUNTERS_RCV_CONSTRAINT_ERRORS.flips(rcv_constraint_errors)
+            if counter_select2 != 0x0:
+                if isinstance(counter_select2, int) and 0 <= counter_select2 <= 0xFF:
+                    bits ^= counter_select2 << 200
+                else:
+                    bits ^= _PORT_COUNTERS_COUNTER_SELECT2.flips(counter_select2)
+            if local_link_integrity_errors != 0x0:
+                if isinstance(local_link_integrity_errors, int) and 0 <= local_link_integrity_errors <= 0xF:
+                    bits ^= local_link_integrity_errors << 196
+                else:
+                    bits ^= _PORT_COUNTERS_LOCAL_LINK_INTEGRITY_ERRORS.flips(local_link_integrity_errors)
+            if excessive_buffer_overruns != 0x0:
+                if isinstance(excessive_buffer_overruns, int) and 0 <= excessive_buffer_overruns <= 0xF:
+                    bits ^= excessive_buffer_overruns << 192
+                else:
+                    bits ^= _PORT_COUNTERS_EXCESSIVE_BUFFER_OVERRUNS.flips(excessive_buffer_overruns)
+            if qp1_dropped != 0x0:
+                if isinstance(qp1_dropped, int) and 0 <= qp1_dropped <= 0xFFFF:
+                    bits ^= qp1_dropped << 176
+                else:
+                    bits ^= _PORT_COUNTERS_QP1_DROPPED.flips(qp1_dropped)
+            if vl15_dropped != 0x0:
+                if isinstance(vl15_dropped, int) and 0 <= vl15_dropped <= 0xFFFF:
+                    bits ^= vl15_dropped << 160
+                else:
+                    bits ^= _PORT_COUNTERS_VL15_DROPPED.flips(vl15_dropped)
+            if xmit_data != 0x0:
+                if isinstance(xmit_data, int) and 0 <= xmit_data <= 0xFFFFFFFF:
+                    bits ^= xmit_data << 128
+                else:
+                    bits ^= _PORT_COUNTERS_XMIT_DATA.flips(xmit_data)
+            if rcv_data != 0x0:
+                if isinstance(rcv_data, int) and 0 <= rcv_data <= 0xFFFFFFFF:
+                    bits ^= rcv_data << 96
+                else:
+                    bits ^= _PORT_COUNTERS_RCV_DATA.flips(rcv_data)
+            if xmit_packets != 0x0:
+                if isinstance(xmit_packets, int) and 0 <= xmit_packets <= 0xFFFFFFFF:
+                    bits ^= xmit_packets << 64
+                else:
+                    bits ^= _PORT_COUNTERS_XMIT_PACKETS.flips(xmit_packets)
+            if rcv_packets != 0x0:
+                if isinstance(rcv_packets, int) and 0 <= rcv_packets <= 0xFFFFFFFF:
+                    bits ^= rcv_packets << 32
+                else:
+                    bits ^= _PORT_COUNTERS_RCV_PACKETS.flips(rcv_packets)
+            if xmit_wait != 0x0:
+                if isinstance(xmit_wait, int) and 0 <= xmit_wait <= 0xFFFFFFFF:
+                    bits ^= xmit_wait
+                else:
+                    bits ^= _PORT_COUNTERS_XMIT_WAIT.flips(xmit_wait)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(44)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -6934,92 +7538,114 @@ class PortCountersExtended(PayloadHeader):
         _PORT_COUNTERS_EXT_MULTICAST_RCV_PACKETS,
     )
 
-    def __init__(
-        self,
-        *,
-        reserved: int = 0x0,
-        port_select: int = 0,
-        counter_select: int = 0x0,
-        reserved2: int = 0x0,
-        xmit_data: int = 0,
-        rcv_data: int = 0,
-        xmit_packets: int = 0,
-        rcv_packets: int = 0,
-        unicast_xmit_packets: int = 0,
-        unicast_rcv_packets: int = 0,
-        multicast_xmit_packets: int = 0,
-        multicast_rcv_packets: int = 0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
-                bits ^= reserved << 568
-            else:
-                bits ^= _PORT_COUNTERS_EXT_RESERVED.flips(reserved)
-        if port_select != 0x0:
-            if isinstance(port_select, int) and 0 <= port_select <= 0xFF:
-                bits ^= port_select << 560
-            else:
-                bits ^= _PORT_COUNTERS_EXT_PORT_SELECT.flips(port_select)
-        if counter_select != 0x0:
-            if isinstance(counter_select, int) and 0 <= counter_select <= 0xFFFF:
-                bits ^= counter_select << 544
-            else:
-                bits ^= _PORT_COUNTERS_EXT_COUNTER_SELECT.flips(counter_select)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
-                bits ^= reserved2 << 512
-            else:
-                bits ^= _PORT_COUNTERS_EXT_RESERVED2.flips(reserved2)
-        if xmit_data != 0x0:
-            if isinstance(xmit_data, int) and 0 <= xmit_data <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= xmit_data << 448
-            else:
-                bits ^= _PORT_COUNTERS_EXT_XMIT_DATA.flips(xmit_data)
-        if rcv_data != 0x0:
-            if isinstance(rcv_data, int) and 0 <= rcv_data <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= rcv_data << 384
-            else:
-                bits ^= _PORT_COUNTERS_EXT_RCV_DATA.flips(rcv_data)
-        if xmit_packets != 0x0:
-            if isinstance(xmit_packets, int) and 0 <= xmit_packets <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= xmit_packets << 320
-            else:
-                bits ^= _PORT_COUNTERS_EXT_XMIT_PACKETS.flips(xmit_packets)
-        if rcv_packets != 0x0:
-            if isinstance(rcv_packets, int) and 0 <= rcv_packets <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= rcv_packets << 256
-            else:
-                bits ^= _PORT_COUNTERS_EXT_RCV_PACKETS.flips(rcv_packets)
-        if unicast_xmit_packets != 0x0:
-            if isinstance(unicast_xmit_packets, int) and 0 <= unicast_xmit_packets <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= unicast_xmit_packets << 192
-            else:
-                bits ^= _PORT_COUNTERS_EXT_UNICAST_XMIT_PACKETS.flips(unicast_xmit_packets)
-        if unicast_rcv_packets != 0x0:
-            if isinstance(unicast_rcv_packets, int) and 0 <= unicast_rcv_packets <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= unicast_rcv_packets << 128
-            else:
-                bits ^= _PORT_COUNTERS_EXT_UNICAST_RCV_PACKETS.flips(unicast_rcv_packets)
-        if multicast_xmit_packets != 0x0:
-            if isinstance(multicast_xmit_packets, int) and 0 <= multicast_xmit_packets <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= multicast_xmit_packets << 64
-            else:
-                bits ^= _PORT_COUNTERS_EXT_MULTICAST_XMIT_PACKETS.flips(multicast_xmit_packets)
-        if multicast_rcv_packets != 0x0:
-            if isinstance(multicast_rcv_packets, int) and 0 <= multicast_rcv_packets <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= multicast_rcv_packets
-            else:
-                bits ^= _PORT_COUNTERS_EXT_MULTICAST_RCV_PACKETS.flips(multicast_rcv_packets)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(72)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved: int = 0x0,
+            port_select: int = 0,
+            counter_select: int = 0x0,
+            reserved2: int = 0x0,
+            xmit_data: int = 0,
+            rcv_data: int = 0,
+            xmit_packets: int = 0,
+            rcv_packets: int = 0,
+            unicast_xmit_packets: int = 0,
+            unicast_rcv_packets: int = 0,
+            multicast_xmit_packets: int = 0,
+            multicast_rcv_packets: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved: int = 0x0,
+            port_select: int = 0,
+            counter_select: int = 0x0,
+            reserved2: int = 0x0,
+            xmit_data: int = 0,
+            rcv_data: int = 0,
+            xmit_packets: int = 0,
+            rcv_packets: int = 0,
+            unicast_xmit_packets: int = 0,
+            unicast_rcv_packets: int = 0,
+            multicast_xmit_packets: int = 0,
+            multicast_rcv_packets: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                    bits ^= reserved << 568
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_RESERVED.flips(reserved)
+            if port_select != 0x0:
+                if isinstance(port_select, int) and 0 <= port_select <= 0xFF:
+                    bits ^= port_select << 560
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_PORT_SELECT.flips(port_select)
+            if counter_select != 0x0:
+                if isinstance(counter_select, int) and 0 <= counter_select <= 0xFFFF:
+                    bits ^= counter_select << 544
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_COUNTER_SELECT.flips(counter_select)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
+                    bits ^= reserved2 << 512
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_RESERVED2.flips(reserved2)
+            if xmit_data != 0x0:
+                if isinstance(xmit_data, int) and 0 <= xmit_data <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= xmit_data << 448
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_XMIT_DATA.flips(xmit_data)
+            if rcv_data != 0x0:
+                if isinstance(rcv_data, int) and 0 <= rcv_data <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= rcv_data << 384
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_RCV_DATA.flips(rcv_data)
+            if xmit_packets != 0x0:
+                if isinstance(xmit_packets, int) and 0 <= xmit_packets <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= xmit_packets << 320
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_XMIT_PACKETS.flips(xmit_packets)
+            if rcv_packets != 0x0:
+                if isinstance(rcv_packets, int) and 0 <= rcv_packets <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= rcv_packets << 256
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_RCV_PACKETS.flips(rcv_packets)
+            if unicast_xmit_packets != 0x0:
+                if isinstance(unicast_xmit_packets, int) and 0 <= unicast_xmit_packets <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= unicast_xmit_packets << 192
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_UNICAST_XMIT_PACKETS.flips(unicast_xmit_packets)
+            if unicast_rcv_packets != 0x0:
+                if isinstance(unicast_rcv_packets, int) and 0 <= unicast_rcv_packets <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= unicast_rcv_packets << 128
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_UNICAST_RCV_PACKETS.flips(unicast_rcv_packets)
+            if multicast_xmit_packets != 0x0:
+                if isinstance(multicast_xmit_packets, int) and 0 <= multicast_xmit_packets <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= multicast_xmit_packets << 64
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_MULTICAST_XMIT_PACKETS.flips(multicast_xmit_packets)
+            if multicast_rcv_packets != 0x0:
+                if isinstance(multicast_rcv_packets, int) and 0 <= multicast_rcv_packets <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= multicast_rcv_packets
+                else:
+                    bits ^= _PORT_COUNTERS_EXT_MULTICAST_RCV_PACKETS.flips(multicast_rcv_packets)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(72)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:

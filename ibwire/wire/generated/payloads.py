@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from ibwire.wire.carried import PayloadHeader
 from ibwire.wire.field import Field
 from ibwire.wire.header import ONE_BYTE, Bytes
@@ -36,33 +38,45 @@ class IPoIB(PayloadHeader):
         _IPOIB_RESERVED,
     )
 
-    def __init__(
-        self,
-        *,
-        type: int | None = None,
-        reserved: int = 0x0,
-    ) -> None:
-        bits = 0x8000000
-        pins = 0
-        if type is not None:
-            if isinstance(type, int) and 0 <= type <= 0xFFFF:
-                bits ^= (type ^ 0x800) << 16
-            else:
-                bits ^= _IPOIB_TYPE.flips(type)
-            pins |= 0x10
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
-                bits ^= reserved
-            else:
-                bits ^= _IPOIB_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            type: int | None = None,
+            reserved: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            type: int | None = None,
+            reserved: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x8000000
+            pins = 0
+            if type is not None:
+                if isinstance(type, int) and 0 <= type <= 0xFFFF:
+                    bits ^= (type ^ 0x800) << 16
+                else:
+                    bits ^= _IPOIB_TYPE.flips(type)
+                pins |= 0x10
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFFFF:
+                    bits ^= reserved
+                else:
+                    bits ^= _IPOIB_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def type(self) -> int:
@@ -172,99 +186,122 @@ class IPoIBARP(PayloadHeader):
         _IPOIB_ARP_TARGET_IP,
     )
 
-    def __init__(
-        self,
-        *,
-        hw_type: int = 32,
-        protocol: int = 0x800,
-        hw_len: int = 20,
-        protocol_len: int = 4,
-        op: int = 1,
-        sender_flags: int = 0x0,
-        sender_qpn: int = 0x0,
-        sender_gid: Address | None = None,
-        sender_ip: Address | None = None,
-        target_flags: int = 0x0,
-        target_qpn: int = 0x0,
-        target_gid: Address | None = None,
-        target_ip: Address | None = None,
-    ) -> None:
-        bits = 0xFE800000000000000000000000000001C000020100000000FE800000000000000000000000000002C0000202
-        bits |= 0x20080014040001 << 384
-        pins = 0
-        if hw_type != 0x20:
-            if isinstance(hw_type, int) and 0 <= hw_type <= 0xFFFF:
-                bits ^= (hw_type ^ 0x20) << 432
-            else:
-                bits ^= _IPOIB_ARP_HW_TYPE.flips(hw_type)
-        if protocol != 0x800:
-            if isinstance(protocol, int) and 0 <= protocol <= 0xFFFF:
-                bits ^= (protocol ^ 0x800) << 416
-            else:
-                bits ^= _IPOIB_ARP_PROTOCOL.flips(protocol)
-        if hw_len != 0x14:
-            if isinstance(hw_len, int) and 0 <= hw_len <= 0xFF:
-                bits ^= (hw_len ^ 0x14) << 408
-            else:
-                bits ^= _IPOIB_ARP_HW_LEN.flips(hw_len)
-        if protocol_len != 0x4:
-            if isinstance(protocol_len, int) and 0 <= protocol_len <= 0xFF:
-                bits ^= (protocol_len ^ 0x4) << 400
-            else:
-                bits ^= _IPOIB_ARP_PROTOCOL_LEN.flips(protocol_len)
-        if op != 0x1:
-            if isinstance(op, int) and 0 <= op <= 0xFFFF:
-                bits ^= (op ^ 0x1) << 384
-            else:
-                bits ^= _IPOIB_ARP_OP.flips(op)
-        if sender_flags != 0x0:
-            if isinstance(sender_flags, int) and 0 <= sender_flags <= 0xFF:
-                bits ^= sender_flags << 376
-            else:
-                bits ^= _IPOIB_ARP_SENDER_FLAGS.flips(sender_flags)
-        if sender_qpn != 0x0:
-            if isinstance(sender_qpn, int) and 0 <= sender_qpn <= 0xFFFFFF:
-                bits ^= sender_qpn << 352
-            else:
-                bits ^= _IPOIB_ARP_SENDER_QPN.flips(sender_qpn)
-        if sender_gid is not None:
-            if isinstance(sender_gid, str):
-                bits ^= _IPOIB_ARP_SENDER_GID.flips_for_text[sender_gid]
-            else:
-                bits ^= _IPOIB_ARP_SENDER_GID.flips(sender_gid)
-        if sender_ip is not None:
-            if isinstance(sender_ip, str):
-                bits ^= _IPOIB_ARP_SENDER_IP.flips_for_text[sender_ip]
-            else:
-                bits ^= _IPOIB_ARP_SENDER_IP.flips(sender_ip)
-        if target_flags != 0x0:
-            if isinstance(target_flags, int) and 0 <= target_flags <= 0xFF:
-                bits ^= target_flags << 184
-            else:
-                bits ^= _IPOIB_ARP_TARGET_FLAGS.flips(target_flags)
-        if target_qpn != 0x0:
-            if isinstance(target_qpn, int) and 0 <= target_qpn <= 0xFFFFFF:
-                bits ^= target_qpn << 160
-            else:
-                bits ^= _IPOIB_ARP_TARGET_QPN.flips(target_qpn)
-        if target_gid is not None:
-            if isinstance(target_gid, str):
-                bits ^= _IPOIB_ARP_TARGET_GID.flips_for_text[target_gid]
-            else:
-                bits ^= _IPOIB_ARP_TARGET_GID.flips(target_gid)
-        if target_ip is not None:
-            if isinstance(target_ip, str):
-                bits ^= _IPOIB_ARP_TARGET_IP.flips_for_text[target_ip]
-            else:
-                bits ^= _IPOIB_ARP_TARGET_IP.flips(target_ip)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(56)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            hw_type: int = 32,
+            protocol: int = 0x800,
+            hw_len: int = 20,
+            protocol_len: int = 4,
+            op: int = 1,
+            sender_flags: int = 0x0,
+            sender_qpn: int = 0x0,
+            sender_gid: Address | None = None,
+            sender_ip: Address | None = None,
+            target_flags: int = 0x0,
+            target_qpn: int = 0x0,
+            target_gid: Address | None = None,
+            target_ip: Address | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            hw_type: int = 32,
+            protocol: int = 0x800,
+            hw_len: int = 20,
+            protocol_len: int = 4,
+            op: int = 1,
+            sender_flags: int = 0x0,
+            sender_qpn: int = 0x0,
+            sender_gid: Address | None = None,
+            sender_ip: Address | None = None,
+            target_flags: int = 0x0,
+            target_qpn: int = 0x0,
+            target_gid: Address | None = None,
+            target_ip: Address | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0xFE800000000000000000000000000001C000020100000000FE800000000000000000000000000002C0000202
+            bits |= 0x20080014040001 << 384
+            pins = 0
+            if hw_type != 0x20:
+                if isinstance(hw_type, int) and 0 <= hw_type <= 0xFFFF:
+                    bits ^= (hw_type ^ 0x20) << 432
+                else:
+                    bits ^= _IPOIB_ARP_HW_TYPE.flips(hw_type)
+            if protocol != 0x800:
+                if isinstance(protocol, int) and 0 <= protocol <= 0xFFFF:
+                    bits ^= (protocol ^ 0x800) << 416
+                else:
+                    bits ^= _IPOIB_ARP_PROTOCOL.flips(protocol)
+            if hw_len != 0x14:
+                if isinstance(hw_len, int) and 0 <= hw_len <= 0xFF:
+                    bits ^= (hw_len ^ 0x14) << 408
+                else:
+                    bits ^= _IPOIB_ARP_HW_LEN.flips(hw_len)
+            if protocol_len != 0x4:
+                if isinstance(protocol_len, int) and 0 <= protocol_len <= 0xFF:
+                    bits ^= (protocol_len ^ 0x4) << 400
+                else:
+                    bits ^= _IPOIB_ARP_PROTOCOL_LEN.flips(protocol_len)
+            if op != 0x1:
+                if isinstance(op, int) and 0 <= op <= 0xFFFF:
+                    bits ^= (op ^ 0x1) << 384
+                else:
+                    bits ^= _IPOIB_ARP_OP.flips(op)
+            if sender_flags != 0x0:
+                if isinstance(sender_flags, int) and 0 <= sender_flags <= 0xFF:
+                    bits ^= sender_flags << 376
+                else:
+                    bits ^= _IPOIB_ARP_SENDER_FLAGS.flips(sender_flags)
+            if sender_qpn != 0x0:
+                if isinstance(sender_qpn, int) and 0 <= sender_qpn <= 0xFFFFFF:
+                    bits ^= sender_qpn << 352
+                else:
+                    bits ^= _IPOIB_ARP_SENDER_QPN.flips(sender_qpn)
+            if sender_gid is not None:
+                if isinstance(sender_gid, str):
+                    bits ^= _IPOIB_ARP_SENDER_GID.flips_for_text[sender_gid]
+                else:
+                    bits ^= _IPOIB_ARP_SENDER_GID.flips(sender_gid)
+            if sender_ip is not None:
+                if isinstance(sender_ip, str):
+                    bits ^= _IPOIB_ARP_SENDER_IP.flips_for_text[sender_ip]
+                else:
+                    bits ^= _IPOIB_ARP_SENDER_IP.flips(sender_ip)
+            if target_flags != 0x0:
+                if isinstance(target_flags, int) and 0 <= target_flags <= 0xFF:
+                    bits ^= target_flags << 184
+                else:
+                    bits ^= _IPOIB_ARP_TARGET_FLAGS.flips(target_flags)
+            if target_qpn != 0x0:
+                if isinstance(target_qpn, int) and 0 <= target_qpn <= 0xFFFFFF:
+                    bits ^= target_qpn << 160
+                else:
+                    bits ^= _IPOIB_ARP_TARGET_QPN.flips(target_qpn)
+            if target_gid is not None:
+                if isinstance(target_gid, str):
+                    bits ^= _IPOIB_ARP_TARGET_GID.flips_for_text[target_gid]
+                else:
+                    bits ^= _IPOIB_ARP_TARGET_GID.flips(target_gid)
+            if target_ip is not None:
+                if isinstance(target_ip, str):
+                    bits ^= _IPOIB_ARP_TARGET_IP.flips_for_text[target_ip]
+                else:
+                    bits ^= _IPOIB_ARP_TARGET_IP.flips(target_ip)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(56)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def hw_type(self) -> int:
@@ -425,38 +462,51 @@ class IPoIBConnection(PayloadHeader):
         _IPOIB_CM_RECEIVE_SIZE,
     )
 
-    def __init__(
-        self,
-        *,
-        reserved: int = 0x0,
-        qpn: int = 0x0,
-        receive_size: int = 65524,
-    ) -> None:
-        bits = 0xFFF4
-        pins = 0
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
-                bits ^= reserved << 56
-            else:
-                bits ^= _IPOIB_CM_RESERVED.flips(reserved)
-        if qpn != 0x0:
-            if isinstance(qpn, int) and 0 <= qpn <= 0xFFFFFF:
-                bits ^= qpn << 32
-            else:
-                bits ^= _IPOIB_CM_QPN.flips(qpn)
-        if receive_size != 0xFFF4:
-            if isinstance(receive_size, int) and 0 <= receive_size <= 0xFFFFFFFF:
-                bits ^= (receive_size ^ 0xFFF4)
-            else:
-                bits ^= _IPOIB_CM_RECEIVE_SIZE.flips(receive_size)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(8)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            reserved: int = 0x0,
+            qpn: int = 0x0,
+            receive_size: int = 65524,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            reserved: int = 0x0,
+            qpn: int = 0x0,
+            receive_size: int = 65524,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0xFFF4
+            pins = 0
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFF:
+                    bits ^= reserved << 56
+                else:
+                    bits ^= _IPOIB_CM_RESERVED.flips(reserved)
+            if qpn != 0x0:
+                if isinstance(qpn, int) and 0 <= qpn <= 0xFFFFFF:
+                    bits ^= qpn << 32
+                else:
+                    bits ^= _IPOIB_CM_QPN.flips(qpn)
+            if receive_size != 0xFFF4:
+                if isinstance(receive_size, int) and 0 <= receive_size <= 0xFFFFFFFF:
+                    bits ^= (receive_size ^ 0xFFF4)
+                else:
+                    bits ^= _IPOIB_CM_RECEIVE_SIZE.flips(receive_size)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(8)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def reserved(self) -> int:
@@ -573,105 +623,129 @@ class NVMeFabrics(PayloadHeader):
         _NVME_FABRICS_SGL_TYPE,
     )
 
-    def __init__(
-        self,
-        *,
-        opcode: int = 0x7F,
-        fuse: int = 0,
-        reserved: int = 0x0,
-        psdt: int = 1,
-        cid: int = 0,
-        fctype: int | None = None,
-        reserved1: int = 0x0,
-        reserved2: int = 0x0,
-        reserved3: int = 0x0,
-        sgl_address: int = 0x0,
-        sgl_length: int = 0,
-        sgl_key: int = 0x0,
-        sgl_subtype: int = 0,
-        sgl_type: int = 4,
-    ) -> None:
-        bits = 0x4000000000000000000000000000000000000000000000000000000000000000000000050000407F
-        pins = 0
-        if opcode != 0x7F:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= (opcode ^ 0x7F)
-            else:
-                bits ^= _NVME_FABRICS_OPCODE.flips(opcode)
-        if fuse != 0x0:
-            if isinstance(fuse, int) and 0 <= fuse <= 0x3:
-                bits ^= fuse << 8
-            else:
-                bits ^= _NVME_FABRICS_FUSE.flips(fuse)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xF:
-                bits ^= reserved << 10
-            else:
-                bits ^= _NVME_FABRICS_RESERVED.flips(reserved)
-        if psdt != 0x1:
-            if isinstance(psdt, int) and 0 <= psdt <= 0x3:
-                bits ^= (psdt ^ 0x1) << 14
-            else:
-                bits ^= _NVME_FABRICS_PSDT.flips(psdt)
-        if cid != 0x0:
-            if isinstance(cid, int) and 0 <= cid <= 0xFFFF:
-                bits ^= cid << 16
-            else:
-                bits ^= _NVME_FABRICS_CID.flips(cid)
-        if fctype is not None:
-            if isinstance(fctype, int) and 0 <= fctype <= 0xFF:
-                bits ^= (fctype ^ 0x5) << 32
-            else:
-                bits ^= _NVME_FABRICS_FCTYPE.flips(fctype)
-            pins |= 0x10
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
-                bits ^= reserved1 << 40
-            else:
-                bits ^= _NVME_FABRICS_RESERVED1.flips(reserved1)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= reserved2 << 64
-            else:
-                bits ^= _NVME_FABRICS_RESERVED2.flips(reserved2)
-        if reserved3 != 0x0:
-            if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= reserved3 << 128
-            else:
-                bits ^= _NVME_FABRICS_RESERVED3.flips(reserved3)
-        if sgl_address != 0x0:
-            if isinstance(sgl_address, int) and 0 <= sgl_address <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= sgl_address << 192
-            else:
-                bits ^= _NVME_FABRICS_SGL_ADDRESS.flips(sgl_address)
-        if sgl_length != 0x0:
-            if isinstance(sgl_length, int) and 0 <= sgl_length <= 0xFFFFFF:
-                bits ^= sgl_length << 256
-            else:
-                bits ^= _NVME_FABRICS_SGL_LENGTH.flips(sgl_length)
-        if sgl_key != 0x0:
-            if isinstance(sgl_key, int) and 0 <= sgl_key <= 0xFFFFFFFF:
-                bits ^= sgl_key << 280
-            else:
-                bits ^= _NVME_FABRICS_SGL_KEY.flips(sgl_key)
-        if sgl_subtype != 0x0:
-            if isinstance(sgl_subtype, int) and 0 <= sgl_subtype <= 0xF:
-                bits ^= sgl_subtype << 312
-            else:
-                bits ^= _NVME_FABRICS_SGL_SUBTYPE.flips(sgl_subtype)
-        if sgl_type != 0x4:
-            if isinstance(sgl_type, int) and 0 <= sgl_type <= 0xF:
-                bits ^= (sgl_type ^ 0x4) << 316
-            else:
-                bits ^= _NVME_FABRICS_SGL_TYPE.flips(sgl_type)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(40, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int = 0x7F,
+            fuse: int = 0,
+            reserved: int = 0x0,
+            psdt: int = 1,
+            cid: int = 0,
+            fctype: int | None = None,
+            reserved1: int = 0x0,
+            reserved2: int = 0x0,
+            reserved3: int = 0x0,
+            sgl_address: int = 0x0,
+            sgl_length: int = 0,
+            sgl_key: int = 0x0,
+            sgl_subtype: int = 0,
+            sgl_type: int = 4,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int = 0x7F,
+            fuse: int = 0,
+            reserved: int = 0x0,
+            psdt: int = 1,
+            cid: int = 0,
+            fctype: int | None = None,
+            reserved1: int = 0x0,
+            reserved2: int = 0x0,
+            reserved3: int = 0x0,
+            sgl_address: int = 0x0,
+            sgl_length: int = 0,
+            sgl_key: int = 0x0,
+            sgl_subtype: int = 0,
+            sgl_type: int = 4,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x4000000000000000000000000000000000000000000000000000000000000000000000050000407F
+            pins = 0
+            if opcode != 0x7F:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= (opcode ^ 0x7F)
+                else:
+                    bits ^= _NVME_FABRICS_OPCODE.flips(opcode)
+            if fuse != 0x0:
+                if isinstance(fuse, int) and 0 <= fuse <= 0x3:
+                    bits ^= fuse << 8
+                else:
+                    bits ^= _NVME_FABRICS_FUSE.flips(fuse)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xF:
+                    bits ^= reserved << 10
+                else:
+                    bits ^= _NVME_FABRICS_RESERVED.flips(reserved)
+            if psdt != 0x1:
+                if isinstance(psdt, int) and 0 <= psdt <= 0x3:
+                    bits ^= (psdt ^ 0x1) << 14
+                else:
+                    bits ^= _NVME_FABRICS_PSDT.flips(psdt)
+            if cid != 0x0:
+                if isinstance(cid, int) and 0 <= cid <= 0xFFFF:
+                    bits ^= cid << 16
+                else:
+                    bits ^= _NVME_FABRICS_CID.flips(cid)
+            if fctype is not None:
+                if isinstance(fctype, int) and 0 <= fctype <= 0xFF:
+                    bits ^= (fctype ^ 0x5) << 32
+                else:
+                    bits ^= _NVME_FABRICS_FCTYPE.flips(fctype)
+                pins |= 0x10
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
+                    bits ^= reserved1 << 40
+                else:
+                    bits ^= _NVME_FABRICS_RESERVED1.flips(reserved1)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= reserved2 << 64
+                else:
+                    bits ^= _NVME_FABRICS_RESERVED2.flips(reserved2)
+            if reserved3 != 0x0:
+                if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= reserved3 << 128
+                else:
+                    bits ^= _NVME_FABRICS_RESERVED3.flips(reserved3)
+            if sgl_address != 0x0:
+                if isinstance(sgl_address, int) and 0 <= sgl_address <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= sgl_address << 192
+                else:
+                    bits ^= _NVME_FABRICS_SGL_ADDRESS.flips(sgl_address)
+            if sgl_length != 0x0:
+                if isinstance(sgl_length, int) and 0 <= sgl_length <= 0xFFFFFF:
+                    bits ^= sgl_length << 256
+                else:
+                    bits ^= _NVME_FABRICS_SGL_LENGTH.flips(sgl_length)
+            if sgl_key != 0x0:
+                if isinstance(sgl_key, int) and 0 <= sgl_key <= 0xFFFFFFFF:
+                    bits ^= sgl_key << 280
+                else:
+                    bits ^= _NVME_FABRICS_SGL_KEY.flips(sgl_key)
+            if sgl_subtype != 0x0:
+                if isinstance(sgl_subtype, int) and 0 <= sgl_subtype <= 0xF:
+                    bits ^= sgl_subtype << 312
+                else:
+                    bits ^= _NVME_FABRICS_SGL_SUBTYPE.flips(sgl_subtype)
+            if sgl_type != 0x4:
+                if isinstance(sgl_type, int) and 0 <= sgl_type <= 0xF:
+                    bits ^= (sgl_type ^ 0x4) << 316
+                else:
+                    bits ^= _NVME_FABRICS_SGL_TYPE.flips(sgl_type)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(40, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -898,105 +972,129 @@ class NVMeCommand(PayloadHeader):
         _NVME_SGL_TYPE,
     )
 
-    def __init__(
-        self,
-        *,
-        opcode: int | None = None,
-        fuse: int = 0,
-        reserved: int = 0x0,
-        psdt: int = 1,
-        cid: int = 0,
-        nsid: int = 1,
-        cdw2: int = 0x0,
-        cdw3: int = 0x0,
-        metadata: int = 0x0,
-        sgl_address: int = 0x0,
-        sgl_length: int = 0,
-        sgl_key: int = 0x0,
-        sgl_subtype: int = 0,
-        sgl_type: int = 4,
-    ) -> None:
-        bits = 0x40000000000000000000000000000000000000000000000000000000000000000000000100004000
-        pins = 0
-        if opcode is not None:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= opcode
-            else:
-                bits ^= _NVME_OPCODE.flips(opcode)
-            pins |= 0x10
-        if fuse != 0x0:
-            if isinstance(fuse, int) and 0 <= fuse <= 0x3:
-                bits ^= fuse << 8
-            else:
-                bits ^= _NVME_FUSE.flips(fuse)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xF:
-                bits ^= reserved << 10
-            else:
-                bits ^= _NVME_RESERVED.flips(reserved)
-        if psdt != 0x1:
-            if isinstance(psdt, int) and 0 <= psdt <= 0x3:
-                bits ^= (psdt ^ 0x1) << 14
-            else:
-                bits ^= _NVME_PSDT.flips(psdt)
-        if cid != 0x0:
-            if isinstance(cid, int) and 0 <= cid <= 0xFFFF:
-                bits ^= cid << 16
-            else:
-                bits ^= _NVME_CID.flips(cid)
-        if nsid != 0x1:
-            if isinstance(nsid, int) and 0 <= nsid <= 0xFFFFFFFF:
-                bits ^= (nsid ^ 0x1) << 32
-            else:
-                bits ^= _NVME_NSID.flips(nsid)
-        if cdw2 != 0x0:
-            if isinstance(cdw2, int) and 0 <= cdw2 <= 0xFFFFFFFF:
-                bits ^= cdw2 << 64
-            else:
-                bits ^= _NVME_CDW2.flips(cdw2)
-        if cdw3 != 0x0:
-            if isinstance(cdw3, int) and 0 <= cdw3 <= 0xFFFFFFFF:
-                bits ^= cdw3 << 96
-            else:
-                bits ^= _NVME_CDW3.flips(cdw3)
-        if metadata != 0x0:
-            if isinstance(metadata, int) and 0 <= metadata <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= metadata << 128
-            else:
-                bits ^= _NVME_METADATA.flips(metadata)
-        if sgl_address != 0x0:
-            if isinstance(sgl_address, int) and 0 <= sgl_address <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= sgl_address << 192
-            else:
-                bits ^= _NVME_SGL_ADDRESS.flips(sgl_address)
-        if sgl_length != 0x0:
-            if isinstance(sgl_length, int) and 0 <= sgl_length <= 0xFFFFFF:
-                bits ^= sgl_length << 256
-            else:
-                bits ^= _NVME_SGL_LENGTH.flips(sgl_length)
-        if sgl_key != 0x0:
-            if isinstance(sgl_key, int) and 0 <= sgl_key <= 0xFFFFFFFF:
-                bits ^= sgl_key << 280
-            else:
-                bits ^= _NVME_SGL_KEY.flips(sgl_key)
-        if sgl_subtype != 0x0:
-            if isinstance(sgl_subtype, int) and 0 <= sgl_subtype <= 0xF:
-                bits ^= sgl_subtype << 312
-            else:
-                bits ^= _NVME_SGL_SUBTYPE.flips(sgl_subtype)
-        if sgl_type != 0x4:
-            if isinstance(sgl_type, int) and 0 <= sgl_type <= 0xF:
-                bits ^= (sgl_type ^ 0x4) << 316
-            else:
-                bits ^= _NVME_SGL_TYPE.flips(sgl_type)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(40, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int | None = None,
+            fuse: int = 0,
+            reserved: int = 0x0,
+            psdt: int = 1,
+            cid: int = 0,
+            nsid: int = 1,
+            cdw2: int = 0x0,
+            cdw3: int = 0x0,
+            metadata: int = 0x0,
+            sgl_address: int = 0x0,
+            sgl_length: int = 0,
+            sgl_key: int = 0x0,
+            sgl_subtype: int = 0,
+            sgl_type: int = 4,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int | None = None,
+            fuse: int = 0,
+            reserved: int = 0x0,
+            psdt: int = 1,
+            cid: int = 0,
+            nsid: int = 1,
+            cdw2: int = 0x0,
+            cdw3: int = 0x0,
+            metadata: int = 0x0,
+            sgl_address: int = 0x0,
+            sgl_length: int = 0,
+            sgl_key: int = 0x0,
+            sgl_subtype: int = 0,
+            sgl_type: int = 4,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x40000000000000000000000000000000000000000000000000000000000000000000000100004000
+            pins = 0
+            if opcode is not None:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= opcode
+                else:
+                    bits ^= _NVME_OPCODE.flips(opcode)
+                pins |= 0x10
+            if fuse != 0x0:
+                if isinstance(fuse, int) and 0 <= fuse <= 0x3:
+                    bits ^= fuse << 8
+                else:
+                    bits ^= _NVME_FUSE.flips(fuse)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xF:
+                    bits ^= reserved << 10
+                else:
+                    bits ^= _NVME_RESERVED.flips(reserved)
+            if psdt != 0x1:
+                if isinstance(psdt, int) and 0 <= psdt <= 0x3:
+                    bits ^= (psdt ^ 0x1) << 14
+                else:
+                    bits ^= _NVME_PSDT.flips(psdt)
+            if cid != 0x0:
+                if isinstance(cid, int) and 0 <= cid <= 0xFFFF:
+                    bits ^= cid << 16
+                else:
+                    bits ^= _NVME_CID.flips(cid)
+            if nsid != 0x1:
+                if isinstance(nsid, int) and 0 <= nsid <= 0xFFFFFFFF:
+                    bits ^= (nsid ^ 0x1) << 32
+                else:
+                    bits ^= _NVME_NSID.flips(nsid)
+            if cdw2 != 0x0:
+                if isinstance(cdw2, int) and 0 <= cdw2 <= 0xFFFFFFFF:
+                    bits ^= cdw2 << 64
+                else:
+                    bits ^= _NVME_CDW2.flips(cdw2)
+            if cdw3 != 0x0:
+                if isinstance(cdw3, int) and 0 <= cdw3 <= 0xFFFFFFFF:
+                    bits ^= cdw3 << 96
+                else:
+                    bits ^= _NVME_CDW3.flips(cdw3)
+            if metadata != 0x0:
+                if isinstance(metadata, int) and 0 <= metadata <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= metadata << 128
+                else:
+                    bits ^= _NVME_METADATA.flips(metadata)
+            if sgl_address != 0x0:
+                if isinstance(sgl_address, int) and 0 <= sgl_address <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= sgl_address << 192
+                else:
+                    bits ^= _NVME_SGL_ADDRESS.flips(sgl_address)
+            if sgl_length != 0x0:
+                if isinstance(sgl_length, int) and 0 <= sgl_length <= 0xFFFFFF:
+                    bits ^= sgl_length << 256
+                else:
+                    bits ^= _NVME_SGL_LENGTH.flips(sgl_length)
+            if sgl_key != 0x0:
+                if isinstance(sgl_key, int) and 0 <= sgl_key <= 0xFFFFFFFF:
+                    bits ^= sgl_key << 280
+                else:
+                    bits ^= _NVME_SGL_KEY.flips(sgl_key)
+            if sgl_subtype != 0x0:
+                if isinstance(sgl_subtype, int) and 0 <= sgl_subtype <= 0xF:
+                    bits ^= sgl_subtype << 312
+                else:
+                    bits ^= _NVME_SGL_SUBTYPE.flips(sgl_subtype)
+            if sgl_type != 0x4:
+                if isinstance(sgl_type, int) and 0 <= sgl_type <= 0xF:
+                    bits ^= (sgl_type ^ 0x4) << 316
+                else:
+                    bits ^= _NVME_SGL_TYPE.flips(sgl_type)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(40, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -1223,104 +1321,128 @@ class NVMeAdmin(PayloadHeader):
         _NVME_ADMIN_SGL_TYPE,
     )
 
-    def __init__(
-        self,
-        *,
-        opcode: int = 0x18,
-        fuse: int = 0,
-        reserved: int = 0x0,
-        psdt: int = 1,
-        cid: int = 0,
-        nsid: int = 0,
-        cdw2: int = 0x0,
-        cdw3: int = 0x0,
-        metadata: int = 0x0,
-        sgl_address: int = 0x0,
-        sgl_length: int = 0,
-        sgl_key: int = 0x0,
-        sgl_subtype: int = 0,
-        sgl_type: int = 4,
-    ) -> None:
-        bits = 0x40000000000000000000000000000000000000000000000000000000000000000000000000004018
-        pins = 0
-        if opcode != 0x18:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= (opcode ^ 0x18)
-            else:
-                bits ^= _NVME_ADMIN_OPCODE.flips(opcode)
-        if fuse != 0x0:
-            if isinstance(fuse, int) and 0 <= fuse <= 0x3:
-                bits ^= fuse << 8
-            else:
-                bits ^= _NVME_ADMIN_FUSE.flips(fuse)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xF:
-                bits ^= reserved << 10
-            else:
-                bits ^= _NVME_ADMIN_RESERVED.flips(reserved)
-        if psdt != 0x1:
-            if isinstance(psdt, int) and 0 <= psdt <= 0x3:
-                bits ^= (psdt ^ 0x1) << 14
-            else:
-                bits ^= _NVME_ADMIN_PSDT.flips(psdt)
-        if cid != 0x0:
-            if isinstance(cid, int) and 0 <= cid <= 0xFFFF:
-                bits ^= cid << 16
-            else:
-                bits ^= _NVME_ADMIN_CID.flips(cid)
-        if nsid != 0x0:
-            if isinstance(nsid, int) and 0 <= nsid <= 0xFFFFFFFF:
-                bits ^= nsid << 32
-            else:
-                bits ^= _NVME_ADMIN_NSID.flips(nsid)
-        if cdw2 != 0x0:
-            if isinstance(cdw2, int) and 0 <= cdw2 <= 0xFFFFFFFF:
-                bits ^= cdw2 << 64
-            else:
-                bits ^= _NVME_ADMIN_CDW2.flips(cdw2)
-        if cdw3 != 0x0:
-            if isinstance(cdw3, int) and 0 <= cdw3 <= 0xFFFFFFFF:
-                bits ^= cdw3 << 96
-            else:
-                bits ^= _NVME_ADMIN_CDW3.flips(cdw3)
-        if metadata != 0x0:
-            if isinstance(metadata, int) and 0 <= metadata <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= metadata << 128
-            else:
-                bits ^= _NVME_ADMIN_METADATA.flips(metadata)
-        if sgl_address != 0x0:
-            if isinstance(sgl_address, int) and 0 <= sgl_address <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= sgl_address << 192
-            else:
-                bits ^= _NVME_ADMIN_SGL_ADDRESS.flips(sgl_address)
-        if sgl_length != 0x0:
-            if isinstance(sgl_length, int) and 0 <= sgl_length <= 0xFFFFFF:
-                bits ^= sgl_length << 256
-            else:
-                bits ^= _NVME_ADMIN_SGL_LENGTH.flips(sgl_length)
-        if sgl_key != 0x0:
-            if isinstance(sgl_key, int) and 0 <= sgl_key <= 0xFFFFFFFF:
-                bits ^= sgl_key << 280
-            else:
-                bits ^= _NVME_ADMIN_SGL_KEY.flips(sgl_key)
-        if sgl_subtype != 0x0:
-            if isinstance(sgl_subtype, int) and 0 <= sgl_subtype <= 0xF:
-                bits ^= sgl_subtype << 312
-            else:
-                bits ^= _NVME_ADMIN_SGL_SUBTYPE.flips(sgl_subtype)
-        if sgl_type != 0x4:
-            if isinstance(sgl_type, int) and 0 <= sgl_type <= 0xF:
-                bits ^= (sgl_type ^ 0x4) << 316
-            else:
-                bits ^= _NVME_ADMIN_SGL_TYPE.flips(sgl_type)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(40, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int = 0x18,
+            fuse: int = 0,
+            reserved: int = 0x0,
+            psdt: int = 1,
+            cid: int = 0,
+            nsid: int = 0,
+            cdw2: int = 0x0,
+            cdw3: int = 0x0,
+            metadata: int = 0x0,
+            sgl_address: int = 0x0,
+            sgl_length: int = 0,
+            sgl_key: int = 0x0,
+            sgl_subtype: int = 0,
+            sgl_type: int = 4,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int = 0x18,
+            fuse: int = 0,
+            reserved: int = 0x0,
+            psdt: int = 1,
+            cid: int = 0,
+            nsid: int = 0,
+            cdw2: int = 0x0,
+            cdw3: int = 0x0,
+            metadata: int = 0x0,
+            sgl_address: int = 0x0,
+            sgl_length: int = 0,
+            sgl_key: int = 0x0,
+            sgl_subtype: int = 0,
+            sgl_type: int = 4,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x40000000000000000000000000000000000000000000000000000000000000000000000000004018
+            pins = 0
+            if opcode != 0x18:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= (opcode ^ 0x18)
+                else:
+                    bits ^= _NVME_ADMIN_OPCODE.flips(opcode)
+            if fuse != 0x0:
+                if isinstance(fuse, int) and 0 <= fuse <= 0x3:
+                    bits ^= fuse << 8
+                else:
+                    bits ^= _NVME_ADMIN_FUSE.flips(fuse)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xF:
+                    bits ^= reserved << 10
+                else:
+                    bits ^= _NVME_ADMIN_RESERVED.flips(reserved)
+            if psdt != 0x1:
+                if isinstance(psdt, int) and 0 <= psdt <= 0x3:
+                    bits ^= (psdt ^ 0x1) << 14
+                else:
+                    bits ^= _NVME_ADMIN_PSDT.flips(psdt)
+            if cid != 0x0:
+                if isinstance(cid, int) and 0 <= cid <= 0xFFFF:
+                    bits ^= cid << 16
+                else:
+                    bits ^= _NVME_ADMIN_CID.flips(cid)
+            if nsid != 0x0:
+                if isinstance(nsid, int) and 0 <= nsid <= 0xFFFFFFFF:
+                    bits ^= nsid << 32
+                else:
+                    bits ^= _NVME_ADMIN_NSID.flips(nsid)
+            if cdw2 != 0x0:
+                if isinstance(cdw2, int) and 0 <= cdw2 <= 0xFFFFFFFF:
+                    bits ^= cdw2 << 64
+                else:
+                    bits ^= _NVME_ADMIN_CDW2.flips(cdw2)
+            if cdw3 != 0x0:
+                if isinstance(cdw3, int) and 0 <= cdw3 <= 0xFFFFFFFF:
+                    bits ^= cdw3 << 96
+                else:
+                    bits ^= _NVME_ADMIN_CDW3.flips(cdw3)
+            if metadata != 0x0:
+                if isinstance(metadata, int) and 0 <= metadata <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= metadata << 128
+                else:
+                    bits ^= _NVME_ADMIN_METADATA.flips(metadata)
+            if sgl_address != 0x0:
+                if isinstance(sgl_address, int) and 0 <= sgl_address <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= sgl_address << 192
+                else:
+                    bits ^= _NVME_ADMIN_SGL_ADDRESS.flips(sgl_address)
+            if sgl_length != 0x0:
+                if isinstance(sgl_length, int) and 0 <= sgl_length <= 0xFFFFFF:
+                    bits ^= sgl_length << 256
+                else:
+                    bits ^= _NVME_ADMIN_SGL_LENGTH.flips(sgl_length)
+            if sgl_key != 0x0:
+                if isinstance(sgl_key, int) and 0 <= sgl_key <= 0xFFFFFFFF:
+                    bits ^= sgl_key << 280
+                else:
+                    bits ^= _NVME_ADMIN_SGL_KEY.flips(sgl_key)
+            if sgl_subtype != 0x0:
+                if isinstance(sgl_subtype, int) and 0 <= sgl_subtype <= 0xF:
+                    bits ^= sgl_subtype << 312
+                else:
+                    bits ^= _NVME_ADMIN_SGL_SUBTYPE.flips(sgl_subtype)
+            if sgl_type != 0x4:
+                if isinstance(sgl_type, int) and 0 <= sgl_type <= 0xF:
+                    bits ^= (sgl_type ^ 0x4) << 316
+                else:
+                    bits ^= _NVME_ADMIN_SGL_TYPE.flips(sgl_type)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(40, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -1522,74 +1644,93 @@ class NVMeResponse(PayloadHeader):
         _NVME_RSP_DO_NOT_RETRY,
     )
 
-    def __init__(
-        self,
-        *,
-        result: int = 0x0,
-        sq_head: int = 0,
-        sq_id: int = 0,
-        cid: int = 0,
-        phase: int = False,
-        status: int = 0x0,
-        retry_delay: int = 0,
-        more: int = False,
-        do_not_retry: int = False,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if result != 0x0:
-            if isinstance(result, int) and 0 <= result <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= result
-            else:
-                bits ^= _NVME_RSP_RESULT.flips(result)
-        if sq_head != 0x0:
-            if isinstance(sq_head, int) and 0 <= sq_head <= 0xFFFF:
-                bits ^= sq_head << 64
-            else:
-                bits ^= _NVME_RSP_SQ_HEAD.flips(sq_head)
-        if sq_id != 0x0:
-            if isinstance(sq_id, int) and 0 <= sq_id <= 0xFFFF:
-                bits ^= sq_id << 80
-            else:
-                bits ^= _NVME_RSP_SQ_ID.flips(sq_id)
-        if cid != 0x0:
-            if isinstance(cid, int) and 0 <= cid <= 0xFFFF:
-                bits ^= cid << 96
-            else:
-                bits ^= _NVME_RSP_CID.flips(cid)
-        if phase != 0x0:
-            if isinstance(phase, int) and 0 <= phase <= 0x1:
-                bits ^= phase << 112
-            else:
-                bits ^= _NVME_RSP_PHASE.flips(phase)
-        if status != 0x0:
-            if isinstance(status, int) and 0 <= status <= 0x7FF:
-                bits ^= status << 113
-            else:
-                bits ^= _NVME_RSP_STATUS.flips(status)
-        if retry_delay != 0x0:
-            if isinstance(retry_delay, int) and 0 <= retry_delay <= 0x3:
-                bits ^= retry_delay << 124
-            else:
-                bits ^= _NVME_RSP_RETRY_DELAY.flips(retry_delay)
-        if more != 0x0:
-            if isinstance(more, int) and 0 <= more <= 0x1:
-                bits ^= more << 126
-            else:
-                bits ^= _NVME_RSP_MORE.flips(more)
-        if do_not_retry != 0x0:
-            if isinstance(do_not_retry, int) and 0 <= do_not_retry <= 0x1:
-                bits ^= do_not_retry << 127
-            else:
-                bits ^= _NVME_RSP_DO_NOT_RETRY.flips(do_not_retry)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(16, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            result: int = 0x0,
+            sq_head: int = 0,
+            sq_id: int = 0,
+            cid: int = 0,
+            phase: int = False,
+            status: int = 0x0,
+            retry_delay: int = 0,
+            more: int = False,
+            do_not_retry: int = False,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            result: int = 0x0,
+            sq_head: int = 0,
+            sq_id: int = 0,
+            cid: int = 0,
+            phase: int = False,
+            status: int = 0x0,
+            retry_delay: int = 0,
+            more: int = False,
+            do_not_retry: int = False,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if result != 0x0:
+                if isinstance(result, int) and 0 <= result <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= result
+                else:
+                    bits ^= _NVME_RSP_RESULT.flips(result)
+            if sq_head != 0x0:
+                if isinstance(sq_head, int) and 0 <= sq_head <= 0xFFFF:
+                    bits ^= sq_head << 64
+                else:
+                    bits ^= _NVME_RSP_SQ_HEAD.flips(sq_head)
+            if sq_id != 0x0:
+                if isinstance(sq_id, int) and 0 <= sq_id <= 0xFFFF:
+                    bits ^= sq_id << 80
+                else:
+                    bits ^= _NVME_RSP_SQ_ID.flips(sq_id)
+            if cid != 0x0:
+                if isinstance(cid, int) and 0 <= cid <= 0xFFFF:
+                    bits ^= cid << 96
+                else:
+                    bits ^= _NVME_RSP_CID.flips(cid)
+            if phase != 0x0:
+                if isinstance(phase, int) and 0 <= phase <= 0x1:
+                    bits ^= phase << 112
+                else:
+                    bits ^= _NVME_RSP_PHASE.flips(phase)
+            if status != 0x0:
+                if isinstance(status, int) and 0 <= status <= 0x7FF:
+                    bits ^= status << 113
+                else:
+                    bits ^= _NVME_RSP_STATUS.flips(status)
+            if retry_delay != 0x0:
+                if isinstance(retry_delay, int) and 0 <= retry_delay <= 0x3:
+                    bits ^= retry_delay << 124
+                else:
+                    bits ^= _NVME_RSP_RETRY_DELAY.flips(retry_delay)
+            if more != 0x0:
+                if isinstance(more, int) and 0 <= more <= 0x1:
+                    bits ^= more << 126
+                else:
+                    bits ^= _NVME_RSP_MORE.flips(more)
+            if do_not_retry != 0x0:
+                if isinstance(do_not_retry, int) and 0 <= do_not_retry <= 0x1:
+                    bits ^= do_not_retry << 127
+                else:
+                    bits ^= _NVME_RSP_DO_NOT_RETRY.flips(do_not_retry)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(16, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def result(self) -> int:
@@ -1746,80 +1887,100 @@ class NVMeReadWrite(PayloadHeader):
         _NVME_RW_APP_MASK,
     )
 
-    def __init__(
-        self,
-        *,
-        slba: int = 0,
-        nlb: int = 0,
-        control: int = 0x0,
-        protection: int = 0x0,
-        fua: int = False,
-        limited_retry: int = False,
-        dsm: int = 0x0,
-        ref_tag: int = 0x0,
-        app_tag: int = 0x0,
-        app_mask: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if slba != 0x0:
-            if isinstance(slba, int) and 0 <= slba <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= slba
-            else:
-                bits ^= _NVME_RW_SLBA.flips(slba)
-        if nlb != 0x0:
-            if isinstance(nlb, int) and 0 <= nlb <= 0xFFFF:
-                bits ^= nlb << 64
-            else:
-                bits ^= _NVME_RW_NLB.flips(nlb)
-        if control != 0x0:
-            if isinstance(control, int) and 0 <= control <= 0x3FF:
-                bits ^= control << 80
-            else:
-                bits ^= _NVME_RW_CONTROL.flips(control)
-        if protection != 0x0:
-            if isinstance(protection, int) and 0 <= protection <= 0xF:
-                bits ^= protection << 90
-            else:
-                bits ^= _NVME_RW_PROTECTION.flips(protection)
-        if fua != 0x0:
-            if isinstance(fua, int) and 0 <= fua <= 0x1:
-                bits ^= fua << 94
-            else:
-                bits ^= _NVME_RW_FUA.flips(fua)
-        if limited_retry != 0x0:
-            if isinstance(limited_retry, int) and 0 <= limited_retry <= 0x1:
-                bits ^= limited_retry << 95
-            else:
-                bits ^= _NVME_RW_LIMITED_RETRY.flips(limited_retry)
-        if dsm != 0x0:
-            if isinstance(dsm, int) and 0 <= dsm <= 0xFFFFFFFF:
-                bits ^= dsm << 96
-            else:
-                bits ^= _NVME_RW_DSM.flips(dsm)
-        if ref_tag != 0x0:
-            if isinstance(ref_tag, int) and 0 <= ref_tag <= 0xFFFFFFFF:
-                bits ^= ref_tag << 128
-            else:
-                bits ^= _NVME_RW_REF_TAG.flips(ref_tag)
-        if app_tag != 0x0:
-            if isinstance(app_tag, int) and 0 <= app_tag <= 0xFFFF:
-                bits ^= app_tag << 160
-            else:
-                bits ^= _NVME_RW_APP_TAG.flips(app_tag)
-        if app_mask != 0x0:
-            if isinstance(app_mask, int) and 0 <= app_mask <= 0xFFFF:
-                bits ^= app_mask << 176
-            else:
-                bits ^= _NVME_RW_APP_MASK.flips(app_mask)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(24, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            slba: int = 0,
+            nlb: int = 0,
+            control: int = 0x0,
+            protection: int = 0x0,
+            fua: int = False,
+            limited_retry: int = False,
+            dsm: int = 0x0,
+            ref_tag: int = 0x0,
+            app_tag: int = 0x0,
+            app_mask: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            slba: int = 0,
+            nlb: int = 0,
+            control: int = 0x0,
+            protection: int = 0x0,
+            fua: int = False,
+            limited_retry: int = False,
+            dsm: int = 0x0,
+            ref_tag: int = 0x0,
+            app_tag: int = 0x0,
+            app_mask: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if slba != 0x0:
+                if isinstance(slba, int) and 0 <= slba <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= slba
+                else:
+                    bits ^= _NVME_RW_SLBA.flips(slba)
+            if nlb != 0x0:
+                if isinstance(nlb, int) and 0 <= nlb <= 0xFFFF:
+                    bits ^= nlb << 64
+                else:
+                    bits ^= _NVME_RW_NLB.flips(nlb)
+            if control != 0x0:
+                if isinstance(control, int) and 0 <= control <= 0x3FF:
+                    bits ^= control << 80
+                else:
+                    bits ^= _NVME_RW_CONTROL.flips(control)
+            if protection != 0x0:
+                if isinstance(protection, int) and 0 <= protection <= 0xF:
+                    bits ^= protection << 90
+                else:
+                    bits ^= _NVME_RW_PROTECTION.flips(protection)
+            if fua != 0x0:
+                if isinstance(fua, int) and 0 <= fua <= 0x1:
+                    bits ^= fua << 94
+                else:
+                    bits ^= _NVME_RW_FUA.flips(fua)
+            if limited_retry != 0x0:
+                if isinstance(limited_retry, int) and 0 <= limited_retry <= 0x1:
+                    bits ^= limited_retry << 95
+                else:
+                    bits ^= _NVME_RW_LIMITED_RETRY.flips(limited_retry)
+            if dsm != 0x0:
+                if isinstance(dsm, int) and 0 <= dsm <= 0xFFFFFFFF:
+                    bits ^= dsm << 96
+                else:
+                    bits ^= _NVME_RW_DSM.flips(dsm)
+            if ref_tag != 0x0:
+                if isinstance(ref_tag, int) and 0 <= ref_tag <= 0xFFFFFFFF:
+                    bits ^= ref_tag << 128
+                else:
+                    bits ^= _NVME_RW_REF_TAG.flips(ref_tag)
+            if app_tag != 0x0:
+                if isinstance(app_tag, int) and 0 <= app_tag <= 0xFFFF:
+                    bits ^= app_tag << 160
+                else:
+                    bits ^= _NVME_RW_APP_TAG.flips(app_tag)
+            if app_mask != 0x0:
+                if isinstance(app_mask, int) and 0 <= app_mask <= 0xFFFF:
+                    bits ^= app_mask << 176
+                else:
+                    bits ^= _NVME_RW_APP_MASK.flips(app_mask)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(24, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def slba(self) -> int:
@@ -1985,68 +2146,86 @@ class NVMeConnect(PayloadHeader):
         _NVME_CONNECT_RESERVED3,
     )
 
-    def __init__(
-        self,
-        *,
-        recfmt: int = 0,
-        qid: int = 0,
-        sqsize: int = 31,
-        cattr: int = 0x0,
-        reserved1: int = 0x0,
-        kato: int = 0,
-        reserved2: int = 0x0,
-        reserved3: int = 0x0,
-    ) -> None:
-        bits = 0x1F00000000
-        pins = 0
-        if recfmt != 0x0:
-            if isinstance(recfmt, int) and 0 <= recfmt <= 0xFFFF:
-                bits ^= recfmt
-            else:
-                bits ^= _NVME_CONNECT_RECFMT.flips(recfmt)
-        if qid != 0x0:
-            if isinstance(qid, int) and 0 <= qid <= 0xFFFF:
-                bits ^= qid << 16
-            else:
-                bits ^= _NVME_CONNECT_QID.flips(qid)
-        if sqsize != 0x1F:
-            if isinstance(sqsize, int) and 0 <= sqsize <= 0xFFFF:
-                bits ^= (sqsize ^ 0x1F) << 32
-            else:
-                bits ^= _NVME_CONNECT_SQSIZE.flips(sqsize)
-        if cattr != 0x0:
-            if isinstance(cattr, int) and 0 <= cattr <= 0xFF:
-                bits ^= cattr << 48
-            else:
-                bits ^= _NVME_CONNECT_CATTR.flips(cattr)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFF:
-                bits ^= reserved1 << 56
-            else:
-                bits ^= _NVME_CONNECT_RESERVED1.flips(reserved1)
-        if kato != 0x0:
-            if isinstance(kato, int) and 0 <= kato <= 0xFFFFFFFF:
-                bits ^= kato << 64
-            else:
-                bits ^= _NVME_CONNECT_KATO.flips(kato)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
-                bits ^= reserved2 << 96
-            else:
-                bits ^= _NVME_CONNECT_RESERVED2.flips(reserved2)
-        if reserved3 != 0x0:
-            if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= reserved3 << 128
-            else:
-                bits ^= _NVME_CONNECT_RESERVED3.flips(reserved3)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(24, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            recfmt: int = 0,
+            qid: int = 0,
+            sqsize: int = 31,
+            cattr: int = 0x0,
+            reserved1: int = 0x0,
+            kato: int = 0,
+            reserved2: int = 0x0,
+            reserved3: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            recfmt: int = 0,
+            qid: int = 0,
+            sqsize: int = 31,
+            cattr: int = 0x0,
+            reserved1: int = 0x0,
+            kato: int = 0,
+            reserved2: int = 0x0,
+            reserved3: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x1F00000000
+            pins = 0
+            if recfmt != 0x0:
+                if isinstance(recfmt, int) and 0 <= recfmt <= 0xFFFF:
+                    bits ^= recfmt
+                else:
+                    bits ^= _NVME_CONNECT_RECFMT.flips(recfmt)
+            if qid != 0x0:
+                if isinstance(qid, int) and 0 <= qid <= 0xFFFF:
+                    bits ^= qid << 16
+                else:
+                    bits ^= _NVME_CONNECT_QID.flips(qid)
+            if sqsize != 0x1F:
+                if isinstance(sqsize, int) and 0 <= sqsize <= 0xFFFF:
+                    bits ^= (sqsize ^ 0x1F) << 32
+                else:
+                    bits ^= _NVME_CONNECT_SQSIZE.flips(sqsize)
+            if cattr != 0x0:
+                if isinstance(cattr, int) and 0 <= cattr <= 0xFF:
+                    bits ^= cattr << 48
+                else:
+                    bits ^= _NVME_CONNECT_CATTR.flips(cattr)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFF:
+                    bits ^= reserved1 << 56
+                else:
+                    bits ^= _NVME_CONNECT_RESERVED1.flips(reserved1)
+            if kato != 0x0:
+                if isinstance(kato, int) and 0 <= kato <= 0xFFFFFFFF:
+                    bits ^= kato << 64
+                else:
+                    bits ^= _NVME_CONNECT_KATO.flips(kato)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
+                    bits ^= reserved2 << 96
+                else:
+                    bits ^= _NVME_CONNECT_RESERVED2.flips(reserved2)
+            if reserved3 != 0x0:
+                if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= reserved3 << 128
+                else:
+                    bits ^= _NVME_CONNECT_RESERVED3.flips(reserved3)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(24, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def recfmt(self) -> int:
@@ -2177,50 +2356,65 @@ class NVMeProperty(PayloadHeader):
         _NVME_PROPERTY_RESERVED2,
     )
 
-    def __init__(
-        self,
-        *,
-        size: int = 0,
-        reserved1: int = 0x0,
-        offset: int = 0x0,
-        value: int = 0x0,
-        reserved2: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if size != 0x0:
-            if isinstance(size, int) and 0 <= size <= 0x7:
-                bits ^= size
-            else:
-                bits ^= _NVME_PROPERTY_SIZE.flips(size)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0x1FFFFFFF:
-                bits ^= reserved1 << 3
-            else:
-                bits ^= _NVME_PROPERTY_RESERVED1.flips(reserved1)
-        if offset != 0x0:
-            if isinstance(offset, int) and 0 <= offset <= 0xFFFFFFFF:
-                bits ^= offset << 32
-            else:
-                bits ^= _NVME_PROPERTY_OFFSET.flips(offset)
-        if value != 0x0:
-            if isinstance(value, int) and 0 <= value <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= value << 64
-            else:
-                bits ^= _NVME_PROPERTY_VALUE.flips(value)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= reserved2 << 128
-            else:
-                bits ^= _NVME_PROPERTY_RESERVED2.flips(reserved2)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(24, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            size: int = 0,
+            reserved1: int = 0x0,
+            offset: int = 0x0,
+            value: int = 0x0,
+            reserved2: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            size: int = 0,
+            reserved1: int = 0x0,
+            offset: int = 0x0,
+            value: int = 0x0,
+            reserved2: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if size != 0x0:
+                if isinstance(size, int) and 0 <= size <= 0x7:
+                    bits ^= size
+                else:
+                    bits ^= _NVME_PROPERTY_SIZE.flips(size)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0x1FFFFFFF:
+                    bits ^= reserved1 << 3
+                else:
+                    bits ^= _NVME_PROPERTY_RESERVED1.flips(reserved1)
+            if offset != 0x0:
+                if isinstance(offset, int) and 0 <= offset <= 0xFFFFFFFF:
+                    bits ^= offset << 32
+                else:
+                    bits ^= _NVME_PROPERTY_OFFSET.flips(offset)
+            if value != 0x0:
+                if isinstance(value, int) and 0 <= value <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= value << 64
+                else:
+                    bits ^= _NVME_PROPERTY_VALUE.flips(value)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= reserved2 << 128
+                else:
+                    bits ^= _NVME_PROPERTY_RESERVED2.flips(reserved2)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(24, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def size(self) -> int:
@@ -2317,56 +2511,72 @@ class NVMeDwords(PayloadHeader):
         _NVME_DWORDS_CDW15,
     )
 
-    def __init__(
-        self,
-        *,
-        cdw10: int = 0x0,
-        cdw11: int = 0x0,
-        cdw12: int = 0x0,
-        cdw13: int = 0x0,
-        cdw14: int = 0x0,
-        cdw15: int = 0x0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if cdw10 != 0x0:
-            if isinstance(cdw10, int) and 0 <= cdw10 <= 0xFFFFFFFF:
-                bits ^= cdw10
-            else:
-                bits ^= _NVME_DWORDS_CDW10.flips(cdw10)
-        if cdw11 != 0x0:
-            if isinstance(cdw11, int) and 0 <= cdw11 <= 0xFFFFFFFF:
-                bits ^= cdw11 << 32
-            else:
-                bits ^= _NVME_DWORDS_CDW11.flips(cdw11)
-        if cdw12 != 0x0:
-            if isinstance(cdw12, int) and 0 <= cdw12 <= 0xFFFFFFFF:
-                bits ^= cdw12 << 64
-            else:
-                bits ^= _NVME_DWORDS_CDW12.flips(cdw12)
-        if cdw13 != 0x0:
-            if isinstance(cdw13, int) and 0 <= cdw13 <= 0xFFFFFFFF:
-                bits ^= cdw13 << 96
-            else:
-                bits ^= _NVME_DWORDS_CDW13.flips(cdw13)
-        if cdw14 != 0x0:
-            if isinstance(cdw14, int) and 0 <= cdw14 <= 0xFFFFFFFF:
-                bits ^= cdw14 << 128
-            else:
-                bits ^= _NVME_DWORDS_CDW14.flips(cdw14)
-        if cdw15 != 0x0:
-            if isinstance(cdw15, int) and 0 <= cdw15 <= 0xFFFFFFFF:
-                bits ^= cdw15 << 160
-            else:
-                bits ^= _NVME_DWORDS_CDW15.flips(cdw15)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(24, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            cdw10: int = 0x0,
+            cdw11: int = 0x0,
+            cdw12: int = 0x0,
+            cdw13: int = 0x0,
+            cdw14: int = 0x0,
+            cdw15: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            cdw10: int = 0x0,
+            cdw11: int = 0x0,
+            cdw12: int = 0x0,
+            cdw13: int = 0x0,
+            cdw14: int = 0x0,
+            cdw15: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if cdw10 != 0x0:
+                if isinstance(cdw10, int) and 0 <= cdw10 <= 0xFFFFFFFF:
+                    bits ^= cdw10
+                else:
+                    bits ^= _NVME_DWORDS_CDW10.flips(cdw10)
+            if cdw11 != 0x0:
+                if isinstance(cdw11, int) and 0 <= cdw11 <= 0xFFFFFFFF:
+                    bits ^= cdw11 << 32
+                else:
+                    bits ^= _NVME_DWORDS_CDW11.flips(cdw11)
+            if cdw12 != 0x0:
+                if isinstance(cdw12, int) and 0 <= cdw12 <= 0xFFFFFFFF:
+                    bits ^= cdw12 << 64
+                else:
+                    bits ^= _NVME_DWORDS_CDW12.flips(cdw12)
+            if cdw13 != 0x0:
+                if isinstance(cdw13, int) and 0 <= cdw13 <= 0xFFFFFFFF:
+                    bits ^= cdw13 << 96
+                else:
+                    bits ^= _NVME_DWORDS_CDW13.flips(cdw13)
+            if cdw14 != 0x0:
+                if isinstance(cdw14, int) and 0 <= cdw14 <= 0xFFFFFFFF:
+                    bits ^= cdw14 << 128
+                else:
+                    bits ^= _NVME_DWORDS_CDW14.flips(cdw14)
+            if cdw15 != 0x0:
+                if isinstance(cdw15, int) and 0 <= cdw15 <= 0xFFFFFFFF:
+                    bits ^= cdw15 << 160
+                else:
+                    bits ^= _NVME_DWORDS_CDW15.flips(cdw15)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(24, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def cdw10(self) -> int:
@@ -2472,44 +2682,58 @@ class NVMeQueueRequest(PayloadHeader):
         _NVME_CM_REQ_HSQSIZE,
     )
 
-    def __init__(
-        self,
-        *,
-        recfmt: int = 0,
-        qid: int = 0,
-        hrqsize: int = 32,
-        hsqsize: int = 31,
-    ) -> None:
-        bits = 0x1F002000000000
-        pins = 0
-        if recfmt != 0x0:
-            if isinstance(recfmt, int) and 0 <= recfmt <= 0xFFFF:
-                bits ^= recfmt
-            else:
-                bits ^= _NVME_CM_REQ_RECFMT.flips(recfmt)
-        if qid != 0x0:
-            if isinstance(qid, int) and 0 <= qid <= 0xFFFF:
-                bits ^= qid << 16
-            else:
-                bits ^= _NVME_CM_REQ_QID.flips(qid)
-        if hrqsize != 0x20:
-            if isinstance(hrqsize, int) and 0 <= hrqsize <= 0xFFFF:
-                bits ^= (hrqsize ^ 0x20) << 32
-            else:
-                bits ^= _NVME_CM_REQ_HRQSIZE.flips(hrqsize)
-        if hsqsize != 0x1F:
-            if isinstance(hsqsize, int) and 0 <= hsqsize <= 0xFFFF:
-                bits ^= (hsqsize ^ 0x1F) << 48
-            else:
-                bits ^= _NVME_CM_REQ_HSQSIZE.flips(hsqsize)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(8, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            recfmt: int = 0,
+            qid: int = 0,
+            hrqsize: int = 32,
+            hsqsize: int = 31,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            recfmt: int = 0,
+            qid: int = 0,
+            hrqsize: int = 32,
+            hsqsize: int = 31,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x1F002000000000
+            pins = 0
+            if recfmt != 0x0:
+                if isinstance(recfmt, int) and 0 <= recfmt <= 0xFFFF:
+                    bits ^= recfmt
+                else:
+                    bits ^= _NVME_CM_REQ_RECFMT.flips(recfmt)
+            if qid != 0x0:
+                if isinstance(qid, int) and 0 <= qid <= 0xFFFF:
+                    bits ^= qid << 16
+                else:
+                    bits ^= _NVME_CM_REQ_QID.flips(qid)
+            if hrqsize != 0x20:
+                if isinstance(hrqsize, int) and 0 <= hrqsize <= 0xFFFF:
+                    bits ^= (hrqsize ^ 0x20) << 32
+                else:
+                    bits ^= _NVME_CM_REQ_HRQSIZE.flips(hrqsize)
+            if hsqsize != 0x1F:
+                if isinstance(hsqsize, int) and 0 <= hsqsize <= 0xFFFF:
+                    bits ^= (hsqsize ^ 0x1F) << 48
+                else:
+                    bits ^= _NVME_CM_REQ_HSQSIZE.flips(hsqsize)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(8, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def recfmt(self) -> int:
@@ -2576,32 +2800,44 @@ class NVMeQueueReply(PayloadHeader):
         _NVME_CM_REP_CRQSIZE,
     )
 
-    def __init__(
-        self,
-        *,
-        recfmt: int = 0,
-        crqsize: int = 32,
-    ) -> None:
-        bits = 0x200000
-        pins = 0
-        if recfmt != 0x0:
-            if isinstance(recfmt, int) and 0 <= recfmt <= 0xFFFF:
-                bits ^= recfmt
-            else:
-                bits ^= _NVME_CM_REP_RECFMT.flips(recfmt)
-        if crqsize != 0x20:
-            if isinstance(crqsize, int) and 0 <= crqsize <= 0xFFFF:
-                bits ^= (crqsize ^ 0x20) << 16
-            else:
-                bits ^= _NVME_CM_REP_CRQSIZE.flips(crqsize)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            recfmt: int = 0,
+            crqsize: int = 32,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            recfmt: int = 0,
+            crqsize: int = 32,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x200000
+            pins = 0
+            if recfmt != 0x0:
+                if isinstance(recfmt, int) and 0 <= recfmt <= 0xFFFF:
+                    bits ^= recfmt
+                else:
+                    bits ^= _NVME_CM_REP_RECFMT.flips(recfmt)
+            if crqsize != 0x20:
+                if isinstance(crqsize, int) and 0 <= crqsize <= 0xFFFF:
+                    bits ^= (crqsize ^ 0x20) << 16
+                else:
+                    bits ^= _NVME_CM_REP_CRQSIZE.flips(crqsize)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def recfmt(self) -> int:
@@ -2648,32 +2884,44 @@ class NVMeQueueReject(PayloadHeader):
         _NVME_CM_REJ_STATUS,
     )
 
-    def __init__(
-        self,
-        *,
-        recfmt: int = 0,
-        status: int = 6,
-    ) -> None:
-        bits = 0x60000
-        pins = 0
-        if recfmt != 0x0:
-            if isinstance(recfmt, int) and 0 <= recfmt <= 0xFFFF:
-                bits ^= recfmt
-            else:
-                bits ^= _NVME_CM_REJ_RECFMT.flips(recfmt)
-        if status != 0x6:
-            if isinstance(status, int) and 0 <= status <= 0xFFFF:
-                bits ^= (status ^ 0x6) << 16
-            else:
-                bits ^= _NVME_CM_REJ_STATUS.flips(status)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4, "little")
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            recfmt: int = 0,
+            status: int = 6,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            recfmt: int = 0,
+            status: int = 6,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x60000
+            pins = 0
+            if recfmt != 0x0:
+                if isinstance(recfmt, int) and 0 <= recfmt <= 0xFFFF:
+                    bits ^= recfmt
+                else:
+                    bits ^= _NVME_CM_REJ_RECFMT.flips(recfmt)
+            if status != 0x6:
+                if isinstance(status, int) and 0 <= status <= 0xFFFF:
+                    bits ^= (status ^ 0x6) << 16
+                else:
+                    bits ^= _NVME_CM_REJ_STATUS.flips(status)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4, "little")
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def recfmt(self) -> int:
@@ -2791,121 +3039,148 @@ class SRPCommand(PayloadHeader):
     )
     _RUNS = (_SRP_CMD_PARAMETERS,)
 
-    def __init__(
-        self,
-        *,
-        opcode: int = 0x2,
-        notify: int = 0x0,
-        reserved1: int = 0x0,
-        out_format: int | None = None,
-        in_format: int | None = None,
-        out_count: int = 0,
-        in_count: int = 0,
-        tag: int = 0x0,
-        reserved2: int = 0x0,
-        lun: int = 0x0,
-        reserved3: int = 0x0,
-        task_attribute: int = 0,
-        reserved4: int = 0x0,
-        more_cdb_words: int = 0,
-        reserved5: int = 0x0,
-        operation: int = 0x0,
-        parameters: Bytes = b"",
-    ) -> None:
-        bits = 0x20000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000
-        pins = 0
-        if opcode != 0x2:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= (opcode ^ 0x2) << 376
-            else:
-                bits ^= _SRP_CMD_OPCODE.flips(opcode)
-        if notify != 0x0:
-            if isinstance(notify, int) and 0 <= notify <= 0xFF:
-                bits ^= notify << 368
-            else:
-                bits ^= _SRP_CMD_NOTIFY.flips(notify)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
-                bits ^= reserved1 << 344
-            else:
-                bits ^= _SRP_CMD_RESERVED1.flips(reserved1)
-        if out_format is not None:
-            if isinstance(out_format, int) and 0 <= out_format <= 0xF:
-                bits ^= out_format << 340
-            else:
-                bits ^= _SRP_CMD_OUT_FORMAT.flips(out_format)
-            pins |= 0x10
-        if in_format is not None:
-            if isinstance(in_format, int) and 0 <= in_format <= 0xF:
-                bits ^= in_format << 336
-            else:
-                bits ^= _SRP_CMD_IN_FORMAT.flips(in_format)
-            pins |= 0x20
-        if out_count != 0x0:
-            if isinstance(out_count, int) and 0 <= out_count <= 0xFF:
-                bits ^= out_count << 328
-            else:
-                bits ^= _SRP_CMD_OUT_COUNT.flips(out_count)
-        if in_count != 0x0:
-            if isinstance(in_count, int) and 0 <= in_count <= 0xFF:
-                bits ^= in_count << 320
-            else:
-                bits ^= _SRP_CMD_IN_COUNT.flips(in_count)
-        if tag != 0x0:
-            if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= tag << 256
-            else:
-                bits ^= _SRP_CMD_TAG.flips(tag)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
-                bits ^= reserved2 << 224
-            else:
-                bits ^= _SRP_CMD_RESERVED2.flips(reserved2)
-        if lun != 0x0:
-            if isinstance(lun, int) and 0 <= lun <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= lun << 160
-            else:
-                bits ^= _SRP_CMD_LUN.flips(lun)
-        if reserved3 != 0x0:
-            if isinstance(reserved3, int) and 0 <= reserved3 <= 0x1FFF:
-                bits ^= reserved3 << 147
-            else:
-                bits ^= _SRP_CMD_RESERVED3.flips(reserved3)
-        if task_attribute != 0x0:
-            if isinstance(task_attribute, int) and 0 <= task_attribute <= 0x7:
-                bits ^= task_attribute << 144
-            else:
-                bits ^= _SRP_CMD_TASK_ATTRIBUTE.flips(task_attribute)
-        if reserved4 != 0x0:
-            if isinstance(reserved4, int) and 0 <= reserved4 <= 0xFF:
-                bits ^= reserved4 << 136
-            else:
-                bits ^= _SRP_CMD_RESERVED4.flips(reserved4)
-        if more_cdb_words != 0x0:
-            if isinstance(more_cdb_words, int) and 0 <= more_cdb_words <= 0x3F:
-                bits ^= more_cdb_words << 130
-            else:
-                bits ^= _SRP_CMD_MORE_CDB_WORDS.flips(more_cdb_words)
-        if reserved5 != 0x0:
-            if isinstance(reserved5, int) and 0 <= reserved5 <= 0x3:
-                bits ^= reserved5 << 128
-            else:
-                bits ^= _SRP_CMD_RESERVED5.flips(reserved5)
-        if operation != 0x0:
-            if isinstance(operation, int) and 0 <= operation <= 0xFF:
-                bits ^= operation << 120
-            else:
-                bits ^= _SRP_CMD_OPERATION.flips(operation)
-        if parameters.__class__ is not bytes or parameters:
-            bits ^= _SRP_CMD_PARAMETERS.flips(parameters)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(48)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int = 0x2,
+            notify: int = 0x0,
+            reserved1: int = 0x0,
+            out_format: int | None = None,
+            in_format: int | None = None,
+            out_count: int = 0,
+            in_count: int = 0,
+            tag: int = 0x0,
+            reserved2: int = 0x0,
+            lun: int = 0x0,
+            reserved3: int = 0x0,
+            task_attribute: int = 0,
+            reserved4: int = 0x0,
+            more_cdb_words: int = 0,
+            reserved5: int = 0x0,
+            operation: int = 0x0,
+            parameters: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int = 0x2,
+            notify: int = 0x0,
+            reserved1: int = 0x0,
+            out_format: int | None = None,
+            in_format: int | None = None,
+            out_count: int = 0,
+            in_count: int = 0,
+            tag: int = 0x0,
+            reserved2: int = 0x0,
+            lun: int = 0x0,
+            reserved3: int = 0x0,
+            task_attribute: int = 0,
+            reserved4: int = 0x0,
+            more_cdb_words: int = 0,
+            reserved5: int = 0x0,
+            operation: int = 0x0,
+            parameters: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x20000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000
+            pins = 0
+            if opcode != 0x2:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= (opcode ^ 0x2) << 376
+                else:
+                    bits ^= _SRP_CMD_OPCODE.flips(opcode)
+            if notify != 0x0:
+                if isinstance(notify, int) and 0 <= notify <= 0xFF:
+                    bits ^= notify << 368
+                else:
+                    bits ^= _SRP_CMD_NOTIFY.flips(notify)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
+                    bits ^= reserved1 << 344
+                else:
+                    bits ^= _SRP_CMD_RESERVED1.flips(reserved1)
+            if out_format is not None:
+                if isinstance(out_format, int) and 0 <= out_format <= 0xF:
+                    bits ^= out_format << 340
+                else:
+                    bits ^= _SRP_CMD_OUT_FORMAT.flips(out_format)
+                pins |= 0x10
+            if in_format is not None:
+                if isinstance(in_format, int) and 0 <= in_format <= 0xF:
+                    bits ^= in_format << 336
+                else:
+                    bits ^= _SRP_CMD_IN_FORMAT.flips(in_format)
+                pins |= 0x20
+            if out_count != 0x0:
+                if isinstance(out_count, int) and 0 <= out_count <= 0xFF:
+                    bits ^= out_count << 328
+                else:
+                    bits ^= _SRP_CMD_OUT_COUNT.flips(out_count)
+            if in_count != 0x0:
+                if isinstance(in_count, int) and 0 <= in_count <= 0xFF:
+                    bits ^= in_count << 320
+                else:
+                    bits ^= _SRP_CMD_IN_COUNT.flips(in_count)
+            if tag != 0x0:
+                if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= tag << 256
+                else:
+                    bits ^= _SRP_CMD_TAG.flips(tag)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
+                    bits ^= reserved2 << 224
+                else:
+                    bits ^= _SRP_CMD_RESERVED2.flips(reserved2)
+            if lun != 0x0:
+                if isinstance(lun, int) and 0 <= lun <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= lun << 160
+                else:
+                    bits ^= _SRP_CMD_LUN.flips(lun)
+            if reserved3 != 0x0:
+                if isinstance(reserved3, int) and 0 <= reserved3 <= 0x1FFF:
+                    bits ^= reserved3 << 147
+                else:
+                    bits ^= _SRP_CMD_RESERVED3.flips(reserved3)
+            if task_attribute != 0x0:
+                if isinstance(task_attribute, int) and 0 <= task_attribute <= 0x7:
+                    bits ^= task_attribute << 144
+                else:
+                    bits ^= _SRP_CMD_TASK_ATTRIBUTE.flips(task_attribute)
+            if reserved4 != 0x0:
+                if isinstance(reserved4, int) and 0 <= reserved4 <= 0xFF:
+                    bits ^= reserved4 << 136
+                else:
+                    bits ^= _SRP_CMD_RESERVED4.flips(reserved4)
+            if more_cdb_words != 0x0:
+                if isinstance(more_cdb_words, int) and 0 <= more_cdb_words <= 0x3F:
+                    bits ^= more_cdb_words << 130
+                else:
+                    bits ^= _SRP_CMD_MORE_CDB_WORDS.flips(more_cdb_words)
+            if reserved5 != 0x0:
+                if isinstance(reserved5, int) and 0 <= reserved5 <= 0x3:
+                    bits ^= reserved5 << 128
+                else:
+                    bits ^= _SRP_CMD_RESERVED5.flips(reserved5)
+            if operation != 0x0:
+                if isinstance(operation, int) and 0 <= operation <= 0xFF:
+                    bits ^= operation << 120
+                else:
+                    bits ^= _SRP_CMD_OPERATION.flips(operation)
+            if parameters.__class__ is not bytes or parameters:
+                bits ^= _SRP_CMD_PARAMETERS.flips(parameters)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(48)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -3184,122 +3459,149 @@ class SRPResponse(PayloadHeader):
         _SRP_RSP_RESPONSE_LEN,
     )
 
-    def __init__(
-        self,
-        *,
-        opcode: int = 0xC1,
-        notify: int = 0x0,
-        reserved1: int = 0x0,
-        credits: int = 1,
-        tag: int = 0x0,
-        reserved2: int = 0x0,
-        in_under: int = False,
-        in_over: int = False,
-        out_under: int = False,
-        out_over: int = False,
-        has_sense: int = False,
-        has_response: int = False,
-        status: int = 0x0,
-        out_residual: int = 0,
-        in_residual: int = 0,
-        sense_len: int = 0,
-        response_len: int = 0,
-    ) -> None:
-        bits = 0xC10000000000000100000000000000000000000000000000000000000000000000000000
-        pins = 0
-        if opcode != 0xC1:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= (opcode ^ 0xC1) << 280
-            else:
-                bits ^= _SRP_RSP_OPCODE.flips(opcode)
-        if notify != 0x0:
-            if isinstance(notify, int) and 0 <= notify <= 0xFF:
-                bits ^= notify << 272
-            else:
-                bits ^= _SRP_RSP_NOTIFY.flips(notify)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
-                bits ^= reserved1 << 256
-            else:
-                bits ^= _SRP_RSP_RESERVED1.flips(reserved1)
-        if credits != 0x1:
-            if isinstance(credits, int) and 0 <= credits <= 0xFFFFFFFF:
-                bits ^= (credits ^ 0x1) << 224
-            else:
-                bits ^= _SRP_RSP_CREDITS.flips(credits)
-        if tag != 0x0:
-            if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= tag << 160
-            else:
-                bits ^= _SRP_RSP_TAG.flips(tag)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0x3FFFF:
-                bits ^= reserved2 << 142
-            else:
-                bits ^= _SRP_RSP_RESERVED2.flips(reserved2)
-        if in_under != 0x0:
-            if isinstance(in_under, int) and 0 <= in_under <= 0x1:
-                bits ^= in_under << 141
-            else:
-                bits ^= _SRP_RSP_IN_UNDER.flips(in_under)
-        if in_over != 0x0:
-            if isinstance(in_over, int) and 0 <= in_over <= 0x1:
-                bits ^= in_over << 140
-            else:
-                bits ^= _SRP_RSP_IN_OVER.flips(in_over)
-        if out_under != 0x0:
-            if isinstance(out_under, int) and 0 <= out_under <= 0x1:
-                bits ^= out_under << 139
-            else:
-                bits ^= _SRP_RSP_OUT_UNDER.flips(out_under)
-        if out_over != 0x0:
-            if isinstance(out_over, int) and 0 <= out_over <= 0x1:
-                bits ^= out_over << 138
-            else:
-                bits ^= _SRP_RSP_OUT_OVER.flips(out_over)
-        if has_sense != 0x0:
-            if isinstance(has_sense, int) and 0 <= has_sense <= 0x1:
-                bits ^= has_sense << 137
-            else:
-                bits ^= _SRP_RSP_HAS_SENSE.flips(has_sense)
-        if has_response != 0x0:
-            if isinstance(has_response, int) and 0 <= has_response <= 0x1:
-                bits ^= has_response << 136
-            else:
-                bits ^= _SRP_RSP_HAS_RESPONSE.flips(has_response)
-        if status != 0x0:
-            if isinstance(status, int) and 0 <= status <= 0xFF:
-                bits ^= status << 128
-            else:
-                bits ^= _SRP_RSP_STATUS.flips(status)
-        if out_residual != 0x0:
-            if isinstance(out_residual, int) and 0 <= out_residual <= 0xFFFFFFFF:
-                bits ^= out_residual << 96
-            else:
-                bits ^= _SRP_RSP_OUT_RESIDUAL.flips(out_residual)
-        if in_residual != 0x0:
-            if isinstance(in_residual, int) and 0 <= in_residual <= 0xFFFFFFFF:
-                bits ^= in_residual << 64
-            else:
-                bits ^= _SRP_RSP_IN_RESIDUAL.flips(in_residual)
-        if sense_len != 0x0:
-            if isinstance(sense_len, int) and 0 <= sense_len <= 0xFFFFFFFF:
-                bits ^= sense_len << 32
-            else:
-                bits ^= _SRP_RSP_SENSE_LEN.flips(sense_len)
-        if response_len != 0x0:
-            if isinstance(response_len, int) and 0 <= response_len <= 0xFFFFFFFF:
-                bits ^= response_len
-            else:
-                bits ^= _SRP_RSP_RESPONSE_LEN.flips(response_len)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(36)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int = 0xC1,
+            notify: int = 0x0,
+            reserved1: int = 0x0,
+            credits: int = 1,
+            tag: int = 0x0,
+            reserved2: int = 0x0,
+            in_under: int = False,
+            in_over: int = False,
+            out_under: int = False,
+            out_over: int = False,
+            has_sense: int = False,
+            has_response: int = False,
+            status: int = 0x0,
+            out_residual: int = 0,
+            in_residual: int = 0,
+            sense_len: int = 0,
+            response_len: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int = 0xC1,
+            notify: int = 0x0,
+            reserved1: int = 0x0,
+            credits: int = 1,
+            tag: int = 0x0,
+            reserved2: int = 0x0,
+            in_under: int = False,
+            in_over: int = False,
+            out_under: int = False,
+            out_over: int = False,
+            has_sense: int = False,
+            has_response: int = False,
+            status: int = 0x0,
+            out_residual: int = 0,
+            in_residual: int = 0,
+            sense_len: int = 0,
+            response_len: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0xC10000000000000100000000000000000000000000000000000000000000000000000000
+            pins = 0
+            if opcode != 0xC1:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= (opcode ^ 0xC1) << 280
+                else:
+                    bits ^= _SRP_RSP_OPCODE.flips(opcode)
+            if notify != 0x0:
+                if isinstance(notify, int) and 0 <= notify <= 0xFF:
+                    bits ^= notify << 272
+                else:
+                    bits ^= _SRP_RSP_NOTIFY.flips(notify)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFF:
+                    bits ^= reserved1 << 256
+                else:
+                    bits ^= _SRP_RSP_RESERVED1.flips(reserved1)
+            if credits != 0x1:
+                if isinstance(credits, int) and 0 <= credits <= 0xFFFFFFFF:
+                    bits ^= (credits ^ 0x1) << 224
+                else:
+                    bits ^= _SRP_RSP_CREDITS.flips(credits)
+            if tag != 0x0:
+                if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= tag << 160
+                else:
+                    bits ^= _SRP_RSP_TAG.flips(tag)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0x3FFFF:
+                    bits ^= reserved2 << 142
+                else:
+                    bits ^= _SRP_RSP_RESERVED2.flips(reserved2)
+            if in_under != 0x0:
+                if isinstance(in_under, int) and 0 <= in_under <= 0x1:
+                    bits ^= in_under << 141
+                else:
+                    bits ^= _SRP_RSP_IN_UNDER.flips(in_under)
+            if in_over != 0x0:
+                if isinstance(in_over, int) and 0 <= in_over <= 0x1:
+                    bits ^= in_over << 140
+                else:
+                    bits ^= _SRP_RSP_IN_OVER.flips(in_over)
+            if out_under != 0x0:
+                if isinstance(out_under, int) and 0 <= out_under <= 0x1:
+                    bits ^= out_under << 139
+                else:
+                    bits ^= _SRP_RSP_OUT_UNDER.flips(out_under)
+            if out_over != 0x0:
+                if isinstance(out_over, int) and 0 <= out_over <= 0x1:
+                    bits ^= out_over << 138
+                else:
+                    bits ^= _SRP_RSP_OUT_OVER.flips(out_over)
+            if has_sense != 0x0:
+                if isinstance(has_sense, int) and 0 <= has_sense <= 0x1:
+                    bits ^= has_sense << 137
+                else:
+                    bits ^= _SRP_RSP_HAS_SENSE.flips(has_sense)
+            if has_response != 0x0:
+                if isinstance(has_response, int) and 0 <= has_response <= 0x1:
+                    bits ^= has_response << 136
+                else:
+                    bits ^= _SRP_RSP_HAS_RESPONSE.flips(has_response)
+            if status != 0x0:
+                if isinstance(status, int) and 0 <= status <= 0xFF:
+                    bits ^= status << 128
+                else:
+                    bits ^= _SRP_RSP_STATUS.flips(status)
+            if out_residual != 0x0:
+                if isinstance(out_residual, int) and 0 <= out_residual <= 0xFFFFFFFF:
+                    bits ^= out_residual << 96
+                else:
+                    bits ^= _SRP_RSP_OUT_RESIDUAL.flips(out_residual)
+            if in_residual != 0x0:
+                if isinstance(in_residual, int) and 0 <= in_residual <= 0xFFFFFFFF:
+                    bits ^= in_residual << 64
+                else:
+                    bits ^= _SRP_RSP_IN_RESIDUAL.flips(in_residual)
+            if sense_len != 0x0:
+                if isinstance(sense_len, int) and 0 <= sense_len <= 0xFFFFFFFF:
+                    bits ^= sense_len << 32
+                else:
+                    bits ^= _SRP_RSP_SENSE_LEN.flips(sense_len)
+            if response_len != 0x0:
+                if isinstance(response_len, int) and 0 <= response_len <= 0xFFFFFFFF:
+                    bits ^= response_len
+                else:
+                    bits ^= _SRP_RSP_RESPONSE_LEN.flips(response_len)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(36)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -3549,86 +3851,107 @@ class SRPTask(PayloadHeader):
         _SRP_TASK_RESERVED5,
     )
 
-    def __init__(
-        self,
-        *,
-        opcode: int = 0x1,
-        notify: int = 0x0,
-        reserved1: int = 0x0,
-        tag: int = 0x0,
-        reserved2: int = 0x0,
-        lun: int = 0x0,
-        reserved3: int = 0x0,
-        function: int = 0x1,
-        reserved4: int = 0x0,
-        task_tag: int = 0x0,
-        reserved5: int = 0x0,
-    ) -> None:
-        bits = 0x10000000000000000000000000000000000000000000000000000000000010000000000000000000000000000000000
-        pins = 0
-        if opcode != 0x1:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= (opcode ^ 0x1) << 376
-            else:
-                bits ^= _SRP_TASK_OPCODE.flips(opcode)
-        if notify != 0x0:
-            if isinstance(notify, int) and 0 <= notify <= 0xFF:
-                bits ^= notify << 368
-            else:
-                bits ^= _SRP_TASK_NOTIFY.flips(notify)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFFFFFFFF:
-                bits ^= reserved1 << 320
-            else:
-                bits ^= _SRP_TASK_RESERVED1.flips(reserved1)
-        if tag != 0x0:
-            if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= tag << 256
-            else:
-                bits ^= _SRP_TASK_TAG.flips(tag)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
-                bits ^= reserved2 << 224
-            else:
-                bits ^= _SRP_TASK_RESERVED2.flips(reserved2)
-        if lun != 0x0:
-            if isinstance(lun, int) and 0 <= lun <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= lun << 160
-            else:
-                bits ^= _SRP_TASK_LUN.flips(lun)
-        if reserved3 != 0x0:
-            if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFFFF:
-                bits ^= reserved3 << 144
-            else:
-                bits ^= _SRP_TASK_RESERVED3.flips(reserved3)
-        if function != 0x1:
-            if isinstance(function, int) and 0 <= function <= 0xFF:
-                bits ^= (function ^ 0x1) << 136
-            else:
-                bits ^= _SRP_TASK_FUNCTION.flips(function)
-        if reserved4 != 0x0:
-            if isinstance(reserved4, int) and 0 <= reserved4 <= 0xFF:
-                bits ^= reserved4 << 128
-            else:
-                bits ^= _SRP_TASK_RESERVED4.flips(reserved4)
-        if task_tag != 0x0:
-            if isinstance(task_tag, int) and 0 <= task_tag <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= task_tag << 64
-            else:
-                bits ^= _SRP_TASK_TASK_TAG.flips(task_tag)
-        if reserved5 != 0x0:
-            if isinstance(reserved5, int) and 0 <= reserved5 <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= reserved5
-            else:
-                bits ^= _SRP_TASK_RESERVED5.flips(reserved5)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(48)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int = 0x1,
+            notify: int = 0x0,
+            reserved1: int = 0x0,
+            tag: int = 0x0,
+            reserved2: int = 0x0,
+            lun: int = 0x0,
+            reserved3: int = 0x0,
+            function: int = 0x1,
+            reserved4: int = 0x0,
+            task_tag: int = 0x0,
+            reserved5: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int = 0x1,
+            notify: int = 0x0,
+            reserved1: int = 0x0,
+            tag: int = 0x0,
+            reserved2: int = 0x0,
+            lun: int = 0x0,
+            reserved3: int = 0x0,
+            function: int = 0x1,
+            reserved4: int = 0x0,
+            task_tag: int = 0x0,
+            reserved5: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x10000000000000000000000000000000000000000000000000000000000010000000000000000000000000000000000
+            pins = 0
+            if opcode != 0x1:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= (opcode ^ 0x1) << 376
+                else:
+                    bits ^= _SRP_TASK_OPCODE.flips(opcode)
+            if notify != 0x0:
+                if isinstance(notify, int) and 0 <= notify <= 0xFF:
+                    bits ^= notify << 368
+                else:
+                    bits ^= _SRP_TASK_NOTIFY.flips(notify)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFFFFFFFF:
+                    bits ^= reserved1 << 320
+                else:
+                    bits ^= _SRP_TASK_RESERVED1.flips(reserved1)
+            if tag != 0x0:
+                if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= tag << 256
+                else:
+                    bits ^= _SRP_TASK_TAG.flips(tag)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
+                    bits ^= reserved2 << 224
+                else:
+                    bits ^= _SRP_TASK_RESERVED2.flips(reserved2)
+            if lun != 0x0:
+                if isinstance(lun, int) and 0 <= lun <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= lun << 160
+                else:
+                    bits ^= _SRP_TASK_LUN.flips(lun)
+            if reserved3 != 0x0:
+                if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFFFF:
+                    bits ^= reserved3 << 144
+                else:
+                    bits ^= _SRP_TASK_RESERVED3.flips(reserved3)
+            if function != 0x1:
+                if isinstance(function, int) and 0 <= function <= 0xFF:
+                    bits ^= (function ^ 0x1) << 136
+                else:
+                    bits ^= _SRP_TASK_FUNCTION.flips(function)
+            if reserved4 != 0x0:
+                if isinstance(reserved4, int) and 0 <= reserved4 <= 0xFF:
+                    bits ^= reserved4 << 128
+                else:
+                    bits ^= _SRP_TASK_RESERVED4.flips(reserved4)
+            if task_tag != 0x0:
+                if isinstance(task_tag, int) and 0 <= task_tag <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= task_tag << 64
+                else:
+                    bits ^= _SRP_TASK_TASK_TAG.flips(task_tag)
+            if reserved5 != 0x0:
+                if isinstance(reserved5, int) and 0 <= reserved5 <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= reserved5
+                else:
+                    bits ^= _SRP_TASK_RESERVED5.flips(reserved5)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(48)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -3769,38 +4092,51 @@ class SRPDirect(PayloadHeader):
         _SRP_DIRECT_LENGTH,
     )
 
-    def __init__(
-        self,
-        *,
-        va: int = 0x0,
-        rkey: int = 0x0,
-        length: int = 0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if va != 0x0:
-            if isinstance(va, int) and 0 <= va <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= va << 64
-            else:
-                bits ^= _SRP_DIRECT_VA.flips(va)
-        if rkey != 0x0:
-            if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
-                bits ^= rkey << 32
-            else:
-                bits ^= _SRP_DIRECT_RKEY.flips(rkey)
-        if length != 0x0:
-            if isinstance(length, int) and 0 <= length <= 0xFFFFFFFF:
-                bits ^= length
-            else:
-                bits ^= _SRP_DIRECT_LENGTH.flips(length)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(16)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            va: int = 0x0,
+            rkey: int = 0x0,
+            length: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            va: int = 0x0,
+            rkey: int = 0x0,
+            length: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if va != 0x0:
+                if isinstance(va, int) and 0 <= va <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= va << 64
+                else:
+                    bits ^= _SRP_DIRECT_VA.flips(va)
+            if rkey != 0x0:
+                if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
+                    bits ^= rkey << 32
+                else:
+                    bits ^= _SRP_DIRECT_RKEY.flips(rkey)
+            if length != 0x0:
+                if isinstance(length, int) and 0 <= length <= 0xFFFFFFFF:
+                    bits ^= length
+                else:
+                    bits ^= _SRP_DIRECT_LENGTH.flips(length)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(16)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def va(self) -> int:
@@ -3875,44 +4211,58 @@ class SRPIndirect(PayloadHeader):
         _SRP_INDIRECT_TOTAL_LENGTH,
     )
 
-    def __init__(
-        self,
-        *,
-        va: int = 0x0,
-        rkey: int = 0x0,
-        length: int = 0,
-        total_length: int = 0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if va != 0x0:
-            if isinstance(va, int) and 0 <= va <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= va << 96
-            else:
-                bits ^= _SRP_INDIRECT_VA.flips(va)
-        if rkey != 0x0:
-            if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
-                bits ^= rkey << 64
-            else:
-                bits ^= _SRP_INDIRECT_RKEY.flips(rkey)
-        if length != 0x0:
-            if isinstance(length, int) and 0 <= length <= 0xFFFFFFFF:
-                bits ^= length << 32
-            else:
-                bits ^= _SRP_INDIRECT_LENGTH.flips(length)
-        if total_length != 0x0:
-            if isinstance(total_length, int) and 0 <= total_length <= 0xFFFFFFFF:
-                bits ^= total_length
-            else:
-                bits ^= _SRP_INDIRECT_TOTAL_LENGTH.flips(total_length)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(20)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            va: int = 0x0,
+            rkey: int = 0x0,
+            length: int = 0,
+            total_length: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            va: int = 0x0,
+            rkey: int = 0x0,
+            length: int = 0,
+            total_length: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if va != 0x0:
+                if isinstance(va, int) and 0 <= va <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= va << 96
+                else:
+                    bits ^= _SRP_INDIRECT_VA.flips(va)
+            if rkey != 0x0:
+                if isinstance(rkey, int) and 0 <= rkey <= 0xFFFFFFFF:
+                    bits ^= rkey << 64
+                else:
+                    bits ^= _SRP_INDIRECT_RKEY.flips(rkey)
+            if length != 0x0:
+                if isinstance(length, int) and 0 <= length <= 0xFFFFFFFF:
+                    bits ^= length << 32
+                else:
+                    bits ^= _SRP_INDIRECT_LENGTH.flips(length)
+            if total_length != 0x0:
+                if isinstance(total_length, int) and 0 <= total_length <= 0xFFFFFFFF:
+                    bits ^= total_length
+                else:
+                    bits ^= _SRP_INDIRECT_TOTAL_LENGTH.flips(total_length)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(20)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def va(self) -> int:
@@ -3982,26 +4332,37 @@ class SRPImmediate(PayloadHeader):
         _SRP_IMMEDIATE_LENGTH,
     )
 
-    def __init__(
-        self,
-        *,
-        length: int = 0,
-    ) -> None:
-        bits = 0x0
-        pins = 0
-        if length != 0x0:
-            if isinstance(length, int) and 0 <= length <= 0xFFFFFFFF:
-                bits ^= length
-            else:
-                bits ^= _SRP_IMMEDIATE_LENGTH.flips(length)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(4)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            length: int = 0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            length: int = 0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x0
+            pins = 0
+            if length != 0x0:
+                if isinstance(length, int) and 0 <= length <= 0xFFFFFFFF:
+                    bits ^= length
+                else:
+                    bits ^= _SRP_IMMEDIATE_LENGTH.flips(length)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(4)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def length(self) -> int:
@@ -4096,92 +4457,114 @@ class SRPLogin(PayloadHeader):
         _SRP_LOGIN_TARGET_PORT,
     )
 
-    def __init__(
-        self,
-        *,
-        opcode: int = 0x0,
-        reserved1: int = 0x0,
-        tag: int = 0x0,
-        max_it_len: int = 260,
-        reserved2: int = 0x0,
-        formats: int = 0x6,
-        flags: int = 0x0,
-        reserved3: int = 0x0,
-        immediate_offset: int = 0,
-        reserved4: int = 0x0,
-        initiator_port: Address | None = None,
-        target_port: Address | None = None,
-    ) -> None:
-        bits = 0x1040000000000060000000000000000000000000000000000000000000000000000000000000000000000000000
-        pins = 0
-        if opcode != 0x0:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= opcode << 504
-            else:
-                bits ^= _SRP_LOGIN_OPCODE.flips(opcode)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFFFFFFFFFF:
-                bits ^= reserved1 << 448
-            else:
-                bits ^= _SRP_LOGIN_RESERVED1.flips(reserved1)
-        if tag != 0x0:
-            if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= tag << 384
-            else:
-                bits ^= _SRP_LOGIN_TAG.flips(tag)
-        if max_it_len != 0x104:
-            if isinstance(max_it_len, int) and 0 <= max_it_len <= 0xFFFFFFFF:
-                bits ^= (max_it_len ^ 0x104) << 352
-            else:
-                bits ^= _SRP_LOGIN_MAX_IT_LEN.flips(max_it_len)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
-                bits ^= reserved2 << 320
-            else:
-                bits ^= _SRP_LOGIN_RESERVED2.flips(reserved2)
-        if formats != 0x6:
-            if isinstance(formats, int) and 0 <= formats <= 0xFFFF:
-                bits ^= (formats ^ 0x6) << 304
-            else:
-                bits ^= _SRP_LOGIN_FORMATS.flips(formats)
-        if flags != 0x0:
-            if isinstance(flags, int) and 0 <= flags <= 0xFF:
-                bits ^= flags << 296
-            else:
-                bits ^= _SRP_LOGIN_FLAGS.flips(flags)
-        if reserved3 != 0x0:
-            if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFF:
-                bits ^= reserved3 << 288
-            else:
-                bits ^= _SRP_LOGIN_RESERVED3.flips(reserved3)
-        if immediate_offset != 0x0:
-            if isinstance(immediate_offset, int) and 0 <= immediate_offset <= 0xFFFF:
-                bits ^= immediate_offset << 272
-            else:
-                bits ^= _SRP_LOGIN_IMMEDIATE_OFFSET.flips(immediate_offset)
-        if reserved4 != 0x0:
-            if isinstance(reserved4, int) and 0 <= reserved4 <= 0xFFFF:
-                bits ^= reserved4 << 256
-            else:
-                bits ^= _SRP_LOGIN_RESERVED4.flips(reserved4)
-        if initiator_port is not None:
-            if isinstance(initiator_port, str):
-                bits ^= _SRP_LOGIN_INITIATOR_PORT.flips_for_text[initiator_port]
-            else:
-                bits ^= _SRP_LOGIN_INITIATOR_PORT.flips(initiator_port)
-        if target_port is not None:
-            if isinstance(target_port, str):
-                bits ^= _SRP_LOGIN_TARGET_PORT.flips_for_text[target_port]
-            else:
-                bits ^= _SRP_LOGIN_TARGET_PORT.flips(target_port)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(64)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int = 0x0,
+            reserved1: int = 0x0,
+            tag: int = 0x0,
+            max_it_len: int = 260,
+            reserved2: int = 0x0,
+            formats: int = 0x6,
+            flags: int = 0x0,
+            reserved3: int = 0x0,
+            immediate_offset: int = 0,
+            reserved4: int = 0x0,
+            initiator_port: Address | None = None,
+            target_port: Address | None = None,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int = 0x0,
+            reserved1: int = 0x0,
+            tag: int = 0x0,
+            max_it_len: int = 260,
+            reserved2: int = 0x0,
+            formats: int = 0x6,
+            flags: int = 0x0,
+            reserved3: int = 0x0,
+            immediate_offset: int = 0,
+            reserved4: int = 0x0,
+            initiator_port: Address | None = None,
+            target_port: Address | None = None,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x1040000000000060000000000000000000000000000000000000000000000000000000000000000000000000000
+            pins = 0
+            if opcode != 0x0:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= opcode << 504
+                else:
+                    bits ^= _SRP_LOGIN_OPCODE.flips(opcode)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFFFFFFFFFF:
+                    bits ^= reserved1 << 448
+                else:
+                    bits ^= _SRP_LOGIN_RESERVED1.flips(reserved1)
+            if tag != 0x0:
+                if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= tag << 384
+                else:
+                    bits ^= _SRP_LOGIN_TAG.flips(tag)
+            if max_it_len != 0x104:
+                if isinstance(max_it_len, int) and 0 <= max_it_len <= 0xFFFFFFFF:
+                    bits ^= (max_it_len ^ 0x104) << 352
+                else:
+                    bits ^= _SRP_LOGIN_MAX_IT_LEN.flips(max_it_len)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFF:
+                    bits ^= reserved2 << 320
+                else:
+                    bits ^= _SRP_LOGIN_RESERVED2.flips(reserved2)
+            if formats != 0x6:
+                if isinstance(formats, int) and 0 <= formats <= 0xFFFF:
+                    bits ^= (formats ^ 0x6) << 304
+                else:
+                    bits ^= _SRP_LOGIN_FORMATS.flips(formats)
+            if flags != 0x0:
+                if isinstance(flags, int) and 0 <= flags <= 0xFF:
+                    bits ^= flags << 296
+                else:
+                    bits ^= _SRP_LOGIN_FLAGS.flips(flags)
+            if reserved3 != 0x0:
+                if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFF:
+                    bits ^= reserved3 << 288
+                else:
+                    bits ^= _SRP_LOGIN_RESERVED3.flips(reserved3)
+            if immediate_offset != 0x0:
+                if isinstance(immediate_offset, int) and 0 <= immediate_offset <= 0xFFFF:
+                    bits ^= immediate_offset << 272
+                else:
+                    bits ^= _SRP_LOGIN_IMMEDIATE_OFFSET.flips(immediate_offset)
+            if reserved4 != 0x0:
+                if isinstance(reserved4, int) and 0 <= reserved4 <= 0xFFFF:
+                    bits ^= reserved4 << 256
+                else:
+                    bits ^= _SRP_LOGIN_RESERVED4.flips(reserved4)
+            if initiator_port is not None:
+                if isinstance(initiator_port, str):
+                    bits ^= _SRP_LOGIN_INITIATOR_PORT.flips_for_text[initiator_port]
+                else:
+                    bits ^= _SRP_LOGIN_INITIATOR_PORT.flips(initiator_port)
+            if target_port is not None:
+                if isinstance(target_port, str):
+                    bits ^= _SRP_LOGIN_TARGET_PORT.flips_for_text[target_port]
+                else:
+                    bits ^= _SRP_LOGIN_TARGET_PORT.flips(target_port)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(64)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -4362,74 +4745,93 @@ class SRPShortLogin(PayloadHeader):
         _SRP_SHORT_LOGIN_RESERVED,
     )
 
-    def __init__(
-        self,
-        *,
-        tag: int = 0x0,
-        formats: int = 0x6,
-        flags: int = 0x0,
-        opcode: int = 0x0,
-        max_it_len: int = 260,
-        initiator_port: Address | None = None,
-        target_port: Address | None = None,
-        immediate_offset: int = 0,
-        reserved: int = 0x0,
-    ) -> None:
-        bits = 0x600000000010400000000000000000000000000000000000000000000000000000000000000000000000000000000
-        pins = 0
-        if tag != 0x0:
-            if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= tag << 384
-            else:
-                bits ^= _SRP_SHORT_LOGIN_TAG.flips(tag)
-        if formats != 0x6:
-            if isinstance(formats, int) and 0 <= formats <= 0xFFFF:
-                bits ^= (formats ^ 0x6) << 368
-            else:
-                bits ^= _SRP_SHORT_LOGIN_FORMATS.flips(formats)
-        if flags != 0x0:
-            if isinstance(flags, int) and 0 <= flags <= 0xFF:
-                bits ^= flags << 360
-            else:
-                bits ^= _SRP_SHORT_LOGIN_FLAGS.flips(flags)
-        if opcode != 0x0:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= opcode << 352
-            else:
-                bits ^= _SRP_SHORT_LOGIN_OPCODE.flips(opcode)
-        if max_it_len != 0x104:
-            if isinstance(max_it_len, int) and 0 <= max_it_len <= 0xFFFFFFFF:
-                bits ^= (max_it_len ^ 0x104) << 320
-            else:
-                bits ^= _SRP_SHORT_LOGIN_MAX_IT_LEN.flips(max_it_len)
-        if initiator_port is not None:
-            if isinstance(initiator_port, str):
-                bits ^= _SRP_SHORT_LOGIN_INITIATOR_PORT.flips_for_text[initiator_port]
-            else:
-                bits ^= _SRP_SHORT_LOGIN_INITIATOR_PORT.flips(initiator_port)
-        if target_port is not None:
-            if isinstance(target_port, str):
-                bits ^= _SRP_SHORT_LOGIN_TARGET_PORT.flips_for_text[target_port]
-            else:
-                bits ^= _SRP_SHORT_LOGIN_TARGET_PORT.flips(target_port)
-        if immediate_offset != 0x0:
-            if isinstance(immediate_offset, int) and 0 <= immediate_offset <= 0xFFFF:
-                bits ^= immediate_offset << 48
-            else:
-                bits ^= _SRP_SHORT_LOGIN_IMMEDIATE_OFFSET.flips(immediate_offset)
-        if reserved != 0x0:
-            if isinstance(reserved, int) and 0 <= reserved <= 0xFFFFFFFFFFFF:
-                bits ^= reserved
-            else:
-                bits ^= _SRP_SHORT_LOGIN_RESERVED.flips(reserved)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(56)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            tag: int = 0x0,
+            formats: int = 0x6,
+            flags: int = 0x0,
+            opcode: int = 0x0,
+            max_it_len: int = 260,
+            initiator_port: Address | None = None,
+            target_port: Address | None = None,
+            immediate_offset: int = 0,
+            reserved: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            tag: int = 0x0,
+            formats: int = 0x6,
+            flags: int = 0x0,
+            opcode: int = 0x0,
+            max_it_len: int = 260,
+            initiator_port: Address | None = None,
+            target_port: Address | None = None,
+            immediate_offset: int = 0,
+            reserved: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x600000000010400000000000000000000000000000000000000000000000000000000000000000000000000000000
+            pins = 0
+            if tag != 0x0:
+                if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= tag << 384
+                else:
+                    bits ^= _SRP_SHORT_LOGIN_TAG.flips(tag)
+            if formats != 0x6:
+                if isinstance(formats, int) and 0 <= formats <= 0xFFFF:
+                    bits ^= (formats ^ 0x6) << 368
+                else:
+                    bits ^= _SRP_SHORT_LOGIN_FORMATS.flips(formats)
+            if flags != 0x0:
+                if isinstance(flags, int) and 0 <= flags <= 0xFF:
+                    bits ^= flags << 360
+                else:
+                    bits ^= _SRP_SHORT_LOGIN_FLAGS.flips(flags)
+            if opcode != 0x0:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= opcode << 352
+                else:
+                    bits ^= _SRP_SHORT_LOGIN_OPCODE.flips(opcode)
+            if max_it_len != 0x104:
+                if isinstance(max_it_len, int) and 0 <= max_it_len <= 0xFFFFFFFF:
+                    bits ^= (max_it_len ^ 0x104) << 320
+                else:
+                    bits ^= _SRP_SHORT_LOGIN_MAX_IT_LEN.flips(max_it_len)
+            if initiator_port is not None:
+                if isinstance(initiator_port, str):
+                    bits ^= _SRP_SHORT_LOGIN_INITIATOR_PORT.flips_for_text[initiator_port]
+                else:
+                    bits ^= _SRP_SHORT_LOGIN_INITIATOR_PORT.flips(initiator_port)
+            if target_port is not None:
+                if isinstance(target_port, str):
+                    bits ^= _SRP_SHORT_LOGIN_TARGET_PORT.flips_for_text[target_port]
+                else:
+                    bits ^= _SRP_SHORT_LOGIN_TARGET_PORT.flips(target_port)
+            if immediate_offset != 0x0:
+                if isinstance(immediate_offset, int) and 0 <= immediate_offset <= 0xFFFF:
+                    bits ^= immediate_offset << 48
+                else:
+                    bits ^= _SRP_SHORT_LOGIN_IMMEDIATE_OFFSET.flips(immediate_offset)
+            if reserved != 0x0:
+                if isinstance(reserved, int) and 0 <= reserved <= 0xFFFFFFFFFFFF:
+                    bits ^= reserved
+                else:
+                    bits ^= _SRP_SHORT_LOGIN_RESERVED.flips(reserved)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(56)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def tag(self) -> int:
@@ -4577,72 +4979,91 @@ class SRPLoginResponse(PayloadHeader):
     )
     _RUNS = (_SRP_LOGIN_RSP_RESERVED2,)
 
-    def __init__(
-        self,
-        *,
-        opcode: int = 0xC0,
-        reserved1: int = 0x0,
-        credits: int = 1,
-        tag: int = 0x0,
-        max_it_len: int = 260,
-        max_ti_len: int = 260,
-        formats: int = 0x6,
-        flags: int = 0x0,
-        reserved2: Bytes = b"",
-    ) -> None:
-        bits = 0x10000000000000000000001040000010400060000000000000000000000000000000000000000000000000000
-        bits |= 0xC0000000 << 384
-        pins = 0
-        if opcode != 0xC0:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= (opcode ^ 0xC0) << 408
-            else:
-                bits ^= _SRP_LOGIN_RSP_OPCODE.flips(opcode)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
-                bits ^= reserved1 << 384
-            else:
-                bits ^= _SRP_LOGIN_RSP_RESERVED1.flips(reserved1)
-        if credits != 0x1:
-            if isinstance(credits, int) and 0 <= credits <= 0xFFFFFFFF:
-                bits ^= (credits ^ 0x1) << 352
-            else:
-                bits ^= _SRP_LOGIN_RSP_CREDITS.flips(credits)
-        if tag != 0x0:
-            if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= tag << 288
-            else:
-                bits ^= _SRP_LOGIN_RSP_TAG.flips(tag)
-        if max_it_len != 0x104:
-            if isinstance(max_it_len, int) and 0 <= max_it_len <= 0xFFFFFFFF:
-                bits ^= (max_it_len ^ 0x104) << 256
-            else:
-                bits ^= _SRP_LOGIN_RSP_MAX_IT_LEN.flips(max_it_len)
-        if max_ti_len != 0x104:
-            if isinstance(max_ti_len, int) and 0 <= max_ti_len <= 0xFFFFFFFF:
-                bits ^= (max_ti_len ^ 0x104) << 224
-            else:
-                bits ^= _SRP_LOGIN_RSP_MAX_TI_LEN.flips(max_ti_len)
-        if formats != 0x6:
-            if isinstance(formats, int) and 0 <= formats <= 0xFFFF:
-                bits ^= (formats ^ 0x6) << 208
-            else:
-                bits ^= _SRP_LOGIN_RSP_FORMATS.flips(formats)
-        if flags != 0x0:
-            if isinstance(flags, int) and 0 <= flags <= 0xFF:
-                bits ^= flags << 200
-            else:
-                bits ^= _SRP_LOGIN_RSP_FLAGS.flips(flags)
-        if reserved2.__class__ is not bytes or reserved2:
-            bits ^= _SRP_LOGIN_RSP_RESERVED2.flips(reserved2)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(52)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int = 0xC0,
+            reserved1: int = 0x0,
+            credits: int = 1,
+            tag: int = 0x0,
+            max_it_len: int = 260,
+            max_ti_len: int = 260,
+            formats: int = 0x6,
+            flags: int = 0x0,
+            reserved2: Bytes = b"",
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int = 0xC0,
+            reserved1: int = 0x0,
+            credits: int = 1,
+            tag: int = 0x0,
+            max_it_len: int = 260,
+            max_ti_len: int = 260,
+            formats: int = 0x6,
+            flags: int = 0x0,
+            reserved2: Bytes = b"",
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0x10000000000000000000001040000010400060000000000000000000000000000000000000000000000000000
+            bits |= 0xC0000000 << 384
+            pins = 0
+            if opcode != 0xC0:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= (opcode ^ 0xC0) << 408
+                else:
+                    bits ^= _SRP_LOGIN_RSP_OPCODE.flips(opcode)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
+                    bits ^= reserved1 << 384
+                else:
+                    bits ^= _SRP_LOGIN_RSP_RESERVED1.flips(reserved1)
+            if credits != 0x1:
+                if isinstance(credits, int) and 0 <= credits <= 0xFFFFFFFF:
+                    bits ^= (credits ^ 0x1) << 352
+                else:
+                    bits ^= _SRP_LOGIN_RSP_CREDITS.flips(credits)
+            if tag != 0x0:
+                if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= tag << 288
+                else:
+                    bits ^= _SRP_LOGIN_RSP_TAG.flips(tag)
+            if max_it_len != 0x104:
+                if isinstance(max_it_len, int) and 0 <= max_it_len <= 0xFFFFFFFF:
+                    bits ^= (max_it_len ^ 0x104) << 256
+                else:
+                    bits ^= _SRP_LOGIN_RSP_MAX_IT_LEN.flips(max_it_len)
+            if max_ti_len != 0x104:
+                if isinstance(max_ti_len, int) and 0 <= max_ti_len <= 0xFFFFFFFF:
+                    bits ^= (max_ti_len ^ 0x104) << 224
+                else:
+                    bits ^= _SRP_LOGIN_RSP_MAX_TI_LEN.flips(max_ti_len)
+            if formats != 0x6:
+                if isinstance(formats, int) and 0 <= formats <= 0xFFFF:
+                    bits ^= (formats ^ 0x6) << 208
+                else:
+                    bits ^= _SRP_LOGIN_RSP_FORMATS.flips(formats)
+            if flags != 0x0:
+                if isinstance(flags, int) and 0 <= flags <= 0xFF:
+                    bits ^= flags << 200
+                else:
+                    bits ^= _SRP_LOGIN_RSP_FLAGS.flips(flags)
+            if reserved2.__class__ is not bytes or reserved2:
+                bits ^= _SRP_LOGIN_RSP_RESERVED2.flips(reserved2)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(52)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
@@ -4787,68 +5208,86 @@ class SRPLoginReject(PayloadHeader):
         _SRP_LOGIN_REJ_RESERVED3,
     )
 
-    def __init__(
-        self,
-        *,
-        opcode: int = 0xC2,
-        reserved1: int = 0x0,
-        reason_class: int = 1,
-        reason: int = 0,
-        tag: int = 0x0,
-        reserved2: int = 0x0,
-        formats: int = 0x6,
-        reserved3: int = 0x0,
-    ) -> None:
-        bits = 0xC200000000010000000000000000000000000000000000000006000000000000
-        pins = 0
-        if opcode != 0xC2:
-            if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
-                bits ^= (opcode ^ 0xC2) << 248
-            else:
-                bits ^= _SRP_LOGIN_REJ_OPCODE.flips(opcode)
-        if reserved1 != 0x0:
-            if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
-                bits ^= reserved1 << 224
-            else:
-                bits ^= _SRP_LOGIN_REJ_RESERVED1.flips(reserved1)
-        if reason_class != 0x1:
-            if isinstance(reason_class, int) and 0 <= reason_class <= 0xFFFF:
-                bits ^= (reason_class ^ 0x1) << 208
-            else:
-                bits ^= _SRP_LOGIN_REJ_REASON_CLASS.flips(reason_class)
-        if reason != 0x0:
-            if isinstance(reason, int) and 0 <= reason <= 0xFFFF:
-                bits ^= reason << 192
-            else:
-                bits ^= _SRP_LOGIN_REJ_REASON.flips(reason)
-        if tag != 0x0:
-            if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= tag << 128
-            else:
-                bits ^= _SRP_LOGIN_REJ_TAG.flips(tag)
-        if reserved2 != 0x0:
-            if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFFFFFFFFFF:
-                bits ^= reserved2 << 64
-            else:
-                bits ^= _SRP_LOGIN_REJ_RESERVED2.flips(reserved2)
-        if formats != 0x6:
-            if isinstance(formats, int) and 0 <= formats <= 0xFFFF:
-                bits ^= (formats ^ 0x6) << 48
-            else:
-                bits ^= _SRP_LOGIN_REJ_FORMATS.flips(formats)
-        if reserved3 != 0x0:
-            if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFFFFFFFFFFFF:
-                bits ^= reserved3
-            else:
-                bits ^= _SRP_LOGIN_REJ_RESERVED3.flips(reserved3)
-        self._stack = stack = Stack()
-        self._at = 0
-        stack._head = bits.to_bytes(32)
-        stack._shape = self._SHAPE
-        stack._pins = ONE_BYTE[pins]
-        stack._payload = b""
-        stack._tail = stack._wire = None
-        stack._origin = NO_ORIGIN
+    if TYPE_CHECKING:
+        def __init__(
+            self,
+            *,
+            opcode: int = 0xC2,
+            reserved1: int = 0x0,
+            reason_class: int = 1,
+            reason: int = 0,
+            tag: int = 0x0,
+            reserved2: int = 0x0,
+            formats: int = 0x6,
+            reserved3: int = 0x0,
+        ) -> None: ...
+    else:
+        def __init__(
+            self,
+            _unnamed=None,
+            /,
+            opcode: int = 0xC2,
+            reserved1: int = 0x0,
+            reason_class: int = 1,
+            reason: int = 0,
+            tag: int = 0x0,
+            reserved2: int = 0x0,
+            formats: int = 0x6,
+            reserved3: int = 0x0,
+            **_unknown,
+        ) -> None:
+            if _unknown or _unnamed is not None:
+                raise self._refusal(_unnamed, _unknown)
+            bits = 0xC200000000010000000000000000000000000000000000000006000000000000
+            pins = 0
+            if opcode != 0xC2:
+                if isinstance(opcode, int) and 0 <= opcode <= 0xFF:
+                    bits ^= (opcode ^ 0xC2) << 248
+                else:
+                    bits ^= _SRP_LOGIN_REJ_OPCODE.flips(opcode)
+            if reserved1 != 0x0:
+                if isinstance(reserved1, int) and 0 <= reserved1 <= 0xFFFFFF:
+                    bits ^= reserved1 << 224
+                else:
+                    bits ^= _SRP_LOGIN_REJ_RESERVED1.flips(reserved1)
+            if reason_class != 0x1:
+                if isinstance(reason_class, int) and 0 <= reason_class <= 0xFFFF:
+                    bits ^= (reason_class ^ 0x1) << 208
+                else:
+                    bits ^= _SRP_LOGIN_REJ_REASON_CLASS.flips(reason_class)
+            if reason != 0x0:
+                if isinstance(reason, int) and 0 <= reason <= 0xFFFF:
+                    bits ^= reason << 192
+                else:
+                    bits ^= _SRP_LOGIN_REJ_REASON.flips(reason)
+            if tag != 0x0:
+                if isinstance(tag, int) and 0 <= tag <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= tag << 128
+                else:
+                    bits ^= _SRP_LOGIN_REJ_TAG.flips(tag)
+            if reserved2 != 0x0:
+                if isinstance(reserved2, int) and 0 <= reserved2 <= 0xFFFFFFFFFFFFFFFF:
+                    bits ^= reserved2 << 64
+                else:
+                    bits ^= _SRP_LOGIN_REJ_RESERVED2.flips(reserved2)
+            if formats != 0x6:
+                if isinstance(formats, int) and 0 <= formats <= 0xFFFF:
+                    bits ^= (formats ^ 0x6) << 48
+                else:
+                    bits ^= _SRP_LOGIN_REJ_FORMATS.flips(formats)
+            if reserved3 != 0x0:
+                if isinstance(reserved3, int) and 0 <= reserved3 <= 0xFFFFFFFFFFFF:
+                    bits ^= reserved3
+                else:
+                    bits ^= _SRP_LOGIN_REJ_RESERVED3.flips(reserved3)
+            self._stack = stack = Stack()
+            self._at = 0
+            stack._head = bits.to_bytes(32)
+            stack._shape = self._SHAPE
+            stack._pins = ONE_BYTE[pins]
+            stack._payload = b""
+            stack._tail = stack._wire = None
+            stack._origin = NO_ORIGIN
 
     @property
     def opcode(self) -> int:
