@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Iterable
 from typing import IO
 
+from ibwire._words import counted
 from ibwire.analysis.capture_checking import CaptureChecker, SpanningViolation
 from ibwire.analysis.checking import Violation
-from ibwire.analysis.connections.causes import counted
 from ibwire.analysis.connections.spanning import SPANNING_RULES
 from ibwire.analysis.icrc.explanation import explain_icrc
 from ibwire.analysis.rules import RULES

@@ -6,6 +6,7 @@ from functools import partial
 
 import click
 
+from ibwire._words import names_in
 from ibwire.cli.exits import BAD_INPUT, discard_output
 from ibwire.cli.options import (
     is_terminal,
@@ -61,7 +62,7 @@ def check(
     from ibwire.query.filter import Filter
 
     Filter(where)
-    task = Task(where, mtu, [find_rule_name(name) for name in ",".join(ignore).replace(",", " ").split()], limit, link)
+    task = Task(where, mtu, [find_rule_name(name) for name in names_in(ignore)], limit, link)
     colour = wants_colour(is_terminal(sys.stdout))
     text_report = partial(TextReport, explain=explain, colour=colour, verbose=verbose)
     report_to: ReportTo = partial(JsonReport, explain=explain) if format == "json" else text_report

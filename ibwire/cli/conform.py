@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from ibwire._errors import Error
+from ibwire._words import names_in
 from ibwire.cli.exits import FOUND_SOMETHING, explain_os_error, show
 from ibwire.cli.options import in_seconds, text_or_json_option
 
@@ -43,7 +44,7 @@ def conform(
     cases = chosen(cases_of(source), names)
     if lists:
         described = {"version": _VERSION, "cases": [{"name": case.name, "sentence": case.sentence} for case in cases]}
-        show(json.dumps(described, indent=2) if format == "json" else "\n".join(map(report.listed, cases)))
+        show(json.dumps(described, indent=2) if format == "json" else report.listed(cases))
         return
     verdicts, entries = Counter({"pass": 0, "fail": 0, "skip": 0}), []
     if captures is not None:
@@ -106,7 +107,7 @@ def stateful(
         os.path.lexists(output) or not (output.endswith(".py") and Path(output).parent.is_dir())
     ):
         raise Error(f"{shown(output)}: a finding needs a new file in a folder that exists, with a name ending in .py")
-    avoided, most = ",".join(avoid).replace(",", " ").split(), 200 if runs is None and seconds is None else runs
+    avoided, most = names_in(avoid), 200 if runs is None and seconds is None else runs
     with redirect_stdout(sys.stderr), opened_target(target_name) as target:
         outcome = explore(target, seed=seed, runs=most, seconds=seconds, shrink_seconds=shrink_time, avoid=avoided)
     if format == "json":

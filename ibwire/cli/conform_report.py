@@ -1,9 +1,11 @@
 """Results of cases and of stateful fuzzing, as text and as JSON."""
 
+from collections.abc import Iterable
 from typing import Any
 
+from ibwire._table import listing
+from ibwire._words import printable
 from ibwire.conformance import Case, Exploration, Mismatch, Result
-from ibwire.fuzz.campaign.verdicts import printable
 
 _LONGEST_LINE = 400
 
@@ -12,8 +14,8 @@ def _safe(text: object, indent: str = "") -> str:
     return "\n".join(indent + printable(line, _LONGEST_LINE) for line in str(text).split("\n"))
 
 
-def listed(case: Case) -> str:
-    return _safe(f"{case.name:<32}{case.sentence}".rstrip())
+def listed(cases: Iterable[Case]) -> str:
+    return _safe("\n".join(listing([(case.name, case.sentence) for case in cases])))
 
 
 def lines(result: Result) -> str:

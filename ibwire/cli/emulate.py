@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ibwire._errors import Error, SettingError
+from ibwire._table import listing
 from ibwire.capture.target import STANDARD_OUTPUT
 from ibwire.cli.options import is_terminal, wants_colour, warn
 from ibwire.cli.workers import worker_options
@@ -93,7 +94,7 @@ def emulate(
     assignments += (f"seed={seed}",) * (seed is not None)
     if is_listing:
         with open_output(output) as out:
-            out.write("".join(f"{name:24} {about}\n" for name, about in examples().items()).encode())
+            out.write("".join(f"{line}\n" for line in listing([*examples().items()])).encode())
         return
     if scenario is None:
         raise Error("name a scenario: a TOML file, or one of the examples that `ibwire emulate --list` shows")

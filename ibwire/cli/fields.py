@@ -10,6 +10,7 @@ from ibwire.cli.exits import show
 def fields(word: str) -> None:
     """List the fields that --where, --fields, --set and --map take, or those with WORD in their name."""
     from ibwire._errors import FieldError
+    from ibwire._table import listing
     from ibwire.query.fields import FIELDS
     from ibwire.query.listing import described_fields
     from ibwire.wire.notation import quoted, suggestion
@@ -17,6 +18,4 @@ def fields(word: str) -> None:
     matching = described_fields(word)
     if not matching:
         raise FieldError(f"no field has {quoted(word)} in its name{suggestion(word.lower(), FIELDS)}")
-    width = max(len(name) for name, _, _ in matching)
-    for name, size, doc in matching:
-        show(f"{name:<{width}}  {size:>8}  {doc}")
+    show("\n".join(listing([(name, f"{size:>8}", doc) for name, size, doc in matching])))

@@ -129,9 +129,9 @@ def replay(finding: str, timeout: float | None, call: str | None, persistent: bo
 
     The exit status is 1 if the target still mishandles it. A finding does not record its target.
     """
+    from ibwire._words import printable
     from ibwire.cli.fuzz_target import named_target
     from ibwire.fuzz.campaign import findings, running
-    from ibwire.fuzz.campaign.verdicts import printable
 
     saved = findings.load(finding)
     again = running.replay(saved, named_target(call, command, persistent)[0], timeout=timeout)

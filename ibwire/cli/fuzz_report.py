@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ibwire._words import printable
 from ibwire.analysis import RULES
 from ibwire.cli.fuzz_hints import options_against
 from ibwire.cli.options import is_terminal
 from ibwire.cli.progress import late_bar, run_bar
 from ibwire.fuzz.campaign import findings
 from ibwire.fuzz.campaign.running import DEFAULT_SECONDS, Coverage, Result
-from ibwire.fuzz.campaign.verdicts import printable
 from ibwire.query.fields import FIELDS
 from ibwire.wire.generated.constants import Opcode
 

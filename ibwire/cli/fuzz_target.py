@@ -12,9 +12,9 @@ from pathlib import Path
 from types import ModuleType
 
 from ibwire._errors import Error
+from ibwire._words import printable
 from ibwire.capture.claims import shown
 from ibwire.fuzz.campaign.targets import Command, Loaded, Target
-from ibwire.fuzz.campaign.verdicts import printable
 from ibwire.wire.notation import quoted
 
 _one_at_a_time = threading.Lock()  # A worker's threads share its modules.

@@ -6,10 +6,12 @@ from pathlib import Path
 import click
 
 from ibwire._errors import Error
+from ibwire._table import heading, line
+from ibwire._words import escaped
 from ibwire.cli.exits import FOUND_SOMETHING, show
 from ibwire.cli.options import warn
 
-_ROW = "{:<26}{:>6}{:>10}{:>9}{:>9}  {}"
+_WIDTHS = {"trial": 24, "sent": 6, "received": 8, "dropped": 7, "seconds": 7, "result": 0}
 
 
 @click.command(short_help="Run Linux's RDMA test programs against ibwire.")
@@ -31,7 +33,7 @@ def interop(words: tuple[str, ...], seed: int, captures: Path | None, lists: boo
     trials whose names have them all. The guest is made from Debian's packages, and has no network but ibwire.
     The exit status is 1 if a trial fails.
     """
-    from ibwire.bridges.linux._guest import Guest, printable
+    from ibwire.bridges.linux._guest import Guest
     from ibwire.bridges.linux._interop import TRIALS, run_trial
     from ibwire.wire.notation import quoted
 
@@ -45,13 +47,13 @@ def interop(words: tuple[str, ...], seed: int, captures: Path | None, lists: boo
     if captures is not None:
         captures.mkdir(parents=True, exist_ok=True)
 
-    passed = 0
+    passed, widths = 0, [*_WIDTHS.values()]
     with Guest(report=warn) as guest:
-        show(_ROW.format("trial", "sent", "received", "dropped", "seconds", "result"))
+        show("\n".join(heading([*_WIDTHS], widths, 1)))
         for trial in trials:
             failure, *counts, seconds = run_trial(guest, trial, seed, captures and captures / f"{trial.name}.pcap")
             passed += failure is None
-            result = "pass" if failure is None else f"FAIL: {printable(failure)}"
-            show(_ROW.format(trial.name, *counts, f"{seconds:.1f}", result))
-    show(f"{passed} of {len(trials)} passed against Linux {printable(guest.release)}")
+            result = "pass" if failure is None else f"FAIL: {escaped(failure)}"
+            show(line([trial.name, *map(str, counts), f"{seconds:.1f}", result], widths, 1))
+    show(f"{passed} of {len(trials)} passed against Linux {escaped(guest.release)}")
     sys.exit(0 if passed == len(trials) else FOUND_SOMETHING)

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from ibwire._errors import Error
+from ibwire._words import escaped
 from ibwire.cli.analyze import analyze
 from ibwire.cli.check import check
 from ibwire.cli.commands import commands
@@ -24,7 +25,7 @@ from ibwire.cli.fuzz import fuzz
 from ibwire.cli.guiding import Guiding
 from ibwire.cli.interop import interop
 from ibwire.cli.messages import messages
-from ibwire.cli.options import harmless, warn
+from ibwire.cli.options import LAYOUT, warn
 from ibwire.cli.rewrite import rewrite
 from ibwire.cli.routes import routes
 from ibwire.cli.rules import rules
@@ -53,7 +54,7 @@ def _ending_plainly() -> Iterator[None]:
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except click.UsageError as error:
-        error.message = harmless(error.message)  # type: ignore[misc]  # It may repeat a file's name.
+        error.message = escaped(error.message, LAYOUT)  # type: ignore[misc]  # It may repeat a file's name.
         raise
     except Error as error:
         _fail(str(error))

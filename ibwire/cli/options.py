@@ -7,6 +7,9 @@ from typing import IO
 import click
 
 from ibwire._units import picoseconds
+from ibwire._words import escaped
+
+LAYOUT = "\n\t"  # What a message may keep of the characters that a terminal acts on.
 
 
 def _all_of(_context: click.Context, _option: click.Parameter, filters: tuple[str, ...]) -> str | None:
@@ -61,14 +64,9 @@ def wants_colour(to_terminal: bool) -> bool:
     return bool(os.environ.get("FORCE_COLOR")) or (to_terminal and os.environ.get("TERM") != "dumb")
 
 
-def harmless(message: str) -> str:
-    """With escapes for whatever a terminal would act on, other than line ends and tabs."""
-    return "".join(each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in message)
-
-
 def warn(message: str) -> None:
     """A warning that cannot be written changes neither the work nor the exit status."""
     try:
-        click.echo(f"ibwire: {harmless(message)}", err=True)
+        click.echo(f"ibwire: {escaped(message, LAYOUT)}", err=True)
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ibwire.cli.topology import counted, size_line
+from ibwire._words import counted
+from ibwire.cli.topology import size_line
 from ibwire.routing import Check, Routes, Trace
 
 _VERSION = 1

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from ibwire._errors import Error
+from ibwire._words import names_in
 from ibwire.capture.claims import shown
 from ibwire.capture.target import open_output
 from ibwire.cli.exits import FOUND_SOMETHING, explain_os_error
@@ -69,7 +70,7 @@ def sweep(plan: Plan, options: Options, format: str, output: str) -> None:
     outputs = [(output, format), *([] if options.plot is None else [(options.plot, "html")])]
     for path, its_format in outputs:
         _try_output(path, its_format)
-    fields = ",".join(options.fields).replace(",", " ").split()
+    fields = names_in(options.fields)
     with ExitStack() as cleanup:
         executor = cleanup.enter_context(executor_for(options.dask))
         if record := _open_record(plan, options.record):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from ibwire._errors import Error, SettingError
+from ibwire._words import counted
 from ibwire.cli.exits import show
 from ibwire.cli.options import text_or_json_option
 
@@ -82,10 +83,6 @@ def _built(shape: str, given: dict[str, Any]) -> "Topology":
 
 def _option(key: str) -> str:
     return f"--{key.replace('_', '-')}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
 def size_line(graph: "Topology") -> str:

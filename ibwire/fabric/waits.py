@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ibwire._errors import Error
 from ibwire._kernel import lib
 from ibwire._units import time_text
+from ibwire._words import counted
 from ibwire.fabric.deadlock import Deadlock
 
 if TYPE_CHECKING:
@@ -42,10 +43,6 @@ class DeadlockError(StalledError):
         return f"{self._deadlock}\n{super().__str__()}"
 
 
-def _counted(count: int, noun: str = "packet") -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def waits_of(port: "Port") -> Iterator[str]:
     status, noun = port._status(), "priority" if port.link._design.packet_link == "ethernet" else "lane"
     for number in (*range(port.link.lanes), lib.IBW_MANAGEMENT_LANE):
@@ -55,9 +52,9 @@ def waits_of(port: "Port") -> Iterator[str]:
         waiting = lane.queued_packets + sum(unsent) - (status.state != lib.IBW_DOWN) * sum(map(bool, unsent))
         if waiting:
             cause = _cause(port, number, lane.next_packet_blocks)
-            yield f"{port.name} has {_counted(waiting)} to send on {noun} {number}, and waits for {cause}"
+            yield f"{port.name} has {counted(waiting, 'packet')} to send on {noun} {number}, and waits for {cause}"
         if lane.buffered_packets:
-            yield f"{port.name} holds {_counted(lane.buffered_packets)} on {noun} {number}, which is stalled"
+            yield f"{port.name} holds {counted(lane.buffered_packets, 'packet')} on {noun} {number}, which is stalled"
 
 
 def _cause(port: "Port", number: int, blocks: int) -> str:
@@ -77,7 +74,7 @@ def _cause(port: "Port", number: int, blocks: int) -> str:
             else "it was told to"
         )
         return f"the end of a PFC pause, because {cause}"
-    credits = f"credit: it needs {_counted(blocks, 'block')} and has {port.lane(number).credits}"
+    credits = f"credit: it needs {counted(blocks, 'block')} and has {port.lane(number).credits}"
     if peer.lane(number).buffered_packets:
         return f"{credits}, because {peer.name} has stalled that lane"
     if peer.node is not None and peer.lane(number).buffered_blocks:

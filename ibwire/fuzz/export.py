@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from ibwire._errors import CaptureError
+from ibwire._words import escaped
 from ibwire.capture.claims import naming_errors, shown
 from ibwire.capture.folder import open_folder
 from ibwire.capture.target import Target, open_output
@@ -32,7 +33,7 @@ def write_cases(target: Target, cases: _Cases) -> int:
             origin, frame = packet._origin, packet._as_frame(bytes(packet))
             if not frame[-1] and not origin[NUMBER]:
                 raise CaptureError(f"packet {count} does not start with LRH, Ethernet or IP, which a capture needs")
-            writer.commented(count, _comment(case), *frame, origin[LINK_TYPE], origin[TIME_NS], origin[INTERFACE])
+            writer.commented(count, escaped(str(case)), *frame, origin[LINK_TYPE], origin[TIME_NS], origin[INTERFACE])
     return count
 
 
@@ -48,7 +49,7 @@ def write_vectors(target: Target, cases: _Cases, *, width: int = 64) -> int:
         for count, case in _numbered(cases):
             data = bytes(case)
             words = list(bus.words(data))
-            title = f"// #{count}, word {beats}, {len(data)} bytes: {_comment(case)}\n"
+            title = f"// #{count}, word {beats}, {len(data)} bytes: {escaped(str(case))}\n"
             file.write("".join([title, *words]).encode("ascii", "backslashreplace"))
             beats += len(words)
         file.write(bus.ending(count, beats).encode())
@@ -73,9 +74,3 @@ def _numbered(cases: _Cases) -> Iterator[tuple[int, Case | Packet]]:
         if not isinstance(case, Case | Packet):
             raise TypeError(f"expected a Case or a Packet, not {type(case).__name__}; ibwire.decode() takes bytes")
         yield number, case
-
-
-def _comment(case: Case | Packet) -> str:
-    """One line, with nothing in it that would end a comment or that a terminal would act on."""
-    text = str(case)
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

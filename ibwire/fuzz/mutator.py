@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from ibwire._errors import Error, FieldError
 from ibwire._kernel import ffi, lib
+from ibwire._words import names_in
 from ibwire.analysis.rules import RULES
 from ibwire.capture.packets import read
 from ibwire.capture.source import Source
@@ -173,8 +174,7 @@ def _number(name: str, value: int) -> int:
 
 
 def _names(names: Iterable[str]) -> list[str]:
-    texts = [names] if isinstance(names, str) else names
-    return [name for text in texts for name in text.replace(",", " ").lower().split()]
+    return [name.lower() for name in names_in(names)]
 
 
 def _mutation(name: str) -> str:

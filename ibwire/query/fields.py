@@ -5,6 +5,7 @@ from copy import copy
 
 from ibwire._errors import FieldError
 from ibwire._kernel import lib
+from ibwire._words import names_in
 from ibwire.wire.field import Field
 from ibwire.wire.frame import INTERFACE_FIELD, TIME_FIELD
 from ibwire.wire.generated.headers import HEADER_CLASSES
@@ -81,7 +82,7 @@ def find(name: str) -> Field:
 def find_all(names: Iterable[str] | str, *, texts: bool = False) -> dict[str, Field]:
     """Fields by the names that they were asked for by. One string is split at commas."""
     if isinstance(names, str):
-        names = names.replace(",", " ").split()
+        names = names_in(names)
     found = {name: (texts and TEXTS.get(name.strip().lower())) or find(name) for name in names}
     if not found:
         raise FieldError("name at least one field; `ibwire fields` lists them")

@@ -3,8 +3,10 @@
 from collections import Counter
 from typing import Any
 
+from ibwire._table import Table
+from ibwire._words import escaped
 from ibwire.scenario.congestion_words import words
-from ibwire.scenario.tables import MOST_ROWS, Table, time
+from ibwire.scenario.tables import MOST_ROWS, time
 
 _MOST_PORTS = 5
 _MOST_OF_A_KIND = 6
@@ -79,6 +81,6 @@ def _events(results: dict[str, Any]) -> Table:
     for time_ns, host, kind, detail in sorted(events, key=lambda event: event[0]):
         if shown[kind] < _MOST_OF_A_KIND:
             shown[kind] += 1
-            rows.append([time(time_ns), host, kind, detail if detail.isprintable() else ascii(detail)])
+            rows.append([time(time_ns), host, kind, escaped(detail)])
     rows += [["", "", kind, f"and {count:,} more"] for kind, count in (totals - shown).items()]
     return Table(["Time", "At", "Event", ""], rows, 4)

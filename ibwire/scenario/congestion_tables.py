@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ibwire.scenario.tables import MOST_ROWS, Table, gbps, path, time
+from ibwire._table import Table
+from ibwire.scenario.tables import MOST_ROWS, gbps, path, time
 
 
 def pauses(results: dict[str, Any]) -> list[Table]:

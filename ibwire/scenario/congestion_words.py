@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ibwire._units import time_text
+from ibwire._words import counted, escaped
 
 
 class Words(NamedTuple):
@@ -36,15 +37,17 @@ def mechanisms(results: dict[str, Any]) -> Iterator[str]:
         which = "every priority" if len(lossless) == _PRIORITIES else f"priority {', '.join(map(str, lossless))}"
         time = f", {time_text(pfc['paused_ns'] * 1000)} in all" * bool(pfc["pauses"])
         yield (
-            f"PFC on {which}: {_some(pfc['pauses'], 'pause')}{time}" if lossless else "No PFC: every priority is lossy"
+            f"PFC on {which}: {counted(pfc['pauses'], 'pause')}{time}"
+            if lossless
+            else "No PFC: every priority is lossy"
         )
     if control := results["congestion_control"]:
         own = control["rate_control"]
-        name = f"Rate control by {own if own.isprintable() else ascii(own)}" if own else _CONTROLS[control["kind"]]
-        marks = _some(control["marks"], f"{_SIGNALS[control['kind']]} mark")
-        yield f"{name}: {marks}, {_some(control['cnps_sent'], 'CNP')} sent, {control['cnps_received']:,} received"
+        name = f"Rate control by {escaped(own)}" if own else _CONTROLS[control["kind"]]
+        marks = counted(control["marks"], f"{_SIGNALS[control['kind']]} mark")
+        yield f"{name}: {marks}, {counted(control['cnps_sent'], 'CNP')} sent, {control['cnps_received']:,} received"
     if adaptive := results["adaptive_routing"]:
-        early, detours = _some(adaptive["early_packets"], "early packet"), _some(adaptive["detours"], "detour")
+        early, detours = counted(adaptive["early_packets"], "early packet"), counted(adaptive["detours"], "detour")
         yield f"Adaptive routing (a model): {early}, {detours}"
 
 
@@ -60,10 +63,6 @@ def losses(results: dict[str, Any]) -> Iterator[str]:
             cure = f", and {worst['enough_bytes']:,} would be enough for its cable (roce.headroom)"
         else:
             cure = f", and {worst['enough_bytes']:,} are enough unless a pause frame is lost or late"
-        yield f"{_some(reasons['no-headroom'], 'frame')} dropped for lack of PFC headroom: {has}{cure}"
+        yield f"{counted(reasons['no-headroom'], 'frame')} dropped for lack of PFC headroom: {has}{cure}"
     if count := reasons.get("buffer-full"):
-        yield f"{_some(count, 'frame')} dropped at a full queue, on a priority without PFC (roce.pfc)"
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+        yield f"{counted(count, 'frame')} dropped at a full queue, on a priority without PFC (roce.pfc)"

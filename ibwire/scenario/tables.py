@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+from ibwire._table import Table
 from ibwire._units import time_text
+from ibwire._words import counted
 from ibwire.scenario.congestion_words import losses, mechanisms, words
 
 MOST_ROWS = 12
@@ -34,12 +36,6 @@ _MEANINGS = {
     "CM_TIMED_OUT": "its request for a connection had no answer",
     "RNR_RETRY_EXC_ERR": "the peer had no receive, and its retries ran out (rnr_retry)",
 }
-
-
-class Table(NamedTuple):
-    header: list[str]  # Its first cell is the title.
-    rows: list[list[str]]
-    text_columns: int = 1  # Numbers follow them, and are set to the right.
 
 
 def headline(results: dict[str, Any]) -> list[str]:
@@ -291,10 +287,6 @@ def path(kind: str, flow: dict[str, Any]) -> str:
 
 def gbps(rate: float) -> str:
     return f"{rate:,.2f}" if rate >= 1 else f"{rate:.3g}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
 def time(time_ns: float) -> str:

@@ -107,7 +107,7 @@ def test_a_finding_names_its_file_however_many_there_are(tmp_path):
 
 def test_much_trouble_is_summed_up_first():
     steps = [packet for n in range(30) for packet in (send(100 * n, qp=32 + n), ack(100 * n, 0, 0x62, qp=96 + n))]
-    assert render(report_of(timed(*steps))).splitlines()[3].split() == ["remote-access-error", "30", "30"]
+    assert render(report_of(timed(*steps))).splitlines()[4].split() == ["remote-access-error", "30", "30"]
 
 
 def test_cases_in_the_other_direction_are_said_to_be():

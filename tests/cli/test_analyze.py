@@ -24,7 +24,7 @@ def test_the_first_screen_has_the_worst(tmp_path):
     lines = output_of("analyze", tmp_path / "many.pcap").decode().splitlines()
     assert (
         lines[0].endswith("40 connections, 40 in trouble")
-        and lines[3].split() == ["remote-access-error", "1", "1"]
+        and lines[4].split() == ["remote-access-error", "1", "1"]
         and "QP 0x23" in lines[8]
         and "remote-access-error" in lines[9]
     )

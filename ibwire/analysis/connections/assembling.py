@@ -6,7 +6,8 @@ from typing import Any
 
 from ibwire._kernel import lib
 from ibwire._units import time_text
-from ibwire.analysis.connections.causes import CAUSES, Seen, counted, findings_of
+from ibwire._words import counted
+from ibwire.analysis.connections.causes import CAUSES, Seen, findings_of
 from ibwire.analysis.connections.engine import Engine, Incident
 from ibwire.analysis.connections.handshakes import TRANSPORTS, address_text
 from ibwire.analysis.connections.matching import addresses_of, matched

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ibwire._kernel import lib
 from ibwire._units import time_text
+from ibwire._words import counted
 from ibwire.analysis.connections.engine import Incident
 from ibwire.analysis.connections.model import Finding
 from ibwire.wire.numbers import PSN_MODULUS
@@ -130,10 +131,6 @@ class Seen(NamedTuple):
     incidents: list[Incident]
     sender: str
     receiver: str
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _times(count: int) -> str:

@@ -3,8 +3,9 @@
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
+from ibwire._table import Table
 from ibwire._units import time_text
-from ibwire.analysis.connections.causes import counted
+from ibwire._words import counted
 from ibwire.analysis.connections.model import Connection, Direction, Finding, Report, Spread
 from ibwire.wire.colours import ALARM, BOLD, PLAIN, WARNING
 
@@ -30,14 +31,9 @@ def size_text(size: float) -> str:
     return f"{size:,.1f} TB"
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int) -> Iterator[str]:
-    cells = [header, *([f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        padded = (
-            c.ljust(w) if i < text_columns else c.rjust(w) for i, (c, w) in enumerate(zip(row, widths, strict=True))
-        )
-        yield "  ".join(padded).rstrip()
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int) -> Table:
+    cells = [[f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows]
+    return Table(list(header), cells, text_columns)
 
 
 def headline(report: Report) -> str:
@@ -104,9 +100,8 @@ def _findings(report: Report, limit: int, colour: bool) -> Iterator[str]:
         kinds: dict[str, list[int]] = {}
         for _, finding in report.all_findings():
             kinds.setdefault(finding.kind, []).append(finding.count)
-        yield ""
-        yield from _table(("finding", "connections", "cases"), ((k, len(c), sum(c)) for k, c in kinds.items()), 1)
-        yield from ("", "The worst follow; --all lists every one.")
+        table = _table(("finding", "connections", "cases"), ((k, len(c), sum(c)) for k, c in kinds.items()), 1)
+        yield from ("", *table.lines(colour), "", "The worst follow; --all lists every one.")
     for finding in report.findings[:limit]:
         yield from ("", "The link", *_finding(finding, report, colour))
     for connection in troubled[:limit]:
@@ -143,14 +138,14 @@ def _rows(connection: Connection) -> Iterator[Sequence[object]]:
         )  # fmt: skip
 
 
-def _figures(report: Report, limit: int) -> Iterator[str]:
+def _figures(report: Report, limit: int, colour: bool) -> Iterator[str]:
     header: tuple[str, ...]
     if rows := [row for connection in report.connections[:limit] for row in _rows(connection)]:
         header = (
             "", "direction", "operations", "packets", "mean size", "goodput", "ACK time", "READ time", "resent",
             "recovery", "NAKs", "ECN", "CNPs",
         )  # fmt: skip
-        yield from ("", *_table(header, rows, 3))
+        yield from ("", *_table(header, rows, 3).lines(colour))
         if len(report.connections) > limit:
             yield f"and {counted(len(report.connections) - limit, 'more connection')}; --all lists them"
     if report.pauses:
@@ -158,7 +153,7 @@ def _figures(report: Report, limit: int) -> Iterator[str]:
         pauses = (
             (p.source, p.priority, p.pauses, p.resumes, duration_text(p.paused_ns)) for p in report.pauses[: 8 * limit]
         )
-        yield from ("", *_table(header, pauses, 1))
+        yield from ("", *_table(header, pauses, 1).lines(colour))
     if report.lanes:
         header = ("interface", "lane", "data packets", "flow control", "least credit", "mean credit", "starved")
         lanes = (
@@ -168,10 +163,10 @@ def _figures(report: Report, limit: int) -> Iterator[str]:
             )
             for lane in report.lanes
         )  # fmt: skip
-        yield from ("", *_table(header, lanes, 0))
+        yield from ("", *_table(header, lanes, 0).lines(colour))
 
 
 def render(report: Report, *, everything: bool = False, colour: bool = False) -> str:
     limit = len(report.connections) + len(report.findings) + len(report.pauses) if everything else _FIRST_FEW
-    lines = [headline(report), *remarks(report), *_findings(report, limit, colour), *_figures(report, limit)]
+    lines = [headline(report), *remarks(report), *_findings(report, limit, colour), *_figures(report, limit, colour)]
     return "\n".join(lines) + "\n"

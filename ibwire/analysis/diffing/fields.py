@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ibwire._errors import FieldError
 from ibwire._kernel import lib
+from ibwire._words import names_in
 from ibwire.analysis.frame_rows import address_places
 from ibwire.query.fields import EITHER, FIELDS, find
 from ibwire.wire.field import Field
@@ -53,7 +54,7 @@ _OTHERS = {"payload", "pad", *(f"{name}.options" for name in HEADERS)}
 
 def _expand(names: Iterable[str] | str) -> set[str]:
     found = set()
-    for name in ",".join([names] if isinstance(names, str) else names).replace(",", " ").lower().split():
+    for name in map(str.lower, names_in(names)):
         if name in _GROUPS:
             found |= _expand(_GROUPS[name])
         elif name in HEADERS:

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ibwire.analysis.connections.causes import counted
+from ibwire._words import counted
 from ibwire.analysis.connections.model import Finding, Report
 from ibwire.analysis.connections.text import MILD, PAIRING_DOUBTS
 from ibwire.analysis.page.tracing import Tracer

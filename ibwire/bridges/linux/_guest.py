@@ -14,6 +14,7 @@ from typing import Self
 
 from ibwire._closing import Closing
 from ibwire._errors import GuestError
+from ibwire._words import escaped
 from ibwire.bridges.carriers import QemuSocket
 from ibwire.bridges.linux._image import Image, cached_image
 from ibwire.bridges.linux._port import SerialPort
@@ -116,7 +117,7 @@ class Guest(Closing):
             return GuestError("the Linux guest is closed")
         lines = [line for line in self._console.read_text(errors="replace").splitlines() if line.strip()]
         panic = next((number for number, line in enumerate(lines) if "Kernel panic" in line), len(lines))
-        shown = "".join(f"\n  {printable(line)}" for line in lines[: panic + 1][-12:])
+        shown = "".join(f"\n  {escaped(line)}" for line in lines[: panic + 1][-12:])
         return GuestError(f"the Linux guest {cause}" + (f". Its console ends:{shown}" if shown else ""))
 
     def _hear(self, timeout: float) -> bool:
@@ -151,7 +152,3 @@ class Guest(Closing):
 
     def close(self) -> None:
         self._close()
-
-
-def printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -10,11 +10,11 @@ from typing import Any
 import msgspec
 
 from ibwire._errors import Error, SettingError
+from ibwire._words import printable
 from ibwire.capture.claims import naming_errors, shown
 from ibwire.capture.packets import write
 from ibwire.capture.target import open_output
 from ibwire.fuzz.campaign.judging import Kind
-from ibwire.fuzz.campaign.verdicts import printable
 from ibwire.wire.decode import decode
 from ibwire.wire.packet import Packet
 

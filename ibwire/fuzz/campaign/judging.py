@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from ibwire._errors import Error, FieldError
 from ibwire._kernel import ffi, lib
+from ibwire._words import printable
 from ibwire.analysis import RULES
-from ibwire.fuzz.campaign.verdicts import Outcome, printable
+from ibwire.fuzz.campaign.verdicts import Outcome
 from ibwire.fuzz.case import Case
 from ibwire.query import fields
 from ibwire.query.filter import Filter

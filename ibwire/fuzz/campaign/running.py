@@ -12,13 +12,14 @@ from functools import partial
 
 from ibwire._errors import Error
 from ibwire._parallel.spreading import check_jobs, cores
+from ibwire._words import printable
 from ibwire.fuzz.campaign.findings import Finding, Folder, load
 from ibwire.fuzz.campaign.judging import Judge
 from ibwire.fuzz.campaign.plan import Chunk, ChunkResult, Plan
 from ibwire.fuzz.campaign.process import Stopped
 from ibwire.fuzz.campaign.targets import Command, Runner, Target, checked
 from ibwire.fuzz.campaign.triage import Triage
-from ibwire.fuzz.campaign.verdicts import Outcome, printable
+from ibwire.fuzz.campaign.verdicts import Outcome
 from ibwire.fuzz.campaign.workers import Borrowed, Forked, Workers
 from ibwire.fuzz.mutator import Mutator
 from ibwire.wire.decode import decode

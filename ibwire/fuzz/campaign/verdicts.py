@@ -9,7 +9,6 @@ from typing import Any, Literal, NamedTuple
 # "done" is an answer without a verdict, and "failed" a command's exit status 1 without one.
 Word = Literal["accept", "reject", "ignore", "done", "failed", "crash", "hang"]
 
-LONGEST_TEXT = 200
 # Not "Done" or "accepted": a log line may start so.
 _VERDICT = re.compile(rb"^[ \t]*(accept|reject|ignore|done|ACCEPT|REJECT|IGNORE)(?:[ \t:]+(.*?))?\r?\n", re.MULTILINE)
 _SANITIZER = re.compile(r"(?:ERROR|WARNING): (\w+Sanitizer): ([\w-]+)")
@@ -31,12 +30,6 @@ class Outcome(NamedTuple):
     @property
     def is_fatal(self) -> bool:
         return self.word in ("crash", "hang")
-
-
-def printable(text: str, longest: int = LONGEST_TEXT) -> str:
-    """One short line, with nothing in it that a terminal would act on."""
-    shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text[:longest])
-    return shown + "..." * (len(text) > longest)
 
 
 def find_verdict(lines: bytes | bytearray) -> tuple[Outcome, int] | None:

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from rich.cells import cell_len
-
+from ibwire._table import Table
+from ibwire._words import counted
 from ibwire.scenario.sweeps.rows import Row
 from ibwire.scenario.sweeps.values import Cell
-from ibwire.scenario.tables import Table
 
 _USUAL = ("delivered", "dropped", "goodput_gbps", "latency_ns.p50", "latency_ns.p99")
 _BY_SIZE = ("time_", "algbw", "busbw")
@@ -74,20 +73,4 @@ def described(keys: Sequence[str], row: Row) -> str:
 
 def outcomes(rows: list[Row]) -> str:
     counts = Counter({row["run"]: row["outcome"] for row in rows}.values())
-    total = counts.total()
-    return f"{total:,} run{'s' * (total != 1)}: " + ", ".join(f"{count:,} {word}" for word, count in counts.items())
-
-
-def as_text(table: Table) -> str:
-    """Laid out here, since rich takes a millisecond for a row."""
-    widths = [max(map(cell_len, column)) for column in zip(table.header, *table.rows, strict=True)]
-
-    def line(cells: list[str]) -> str:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True))
-        padded = [
-            cell + gap if index < table.text_columns else gap + cell
-            for index, (cell, gap) in enumerate(zip(cells, gaps, strict=True))
-        ]
-        return "  ".join(padded).rstrip() + "\n"
-
-    return "".join([line(table.header), "-" * (sum(widths) + 2 * len(widths) - 2), "\n", *map(line, table.rows)])
+    return f"{counted(counts.total(), 'run')}: " + ", ".join(f"{count:,} {word}" for word, count in counts.items())

@@ -60,9 +60,8 @@ class Sweep:
 
         if format == "text":
             spread = None if columns else summary.over_seeds(self.keys, self.rows)
-            return "\n".join(
-                map(summary.as_text, filter(None, (summary.table_of(self.keys, self.rows, columns), spread)))
-            )
+            tables = filter(None, (summary.table_of(self.keys, self.rows, columns), spread))
+            return "\n\n".join("\n".join(table.lines()) for table in tables) + "\n"
         from ibwire.scenario.sweeps import page
 
         return page.render(self._name, self._scenario, self._overrides, self.keys, self.rows, columns)

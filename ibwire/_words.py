@@ -1,0 +1,24 @@
+"""Small pieces of text that reports and arguments share."""
+
+from collections.abc import Iterable
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def escaped(text: str, kept: str = "") -> str:
+    """With an escape for each character that a terminal would act on, other than those `kept`."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() or each in kept else ascii(each)[1:-1] for each in text)
+
+
+def printable(text: str, longest: int = 200) -> str:
+    """One short line, with nothing in it that a terminal would act on."""
+    return escaped(text[:longest]) + "..." * (len(text) > longest)
+
+
+def names_in(lists: Iterable[str] | str) -> list[str]:
+    """The names in one text or several, where commas or spaces part them."""
+    return (lists if isinstance(lists, str) else ",".join(lists)).replace(",", " ").split()
