@@ -25,8 +25,8 @@ def test_the_first_screen_has_the_worst(tmp_path):
     assert (
         lines[0].endswith("40 connections, 40 in trouble")
         and lines[4].split() == ["remote-access-error", "1", "1"]
-        and "QP 0x23" in lines[8]
-        and "remote-access-error" in lines[9]
+        and "QP 0x23" in lines[9]
+        and "remote-access-error" in lines[10]
     )
     assert output_of("analyze", tmp_path / "many.pcap", "--all").decode().count("receiver-not-ready:") == 39
 
