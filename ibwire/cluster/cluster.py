@@ -31,7 +31,7 @@ from ibwire.transport import Address, Host, QueuePair, RCQueuePair
 from ibwire.transport.address import outer_headers
 from ibwire.transport.arguments import require_kind
 from ibwire.transport.attributes import Changes
-from ibwire.transport.queue_pair import make_peers
+from ibwire.transport.peers import make_peers
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import BTH
 from ibwire.wire.notation import ipv6_text

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from ibwire._errors import Error
-from ibwire.fabric.clock import Fabric, Timer
+from ibwire.fabric.clock import Fabric, Timer, cancel_timer
 from ibwire.fabric.nodes import EmulatedNode
 from ibwire.subnet import mads
 from ibwire.subnet.agent import Agent
@@ -36,7 +36,7 @@ class _Alarm:
         if self._timer is not None:
             if time_ps is not None and self._time_ps <= time_ps and is_routine == self._is_routine:
                 return
-            self._fabric._cancel_timer(self._timer)
+            cancel_timer(self._timer)
         self._timer = None
         if time_ps is not None:
             self._time_ps, self._is_routine = time_ps, is_routine

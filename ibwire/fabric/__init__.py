@@ -3,11 +3,12 @@
 from ibwire._errors import SettingError
 from ibwire.fabric.clock import Fabric
 from ibwire.fabric.deadlock import Deadlock
+from ibwire.fabric.devices import Device
 from ibwire.fabric.events import Dropped, Event, Pause
 from ibwire.fabric.faults import BitErrors, Corrupt, Delay, Drop, Duplicate, FaultRule, Frame, Selection
 from ibwire.fabric.link import Link
 from ibwire.fabric.nodes import Adapter, EmulatedNode, PortAddress, Router, Switch
-from ibwire.fabric.port import Device, LaneStatus, Port, PortState
+from ibwire.fabric.port import LaneStatus, Port, PortState
 from ibwire.fabric.rates import FlowStatus, RateControl
 from ibwire.fabric.settings import PortOptions
 from ibwire.fabric.streams import Stream

@@ -9,18 +9,15 @@ from ibwire._kernel import lib
 from ibwire.fabric.clock import Timer
 from ibwire.fabric.engine import checked
 from ibwire.fabric.rates import FlowStatus, Governor, flow_status
+from ibwire.transport.driver import Driver, driver_of
 from ibwire.transport.host import Host
 from ibwire.transport.memory import Inline, Window
 from ibwire.transport.outbox import Mark, Outbox
-from ibwire.wire.generated.constants import Opcode
-from ibwire.wire.numbers import NO_CREDIT_COUNT
 
 if TYPE_CHECKING:
     from ibwire.fabric.port import Port
 
 _put = lib.ibw_put_packet
-_ACKNOWLEDGE, _WRITE_ONLY = int(Opcode.RC_ACKNOWLEDGE), int(Opcode.RC_RDMA_WRITE_ONLY)
-_MIDDLES = frozenset({int(Opcode.RC_SEND_MIDDLE), int(Opcode.RC_RDMA_WRITE_MIDDLE)})
 
 
 class Outlet(Outbox):
@@ -37,7 +34,7 @@ class Outlet(Outbox):
         self.put_ack = partial(lib.ibw_put_ack, adapter.engine, number)
         self.status: Any = lib.ibw_outlet_status_of(adapter.engine, number)
         self.status[0] = {}
-        adapter.fabric._outlets[number] = self._deliver
+        adapter.fabric._journal.outlets[number] = self._deliver
 
     def put(self, wire: bytes, end: int = 0, mark: Mark | None = None) -> None:
         if mark is not None:
@@ -63,7 +60,7 @@ class Outlet(Outbox):
 
     def cancel(self) -> None:
         # Marks that the engine has already passed must not be taken for those of later packets.
-        self._adapter.fabric._forget_marks(self._deliver)
+        self._adapter.fabric._journal.forget_marks(self._deliver)
         lib.ibw_cancel_outlet(self._engine, self._number)
         self._marks.clear()
         self._in_use.clear()
@@ -76,7 +73,7 @@ class Outlet(Outbox):
         self._is_flow = True
         if port.node._rate_control and self._governor is None:
             self._governor = Governor(port.link.fabric, self._number, port.node._rate_control, port.link.rate_gbps)
-            port.link.fabric._governors[self._number] = self._governor.notify
+            port.link.fabric._journal.governors[self._number] = self._governor.notify
 
     def expect(self, psn: int) -> None:
         if self._is_flow:
@@ -95,7 +92,7 @@ class Outlet(Outbox):
     def close(self) -> None:
         self.cancel()
         self.close_flow()
-        del self._adapter.fabric._outlets[self._number]
+        del self._adapter.fabric._journal.outlets[self._number]
         self._adapter.free_outlets.append(self._number)
         self.status = Outbox({}).status
 
@@ -130,27 +127,26 @@ def require_attachable(host: Host, link: str) -> None:
         raise Error("this link is Ethernet, so a host on it needs an IPv4 address")
     if host.link != link:
         raise Error("the emulated link is native InfiniBand, so a host on it needs a lid; a Wire joins RoCE hosts")
-    if host._adapter is not None:
+    if driver_of(host) is not None:
         raise Error(f"{host!r} is already attached to a port")
 
 
-class HostAdapter:
+class HostAdapter(Driver):
     takes_runs = True  # Without this every packet goes the long way through Python, and the run is the same.
 
     def __init__(self, port: "Port", host: Host) -> None:
-        self.port, self.host, self.fabric = port, host, port.link.fabric
+        self.port, self.fabric = port, port.link.fabric
         self.engine: Any = port._engine
         self.free_outlets: list[int] = []
         self.free_inlets: list[_Inlet] = []
         self._shared = self.fabric._shared
         self._timer: Timer = [0, -1, None]
-        host._use(self)
-        self.wake()
+        self._is_attached = True
+        super().__init__(host, partial(lib.ibw_place_glance, self.engine, self.fabric._glance))
 
     def detach(self) -> None:
-        self.wake()  # For the time of what completes now.
-        self.host._use(None)
-        self._timer[2] = None
+        super().detach()
+        self._is_attached, self._timer[2] = False, None
 
     def new_outbox(self) -> Outbox:
         number = self.free_outlets.pop() if self.free_outlets else lib.ibw_add_outlet(self.engine, self.port._number)
@@ -167,7 +163,7 @@ class HostAdapter:
 
     def _wake_at(self, time_ps: int) -> None:
         """An earlier timer will do, even a cancelled one, so the clock is not filled with them."""
-        if self.host._adapter is not self:  # One of its own handlers has taken it away.
+        if not self._is_attached:  # One of its own handlers has taken it away.
             return
         timer = self._timer
         if timer[1] >= 0 and timer[0] <= time_ps:
@@ -176,55 +172,19 @@ class HostAdapter:
             timer[2] = None
             self._timer = self.fabric._set_timer(time_ps, self.work)
 
-    def _deliver(self, wire: bytes, time_ps: int) -> None:
-        host = self.host
-        if time_ps > host.now_ps:
-            host.now_ps = time_ps
-        host._is_working = True
-        try:
-            host._take(wire)
-        finally:
-            self.work()
-
-    def _deliver_glance(self, glance: tuple[Any, ...], packet: Any) -> None:
-        """A packet that has only just arrived, which its queue pair may be able to take by the straight path."""
-        time_ps, va, length, dest_qp, psn, key, dma_len, at, size, _, opcode, ack_req, syndrome, envelope = glance
-        host = self.host
-        if time_ps > host.now_ps:
-            host.now_ps = time_ps
-        host._is_working = True
-        try:
-            queue_pair: Any = host._queue_pairs.get(dest_qp)
-            if queue_pair is None or queue_pair._envelope != envelope:
-                is_taken = False
-            elif opcode == _ACKNOWLEDGE:
-                is_taken = syndrome == NO_CREDIT_COUNT and queue_pair._take_ack(psn)
-            elif opcode in _MIDDLES:
-                # An inlet that is open stays so, and only the ACK is the queue pair's.
-                if is_taken := ack_req and lib.ibw_place_glance(self.engine, self.fabric._glance):
-                    queue_pair._acknowledge_straight(psn)
-            else:
-                is_whole_write = opcode == _WRITE_ONLY and ack_req and size == dma_len
-                is_taken = is_whole_write and queue_pair._take_write(psn, va, key, packet[at : at + size])
-            if not is_taken:
-                host._take(packet[:length])
-        finally:
-            self._work()
-
     def work(self) -> None:
         if (now_ps := self._shared.now_ps) > self.host.now_ps:
             self.host.now_ps = now_ps
-        self._work()
+        self.work_now()
 
-    def _work(self) -> None:
-        host = self.host
+    def work_now(self) -> None:
         try:
-            host._work()
+            self.run_host()
         except BaseException:
             self.wake()  # For the rest of its work, if the run is resumed.
             raise
-        timer = self._timer
-        if not host._alarms or (time_ps := host._next_alarm()) is None:
+        timer, alarms = self._timer, self.alarms
+        if not alarms.heap or (time_ps := alarms.earliest()) is None:
             timer[2] = None
         elif timer[2] is None or timer[1] < 0 or timer[0] > time_ps:
             self._wake_at(time_ps)

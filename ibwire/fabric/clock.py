@@ -2,9 +2,7 @@
 
 import heapq
 import struct
-from collections import Counter, deque
 from collections.abc import Callable
-from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -14,15 +12,15 @@ from ibwire._kernel import ffi, lib
 from ibwire._units import Quantity
 from ibwire.fabric.deadlock import Channel, Deadlock, Search
 from ibwire.fabric.engine import checked, new_engine
-from ibwire.fabric.events import REASONS, Dropped, Event, Pause, event_of
+from ibwire.fabric.events import Dropped, Event, Pause
+from ibwire.fabric.journal import Journal
 from ibwire.fabric.waits import DeadlockError, StalledError, waits_of
-from ibwire.wire.decode import decode
 
 if TYPE_CHECKING:
+    from ibwire.fabric.devices import AttachedDevice
     from ibwire.fabric.port import Port
     from ibwire.fabric.taps import Tap
 
-_RECORD = struct.Struct("=qIIHH4B")  # An ibw_record.
 _GLANCE = struct.Struct("=qQ8IB?B36s")  # An ibw_glance, up to its packet.
 _GLANCE_PORT = 9
 assert _GLANCE.size == ffi.offsetof("ibw_glance", "packet")
@@ -30,11 +28,13 @@ assert _GLANCE.size == ffi.offsetof("ibw_glance", "packet")
 EVENTS_AT_A_TIME = 50_000
 END_OF_TIME: int = lib.IBW_END_OF_TIME
 _PAUSED, _HAS_ARRIVAL = lib.IBW_PAUSED, lib.IBW_HAS_ARRIVAL
-_DROPPED, _MARK_PASSED, _BAD_PKEY = lib.IBW_DROPPED, lib.IBW_MARK_PASSED, lib.IBW_BAD_PKEY
 
 # Time, order, callback. The callback is None once it is cancelled, and the order -1 once it has left the heap.
 Timer = list[Any]
-_Recipient = Callable[[bytes, int], None]
+
+
+def cancel_timer(timer: Timer) -> None:
+    timer[2] = None
 
 
 class _Stop:
@@ -63,24 +63,15 @@ class Fabric:
         self._glanced_packet = ffi.buffer(self._glance.packet)
         self._ports: list[Port] = []
         self._port_names: set[str] = set()
-        self._device_ports: list[Port] = []
+        self._devices: list[AttachedDevice] = []
         self._taps: list[Tap] = []
         self._timers: list[Timer] = []
         self._routine_timers: list[Timer] = []  # A run does not wait for these.
         self._timer_order = count()
         self._before_run: list[Callable[[], None]] = []
-        self._suspects: list[Channel] = []
         self._deadlocks: dict[object, Deadlock] = {}
-        self._deliveries: deque[tuple[_Recipient, bytes, int]] = deque()
-        self._outlets: dict[int, _Recipient] = {}
-        self._drops: deque[tuple[int, Port, str, bytes, int]] = deque(
-            maxlen=None if keep_drops is None else units.whole_number("keep_drops", keep_drops, 0, 2**40)
-        )
-        lib.ibw_keep_pauses(self._engine, 2**30 if keep_drops is None else min(keep_drops, 2**30))
-        self._governors: dict[int, _Recipient] = {}
-        self._drop_counts: Counter[tuple[str, str]] = Counter()
-        self._traces: list[list[Event]] = []
-        self._journal_read = 0
+        keep = None if keep_drops is None else units.whole_number("keep_drops", keep_drops, 0, 2**40)
+        self._journal = Journal(self._engine, self._ports, keep)
         self._is_running = False
 
     @property
@@ -91,33 +82,18 @@ class Fabric:
     @property
     def drops(self) -> list[Dropped]:
         """The latest dropped packets, oldest first."""
-        self._read_journal()
-        return [
-            Dropped(time_ps, port.name, reason, decode(start, port.link._design.packet_link, wire_len=length))
-            for time_ps, port, reason, start, length in self._drops
-        ]
+        return self._journal.dropped()
 
     @property
     def drop_counts(self) -> dict[tuple[str, str], int]:
         """How many packets were dropped in all, by port name and reason."""
-        self._read_journal()
-        return dict(self._drop_counts)
+        self._journal.read()
+        return dict(self._journal.drop_counts)
 
     @property
     def pauses(self) -> list[Pause]:
         """The latest PFC pauses, in the order that they began."""
-        records = ffi.new("ibw_pause[]", lib.ibw_list_pauses(self._engine, ffi.NULL, 0))
-        lib.ibw_list_pauses(self._engine, records, len(records))
-        pauses = sorted(records, key=lambda each: (each.start_ps, each.port, each.lane))
-        return [
-            Pause(
-                each.start_ps,
-                self._ports[each.port].name,
-                each.lane,
-                None if each.end_ps < 0 else each.end_ps - each.start_ps,
-            )
-            for each in pauses[max(len(pauses) - self._drops.maxlen, 0) if self._drops.maxlen is not None else 0 :]
-        ]
+        return self._journal.pauses()
 
     @property
     def deadlocks(self) -> list[Deadlock]:
@@ -126,10 +102,7 @@ class Fabric:
 
     def trace(self) -> list[Event]:
         """A list that every event is appended to from now on. It slows a run, and grows with it."""
-        self._read_journal()
-        self._traces.append([])
-        self._shared.tracing = True
-        return self._traces[-1]
+        return self._journal.begin_trace()
 
     def at(self, time: Quantity, action: Callable[[], object]) -> None:
         """Calls `action` at this emulated time, before the links' own events of that instant."""
@@ -142,9 +115,6 @@ class Fabric:
         timer = [min(max(time_ps, self._shared.now_ps), END_OF_TIME), next(self._timer_order), action]
         heapq.heappush(self._routine_timers if is_routine else self._timers, timer)
         return timer
-
-    def _cancel_timer(self, timer: Timer) -> None:
-        timer[2] = None
 
     def run(self, duration: Quantity | None = None, *, stop_when_idle: bool = False) -> bool:
         """Runs for `duration`, or without one until nothing is left to do. Returns whether it stopped for that.
@@ -165,9 +135,7 @@ class Fabric:
             if self._run(END_OF_TIME, True, 1, events) and not events:
                 self._refuse_stall()
         finally:
-            self._read_journal()
-            self._traces = [trace for trace in self._traces if trace is not events]
-            self._shared.tracing = bool(self._traces)
+            self._journal.end_trace(events)
         return events
 
     def _run_briefly(self, until_ps: int, should_stop: Callable[[], bool], stop_when_idle: bool) -> bool:
@@ -192,19 +160,20 @@ class Fabric:
         self._is_running = True
         try:
             self._hand_over()
-            for port in self._device_ports:
-                port._poll_device()
+            for device in self._devices:
+                device.poll()
             for prepare in self._before_run:
                 prepare()
                 self._hand_over()
             return self._loop(until_ps, stop_when_idle, most_events, awaited)
         finally:
             self._is_running = False
-            self._read_journal()
+            self._journal.read()
 
     def _loop(self, until_ps: int, stop_when_idle: bool, most_events: int, awaited: object) -> bool:
         engine, timers, shared, run = self._engine, self._timers, self._shared, lib.ibw_run_to_arrival
         glance, glance_bytes, routine = self._glance, ffi.buffer(self._glance), self._routine_timers
+        deliveries = self._journal.deliveries
         while not awaited:
             while timers and timers[0][2] is None:
                 heapq.heappop(timers)[1] = -1
@@ -220,8 +189,8 @@ class Fabric:
             if result == _HAS_ARRIVAL:
                 values = _GLANCE.unpack_from(glance_bytes)
                 adapter: Any = self._ports[values[_GLANCE_PORT]]._adapter
-                adapter._deliver_glance(values, self._glanced_packet)
-                if shared.journal_len or self._deliveries or self._taps:
+                adapter.deliver_glance(values, self._glanced_packet)
+                if shared.journal_len or deliveries or self._taps:
                     self._hand_over()
                 continue
             self._hand_over()
@@ -252,55 +221,15 @@ class Fabric:
 
     def _hand_over(self) -> None:
         """A delivery leaves the queue just before its device is called, so an exception loses no other."""
-        self._read_journal()
+        journal = self._journal
+        journal.read()
         for tap in self._taps:
             tap._make_room()
-        while self._deliveries:
-            recipient, wire, time_ps = self._deliveries.popleft()
+        while journal.deliveries:
+            recipient, wire, time_ps = journal.deliveries.popleft()
             recipient(wire, time_ps)
             if self._shared.journal_len:  # What a host sends to a link that is down is lost at once.
-                self._read_journal()
-        if self._suspects:
-            suspects, self._suspects = self._suspects, []
+                journal.read()
+        if journal.suspects:
+            suspects, journal.suspects = journal.suspects, []
             self._find_deadlocks(suspects)
-
-    def _forget_marks(self, outlet: _Recipient) -> None:
-        self._read_journal()
-        for delivery in [delivery for delivery in self._deliveries if delivery[0] == outlet]:
-            self._deliveries.remove(delivery)
-
-    def _read_journal(self) -> None:
-        """Keeps its place record by record, so that after Ctrl-C the next call reads the rest."""
-        shared = self._shared
-        if not (size := shared.journal_len):
-            return
-        journal = ffi.buffer(shared.journal, size)[:]
-        at = self._journal_read
-        while at < size:
-            record = _RECORD.unpack_from(journal, at)
-            time_ps, number, sequence, length, kept, what, detail, _, _ = record
-            start = at + _RECORD.size
-            port, wire = self._ports[number], journal[start : start + kept]
-            at = self._journal_read = start + kept + -kept % 8
-            if what >= _MARK_PASSED:
-                if what == _MARK_PASSED:
-                    self._deliveries.append((self._outlets[sequence], wire, time_ps))
-                elif what == lib.IBW_NOTIFIED:
-                    self._deliveries.append((self._governors[sequence], wire, time_ps))
-                elif what == lib.IBW_HEAD_STUCK:
-                    self._suspects.append((port, detail))
-                elif port.node:
-                    self._deliveries.append((partial(port.node._link_changed, port), wire, time_ps))
-                continue
-            if what == _DROPPED:
-                self._drop_counts[port.name, REASONS[detail]] += 1
-                self._drops.append((time_ps, port, REASONS[detail], wire, length))
-                if detail == _BAD_PKEY and port.node:
-                    self._deliveries.append((partial(port.node._bad_pkey, port), wire, time_ps))
-            elif kept and detail and port.node:
-                self._deliveries.append((partial(port.node._take_mad, port), wire, time_ps))
-            elif kept:
-                self._deliveries.append(((port._adapter or port)._deliver, wire, time_ps))
-            for trace in self._traces:
-                trace.append(event_of(record, port.name, port.link.retry))
-        shared.journal_len = self._journal_read = 0

@@ -101,7 +101,7 @@ class EmulatedNode:
         fate = lib.ibw_send_mad(self._engine, self._number, port, mad, len(mad), slid, lid, qp, sl, pkey)
         if fate == lib.IBW_MAD_IS_LOCAL:
             deliver = partial(self._take_own_mad, port, PERMISSIVE_LID if lid == PERMISSIVE_LID else own, qp, sl, pkey)
-            self.fabric._deliveries.append((deliver, mad, self.fabric._shared.now_ps))
+            self.fabric._journal.deliveries.append((deliver, mad, self.fabric._shared.now_ps))
         elif fate == lib.IBW_REFUSED:
             raise Error(f"a MAD has {MAD_SIZE} bytes, not {len(mad)}")
         elif fate:
@@ -122,7 +122,7 @@ class EmulatedNode:
             if self._listener.on_mad(port.number, wire[_MAD], slid, int.from_bytes(src_qp), level >> 4, pkey, time_ps):
                 return
         if self._KIND == lib.IBW_ADAPTER:
-            (port._adapter or port)._deliver(wire, time_ps)
+            port._recipient()(wire, time_ps)
 
     def _link_changed(self, port: Port, _: bytes, time_ps: int) -> None:
         if self._listener is not None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from ibwire import _units as units
 from ibwire._errors import Error, SettingError
@@ -12,11 +12,12 @@ from ibwire.capture.source import Source
 from ibwire.capture.target import Target
 from ibwire.capture.writer import Format
 from ibwire.fabric.adapter import HostAdapter, require_attachable
-from ibwire.fabric.clock import Timer
 from ibwire.fabric.counters import named_counters
 from ibwire.fabric.design import EndDesign
+from ibwire.fabric.devices import AttachedDevice, Device
 from ibwire.fabric.engine import checked
 from ibwire.fabric.faults import Fault, FaultRule, Selection
+from ibwire.fabric.journal import Recipient
 from ibwire.fabric.replay import Replay
 from ibwire.fabric.streams import Stream
 from ibwire.fabric.tables import PortTables, changed_tables, checked_switch, port_settings
@@ -59,13 +60,6 @@ class LaneStatus(NamedTuple):
     is_paused: bool
 
 
-class Device(Protocol):
-    """Anything with `receive`. It may also have `to_send(now_ps)`, which returns packets, and
-    `next_deadline()`, which returns the time at which to call that next, or None."""
-
-    def receive(self, packet: Packet, now_ps: int, /) -> object: ...
-
-
 class Port:
     """`Link` makes its two ports. In a cluster, each is port `number` of its `node`."""
 
@@ -77,9 +71,8 @@ class Port:
     _stalled_lanes = 0
     _lanes_from: Mapping[int, tuple[int, ...]] = {}
     _streams: Sequence[Stream] = ()
-    _device: Any = None
+    _device: AttachedDevice | None = None
     _adapter: HostAdapter | None = None
-    _deadline: Timer | None = None
 
     def __init__(self, link: "Link", number: int, name: str, design: EndDesign) -> None:
         self.link = link
@@ -251,42 +244,27 @@ class Port:
             if self._adapter is not None and self._adapter.host is device:
                 return
             require_attachable(device, self.link._design.packet_link)
-        if self._adapter is not None:
-            self._adapter.detach()
-        self._adapter = None
+        for attached in (self._adapter, self._device):
+            if attached is not None:
+                attached.detach()
+        self._adapter = self._device = None
         if isinstance(device, Host):
-            self._adapter, device = HostAdapter(self, device), None
-        fabric, self._device = self.link.fabric, device
-        fabric._device_ports = [port for port in fabric._device_ports if port is not self]
-        fabric._device_ports += [self] if device is not None else []
-        self._set_deadline(None)
+            self._adapter = HostAdapter(self, device)
+        elif device is not None:
+            self._device = AttachedDevice(self, device)
         self._configure_receiver()
-        if fabric._is_running and device is not None:
-            self._poll_device()
+        if self._device is not None and self.link.fabric._is_running:
+            self._device.poll()
+
+    def _recipient(self) -> Recipient:
+        return self._deliver if self._adapter is None else self._adapter.deliver
 
     def _deliver(self, wire: bytes, time_ps: int) -> None:
-        if self._device is None:
+        if (attached := self._device) is None:
             self._inbox.append((wire, time_ps))
         else:
-            self._device.receive(self._arrived(wire, time_ps), time_ps)
-            self._poll_device()
-
-    def _poll_device(self) -> None:
-        now_ps = self.link.fabric._shared.now_ps
-        if (to_send := getattr(self._device, "to_send", None)) and (packets := to_send(now_ps)):
-            self.send(packets)
-        if next_deadline := getattr(self._device, "next_deadline", None):
-            deadline_ps = next_deadline()
-            if deadline_ps is not None and (deadline_ps := units.picoseconds("next_deadline", deadline_ps)) <= now_ps:
-                raise Error(f"the device on {self.name} has a deadline of {deadline_ps} ps, but it is {now_ps} ps")
-            self._set_deadline(deadline_ps)
-
-    def _set_deadline(self, time_ps: int | None) -> None:
-        if self._deadline is not None:
-            if self._deadline[0] == time_ps:
-                return
-            self._deadline[2] = None
-        self._deadline = None if time_ps is None else self.link.fabric._set_timer(time_ps, self._poll_device)
+            attached.device.receive(self._arrived(wire, time_ps), time_ps)
+            attached.poll()
 
     def inject(self, fault: Fault, **selection: Unpack[Selection]) -> FaultRule:
         """Like `Link.inject`, for the frames that this port sends."""

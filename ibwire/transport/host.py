@@ -1,9 +1,7 @@
 """A channel adapter with one port: frames and times go in, and frames and deadlines come out."""
 
-import heapq
 from collections import Counter, deque
 from collections.abc import Callable
-from itertools import count
 from operator import index
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +10,15 @@ from ibwire._errors import Error, SettingError
 from ibwire._kernel import ffi, lib
 from ibwire.analysis.rules import RULES, mask_of, names_in
 from ibwire.transport.address import LINK_LOCAL, Address
+from ibwire.transport.alarms import Alarms, Timer
 from ibwire.transport.arguments import require_function
 from ibwire.transport.arrival import LAYOUT, Arrival
+from ibwire.transport.driver import Driver
 from ibwire.transport.fate import Observer, observe
 from ibwire.transport.groups import Groups
 from ibwire.transport.memory import ProtectionDomain
 from ibwire.transport.neighbours import Identity, Neighbours
-from ibwire.transport.outbox import Adapter, Inlet, Outbox
+from ibwire.transport.outbox import Inlet, Outbox
 from ibwire.transport.verbs import AsyncEvent
 from ibwire.wire.header import Bytes, as_bytes
 from ibwire.wire.numbers import MULTICAST_LIDS, MULTICAST_QPN
@@ -31,44 +31,12 @@ if TYPE_CHECKING:
 _FIRST_QPN, _LAST_QPN = 0x11, 0xFFFFFE
 _PERMISSIVE = (0xFFFF).to_bytes(16)
 _MOST_EVENTS = 10_000
-_SPARE_ALARMS = 64
 _DROPPED_FOR = mask_of(
     rule
     for rule in RULES.values()
     if rule.reaction.action == "drop" or rule.name in ("ip-fragment", "bad-udp-checksum")
 )
 _read_arrival, _unpack, _new_tuple = lib.ibw_read_arrival, LAYOUT.unpack_from, tuple.__new__
-
-
-class Alarmed:
-    """Something with a deadline. A deadline that moves later keeps its old alarm, which then rings for nothing."""
-
-    _alarm_ps: int | None = None
-
-    def _deadline(self) -> int | None:
-        raise NotImplementedError
-
-    def _ring(self) -> None:
-        raise NotImplementedError
-
-
-class Timer(Alarmed):
-    """`Host.at` makes one."""
-
-    def __init__(self, time_ps: int, action: Callable[[], object]) -> None:
-        self._time_ps: int | None = time_ps
-        self._action = action
-
-    def cancel(self) -> None:
-        self._time_ps = None
-
-    def _deadline(self) -> int | None:
-        return self._time_ps
-
-    def _ring(self) -> None:
-        if self._time_ps is not None:
-            self._time_ps = None
-            self._action()
 
 
 class Host:
@@ -117,21 +85,15 @@ class Host:
         self._neighbours = Neighbours()
         if self.address.ip is not None:
             self._neighbours.add(Identity.of(self.address))
-        self._adapter: Adapter | None = None
+        self._driver: Driver | None = None
         self._busy_outboxes: dict[Outbox, None] = {}
         self._ready: dict[QueuePair, None] = {}
         self._placing: dict[QueuePair, None] = {}  # Those with an open inlet.
         self._calls: deque[tuple[Callable[[Any], object], Any]] = deque()
-        self._alarms: list[tuple[int, int, Alarmed]] = []
-        self._alarm_order, self._most_alarms = count(), _SPARE_ALARMS
+        self._alarms = Alarms()
         self._is_working = False
         self._c_arrival, self._c_packet = ffi.new("ibw_arrival *"), ffi.new("uint8_t[]", lib.IBW_LONGEST_BUILT)
         self._arrival_bytes, self._packet_bytes = ffi.buffer(self._c_arrival), ffi.buffer(self._c_packet)
-
-    @classmethod
-    def _unaddressed(cls, gid: str | None = None) -> "Host":
-        """A native host whose port has no LID yet. Until `_readdress`, it accepts nothing, and nobody its packets."""
-        return cls(Address._without_lid(gid))
 
     def __repr__(self) -> str:
         return f"Host({self.address!r})"
@@ -161,17 +123,14 @@ class Host:
         if self._ready or self._calls or self._busy_outboxes:
             return self.now_ps
         self._settle()
-        while (time_ps := self._next_alarm()) is not None and (owner := self._alarms[0][2])._deadline() != time_ps:
-            heapq.heappop(self._alarms)
-            owner._alarm_ps = None
-            self._set_alarm(owner)
+        time_ps = self._alarms.next_deadline()
         return None if time_ps is None else max(time_ps, self.now_ps)
 
     def at(self, time_ps: int, action: Callable[[], object]) -> Timer:
         """Calls `action` when the host is told that this time has come. With a time that has passed, that is soon."""
         require_function("action", action)
         timer = Timer(units.whole_number("time_ps", time_ps, 0, 2**128), action)
-        self._set_alarm(timer)
+        self._alarms.set(timer)
         self._wake()
         return timer
 
@@ -269,7 +228,7 @@ class Host:
             self._is_working = was_working
 
     def _work(self) -> None:
-        calls, ready, alarms = self._calls, self._ready, self._alarms
+        calls, ready, alarms = self._calls, self._ready, self._alarms.heap
         self._is_working = True
         try:
             while True:
@@ -282,50 +241,15 @@ class Host:
                     del ready[queue_pair]
                     queue_pair._work()
                 elif alarms and alarms[0][0] <= self.now_ps:
-                    time_ps, _, owner = heapq.heappop(alarms)
-                    if owner._alarm_ps == time_ps:
-                        owner._alarm_ps = None
-                        owner._ring()
-                        self._set_alarm(owner)
+                    self._alarms.ring_first()
                 else:
                     return
         finally:
             self._is_working = False
 
     def _wake(self) -> None:
-        if self._adapter is not None and not self._is_working:
-            self._adapter.wake()
-
-    def _set_alarm(self, owner: Alarmed) -> None:
-        time_ps = owner._deadline()
-        if time_ps is not None and (owner._alarm_ps is None or time_ps < owner._alarm_ps):
-            owner._alarm_ps = time_ps
-            heapq.heappush(self._alarms, (time_ps, next(self._alarm_order), owner))
-            if len(self._alarms) > self._most_alarms:
-                self._drop_dead_alarms()
-
-    def _drop_dead_alarms(self) -> None:
-        """Those behind an earlier alarm would otherwise stay until their time, which may be hours away."""
-        live: dict[Alarmed, tuple[int, int, Alarmed]] = {}
-        for alarm in sorted(self._alarms):
-            time_ps, _, owner = alarm
-            if owner._deadline() is None:
-                owner._alarm_ps = None
-            elif owner._alarm_ps == time_ps:
-                live.setdefault(owner, alarm)
-        self._alarms[:] = live.values()
-        self._most_alarms = 2 * len(live) + _SPARE_ALARMS
-
-    def _next_alarm(self) -> int | None:
-        """No later than the next deadline, and None only if there is none."""
-        while self._alarms:
-            time_ps, _, owner = self._alarms[0]
-            if owner._alarm_ps == time_ps:
-                if owner._deadline() is not None:
-                    return time_ps
-                owner._alarm_ps = None
-            heapq.heappop(self._alarms)
-        return None
+        if self._driver is not None and not self._is_working:
+            self._driver.wake()
 
     def _settle(self) -> None:
         """Brings every queue pair up to date with what its inlets have placed."""
@@ -333,15 +257,15 @@ class Host:
             queue_pair._close_inlets()
 
     def _new_outbox(self) -> Outbox:
-        return Outbox(self._busy_outboxes) if self._adapter is None else self._adapter.new_outbox()
+        return Outbox(self._busy_outboxes) if self._driver is None else self._driver.new_outbox()
 
     def _new_inlet(self) -> Inlet | None:
-        return None if self._adapter is None or self._observer is not None else self._adapter.new_inlet()
+        return None if self._driver is None or self._observer is not None else self._driver.new_inlet()
 
-    def _use(self, adapter: Adapter | None) -> None:
+    def _use(self, driver: Driver | None) -> None:
         """Packets that had not left the old port are lost."""
         self._settle()
-        self._adapter = adapter
+        self._driver = driver
         for queue_pair in self._queue_pairs.values():
             queue_pair._change_port()
 

@@ -90,15 +90,3 @@ class Inlet(Protocol):
     def close(self) -> tuple[int, int]:
         """How many packets were placed, and when the last was."""
         ...
-
-
-class Adapter(Protocol):
-    """A port that takes packets from outboxes itself, so that `Host.to_send` has none to give."""
-
-    def new_outbox(self) -> Outbox: ...
-
-    def new_inlet(self) -> Inlet | None: ...
-
-    def wake(self) -> None:
-        """The host has work to do, and nothing that arrives would make it do so."""
-        ...

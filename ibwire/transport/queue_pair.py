@@ -9,10 +9,11 @@ from ibwire import _units as units
 from ibwire._errors import Error, SettingError
 from ibwire._kernel import lib
 from ibwire.transport.address import Address
+from ibwire.transport.alarms import Alarmed
 from ibwire.transport.arguments import require_kind
 from ibwire.transport.arrival import Arrival
 from ibwire.transport.attributes import Attributes, Changes, changed, require_move
-from ibwire.transport.host import Alarmed, Host
+from ibwire.transport.host import Host
 from ibwire.transport.memory import Local, ProtectionDomain, Sge, named_by, resolve
 from ibwire.transport.outbox import Mark, Outbox
 from ibwire.transport.queues import CompletionQueue, Receive, SharedReceiveQueue
@@ -142,7 +143,7 @@ class QueuePair(Alarmed):
             if new is RTS and old is RTR:
                 self._begin_sending()
             self._is_draining = new is SQD and (old is RTS or self._is_draining)
-            self.host._set_alarm(self)  # The timeout may be shorter now.
+            self.host._alarms.set(self)  # The timeout may be shorter now.
             self._has_work()
 
     def ready(self, **attributes: Unpack[Changes]) -> None:
@@ -379,22 +380,3 @@ class QueuePair(Alarmed):
         self._flush_receives()
         if self.srq is not None and is_new:
             self._announce("QP_LAST_WQE_REACHED")
-
-
-def connect(a: QueuePair, b: QueuePair, **attributes: Unpack[Changes]) -> None:
-    """Makes two queue pairs each other's peers, with the same attributes. Both start from `sq_psn`."""
-    for end in (a, b):
-        require_kind("each end", end, QueuePair)
-        end._require_unconnected()
-    if a._TRANSPORT != b._TRANSPORT:
-        raise Error(f"{a!r} and {b!r} are of different transports")
-    if given := {"dest", "dest_qp", "rq_psn"}.intersection(attributes):
-        raise SettingError(min(given), "connect() sets it from the other end; use each queue pair's ready() instead")
-    make_peers(a, b, (a.host._address_of(b.host), b.host._address_of(a.host)), attributes)
-
-
-def make_peers(a: QueuePair, b: QueuePair, paths: tuple[Address, Address], attributes: Changes) -> None:
-    """`paths` lead from `a` to `b`, and back."""
-    for one, other, dest in zip((a, b), (b, a), paths, strict=True):
-        ends: Changes = {"dest": dest, "dest_qp": other.qpn, "rq_psn": attributes.get("sq_psn", 0)}
-        one.ready(**(ends | attributes))

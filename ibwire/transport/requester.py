@@ -78,7 +78,7 @@ class Requester(Connected):
                 self._highest = self._next
             if self._timer_ps is None:
                 self._timer_ps, self._has_timer_moved = self.host.now_ps, False
-                self.host._set_alarm(self)
+                self.host._alarms.set(self)
             if self._next < work.end:
                 break
             self._started += 1
@@ -245,7 +245,7 @@ class Requester(Connected):
             self._rnr_retries += 1
             self._is_retrying, self._resume_ps = False, self.host.now_ps + wait_ps
             self._go_back()
-            self.host._set_alarm(self)
+            self.host._alarms.set(self)
 
     def _go_back(self) -> None:
         self._requests.cancel()

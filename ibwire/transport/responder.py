@@ -219,4 +219,4 @@ class Responder(Connected):
             if self._ack_due_ps <= self.host.now_ps:
                 self._send_waiting_ack()
             else:
-                self.host._set_alarm(self)
+                self.host._alarms.set(self)

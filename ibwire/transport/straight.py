@@ -41,7 +41,7 @@ class Straight(Requester, Responder):
             )  # fmt: skip
             if self._timer_ps is None:
                 self._timer_ps, self._has_timer_moved = host.now_ps, False
-                host._set_alarm(self)
+                host._alarms.set(self)
             self._started += 1
             if self._started == len(sends):
                 return

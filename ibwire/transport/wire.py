@@ -36,7 +36,7 @@ class Wire:
     def __init__(self, *hosts: Host, delay: Quantity = "1us", fault: Fault | None = None, record: bool = False) -> None:
         for host in hosts:
             require_kind("each end", host, Host)
-            if host._adapter is not None:
+            if host._driver is not None:
                 raise Error(f"{host!r} is attached to a port, which takes all that it sends")
         if fault is not None and not callable(fault):
             raise TypeError(f"fault must be a function, not {type(fault).__name__}")

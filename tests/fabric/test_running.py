@@ -220,7 +220,7 @@ def test_ctrl_c_while_the_journal_is_read_loses_neither_packets_nor_drops():
     link.inject(Drop(), every=2)
     link.a.send(LRH() / BTH(psn=psn) for psn in range(100))
     link.fabric.trace()
-    link.fabric._traces[0] = Interrupting()
+    link.fabric._journal.traces[0] = Interrupting()
     with pytest.raises(KeyboardInterrupt):
         link.run()
     link.run()

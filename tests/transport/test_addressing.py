@@ -23,7 +23,7 @@ from tests.transport.pairs import Pair, dropping, noise, statuses
 
 
 def host_at(lid, lmc=0, gid=None):
-    host = Host._unaddressed(gid)
+    host = Host(Address._without_lid(gid))
     host._readdress(Address(lid=lid, gid=gid), lmc)
     return host
 
@@ -47,7 +47,7 @@ def write(a, b, size=8):
 
 
 def test_a_host_without_a_lid_is_deaf_and_unheard_until_it_gets_one():
-    a, b = datagram_qp(Host._unaddressed("fe80::1")), datagram_qp(Host(lid=2, gid="fe80::2"))
+    a, b = datagram_qp(Host(Address._without_lid("fe80::1"))), datagram_qp(Host(lid=2, gid="fe80::2"))
     wire = Wire(a.host, b.host)
     with pytest.raises(SettingError, match="no LID yet"):
         b.post_send(WrOpcode.SEND, dest=a.host.address, dest_qp=a.qpn)

@@ -93,7 +93,7 @@ def test_alarms_do_not_pile_up_behind_an_earlier_one():
         pair.a.host.at(2000 * MS, list).cancel()
     pair.run("12ms")
     assert pair.a.counters["rnr-naks-received"] == 1000
-    assert len(pair.a.host._alarms) < 200
+    assert len(pair.a.host._alarms.heap) < 200
     pair.b.post_recv()
     assert pair.run() == (["SUCCESS"], ["SUCCESS"])
     assert pair.wire.now_ps == 1000 * MS

@@ -7,7 +7,7 @@ from ipaddress import IPv4Address
 from ibwire.subnet.ipoib.frames import REPLY, REQUEST, Arp, LinkAddress
 from ibwire.subnet.ipoib.link import MOST_WAITING, DatagramLink, Outgoing
 from ibwire.subnet.policy import FULL_MEMBER
-from ibwire.transport.host import Timer
+from ibwire.transport.alarms import Timer
 from ibwire.wire.numbers import MULTICAST_QPN
 
 _TRIES, _PAUSE_PS = 3, 10**11

@@ -8,7 +8,8 @@ from typing import NamedTuple, TypedDict
 from ibwire._units import Quantity
 from ibwire.subnet.ipoib.frames import ECHO_REQUEST, Echo
 from ibwire.subnet.pending import Pending
-from ibwire.transport.host import Host, Timer
+from ibwire.transport.alarms import Timer
+from ibwire.transport.host import Host
 
 SEQUENCES = 1 << 16
 

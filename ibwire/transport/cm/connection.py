@@ -5,9 +5,9 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from ibwire.transport.address import Address
+from ibwire.transport.alarms import Timer
 from ibwire.transport.attributes import Changes
 from ibwire.transport.cm import terms
-from ibwire.transport.host import Timer
 from ibwire.transport.queue_pair import ERR, INIT, RESET, RTR, RTS, QueuePair
 from ibwire.wire.generated.constants import RejectReason
 from ibwire.wire.generated.headers import (
