@@ -15,20 +15,19 @@ from ibwire.capture.packets import write
 from ibwire.capture.target import Target as Output
 from ibwire.conformance import notation
 from ibwire.conformance.exchange import Exchange
-from ibwire.conformance.expectation import Expectation, Named, Wanted, is_ack, is_response
+from ibwire.conformance.expectation import Expectation, Named, Wanted, is_response
 from ibwire.conformance.framing import TESTER_QPN, framed
+from ibwire.conformance.inbox import Inbox
 from ibwire.conformance.target import Completion, Endpoint, Service, Setup, Target, Work
 from ibwire.transport import Access, Attributes, QPState, WcOpcode, WcStatus, WrOpcode
 from ibwire.transport.address import outer_headers
 from ibwire.transport.attributes import Changes, changed
-from ibwire.wire.generated.constants import AckKind
-from ibwire.wire.generated.headers import AETH, DETH
 from ibwire.wire.header import Bytes, as_bytes
 from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 
 _PEER: dict[str, Any] = {"remote_addr": 0x50000, "rkey": 0x1234}
-_OWN_FILES = {os.path.join(os.path.dirname(__file__), name) for name in ("script.py", "exchange.py")}
+_OWN_FILES = {os.path.join(os.path.dirname(__file__), name) for name in ("script.py", "exchange.py", "inbox.py")}
 
 
 class Script:
@@ -40,7 +39,6 @@ class Script:
         self._exchange = Exchange(target, _source_line)
         self._outer = outer_headers(target.tester, target.address, TESTER_QPN)
         self._opened: Endpoint | None = None
-        self._passed_over: tuple[Packet, int] | None = None
 
     def open(
         self,
@@ -66,7 +64,7 @@ class Script:
         self._memory = bytearray(size)  # As the script has written it or expected it.
         self._is_receive: dict[int, bool] = {}  # By wr_id.
         self._completions: list[Completion] = []
-        self._acknowledged = self._setup.attributes.rq_psn - 1
+        self._inbox = Inbox(self._exchange, self._setup, self._opened.qpn)
 
     @property
     def endpoint(self) -> Endpoint:
@@ -127,16 +125,13 @@ class Script:
         """
         exchange, wanted = self._begin(), Expectation.of(packet, fields, self._setup.service)
         start_ps, earliest_ps = self.target.now_ps(), units.picoseconds("after", after)
-        if not self._has_packet(wanted, until_ps := self._deadline(within, start_ps)):
+        if not self._inbox.has_packet(wanted, until_ps := self._deadline(within, start_ps)):
             # An ACK that was passed over is most likely the one that was meant.
-            if (
-                self._passed_over
-                and is_response(wanted.forms[0].opcode)
-                and (found := wanted.difference(self._passed_over[0]))
-            ):
-                exchange.fail(*found, self._passed_over[1])
+            passed = self._inbox.passed_over
+            if passed and is_response(wanted.forms[0].opcode) and (found := wanted.difference(passed[0])):
+                exchange.fail(*found, passed[1])
             exchange.fail("packet", str(wanted), f"nothing in {time_text(until_ps - start_ps)}")
-        seen, time_ps = self._take_packet()
+        seen, time_ps = self._inbox.take_packet()
         if found := wanted.difference(seen):
             exchange.fail(*found, time_ps)
         if earliest_ps and (waited_ps := max(time_ps - exchange.acted_ps, 0)) < earliest_ps:
@@ -146,56 +141,22 @@ class Script:
     def maybe(self, packet: Wanted, /, *, within: Quantity | None = None, **fields: Any) -> Packet | None:
         """Takes the next packet if it comes in time and matches. Any other is left for the next step."""
         exchange, wanted = self._begin(), Expectation.of(packet, fields, self._setup.service)
-        is_there = self._has_packet(wanted, self._deadline(within)) and not wanted.difference(exchange.waiting[0][0])
-        return self._take_packet()[0] if is_there else None
+        is_there = self._inbox.has_packet(wanted, self._deadline(within)) and not wanted.difference(
+            exchange.waiting[0][0]
+        )
+        return self._inbox.take_packet()[0] if is_there else None
 
     def expect_silence(self, duration: Quantity | None = None) -> None:
         """No packet comes for this long, or for the target's patience."""
         exchange = self._begin()
-        if self._has_packet(None, self._deadline(duration, key="duration")):
+        if self._inbox.has_packet(None, self._deadline(duration, key="duration")):
             seen, time_ps = exchange.waiting[0]
             exchange.fail("packet", "silence", f"{notation.form_of(seen)} psn={seen.bth.psn}", time_ps)
 
     def allow_acks(self, psn: int) -> None:
         """The target may acknowledge up to this PSN unasked, or not."""
         self._begin()
-        self._acknowledged = psn
-
-    def _has_packet(self, wanted: Expectation | None, until_ps: int) -> bool:
-        """Passes over ACKs that a responder is free to send: of what is known to be done, or ahead of a response."""
-        exchange, is_late, self._passed_over = self._exchange, False, None
-        while exchange.waiting or (not is_late and exchange.listen(until_ps)):
-            packet, time_ps = exchange.waiting[0]
-            if not is_ack(packet) or self._setup.service != "RC" or (wanted and not wanted.difference(packet)):
-                return True
-            is_answer = wanted is not None and wanted.fields.get("psn") == packet.bth.psn
-            is_old = notation.is_at_or_before(packet.bth.psn, self._acknowledged)
-            if wanted and is_answer and any(form.fits(notation.form_of(packet)) for form in wanted.forms):
-                return True  # It is the ACK that was asked for, and it is wrong.
-            if not is_old and not (wanted and wanted.comes_after(packet)):
-                return True
-            self._passed_over = exchange.waiting.popleft()
-            is_late = time_ps > until_ps
-        return False
-
-    def _take_packet(self) -> tuple[Packet, int]:
-        exchange, attributes = self._exchange, self._setup.attributes
-        packet, time_ps = exchange.waiting.popleft()
-        envelope: list[tuple[str, object, object]] = [
-            ("dest_qp", attributes.dest_qp, packet.bth.dest_qp),
-            ("pkey", attributes.pkey, packet.bth.pkey),
-        ]
-        envelope += [("src_qp", self.endpoint.qpn, packet.deth.src_qp)] if DETH in packet else []
-        ends = (end.lid or end.ip or end.gid for end in (self.target.address, self.target.tester))
-        envelope += zip(("sender", "receiver"), ends, notation.ends_of(packet), strict=True)
-        for name, wanted, seen in envelope:
-            if found := notation.difference(name, wanted, seen):
-                exchange.fail(*found, time_ps)
-        if is_response(packet.bth.opcode):
-            done = packet.bth.psn - (AETH in packet and packet.aeth.kind is not AckKind.ACK)
-            if notation.is_at_or_before(self._acknowledged, done):
-                self._acknowledged = done
-        return packet, time_ps
+        self._inbox.acknowledged = psn
 
     # Work and completions.
 

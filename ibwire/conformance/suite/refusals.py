@@ -1,4 +1,4 @@
-"""The RC responder: packets that it drops, and requests that it refuses."""
+"""The RC responder: which packets it drops, and which requests it refuses."""
 
 from ibwire.conformance.cases import case
 from ibwire.conformance.script import Script
@@ -22,6 +22,14 @@ def _expect_dropped(s: Script) -> None:
     s.send("WRITE_ONLY", psn=0, payload=b"good")
     s.expect("ACK", psn=0, msn=1)
     s.expect_memory(0, b"good")
+
+
+@case
+def responder_reserved_bits(s: Script) -> None:
+    """Reserved bits in the BTH are ignored."""
+    s.send("WRITE_ONLY", psn=0, reserved1=0x3F, reserved2=0x7F, payload=b"fine")
+    s.expect("ACK", psn=0)
+    s.expect_memory(0, b"fine")
 
 
 @case
