@@ -28,6 +28,9 @@ def named_target(call: str | None, command: tuple[str, ...], persistent: bool) -
         if len(command) == 1 and ".py" in command[0] and not shutil.which(command[0]):
             file, _, name = shown(command[0]).partition(":")
             raise Error(f"{file} is not a program; give --call {file}:{name or 'FUNCTION'}, or -- python {file}")
+        if os.path.isfile(command[0]) and os.sep not in command[0] and not shutil.which(command[0]):
+            is_program, file = os.access(command[0], os.X_OK), shown(command[0])
+            raise Error(f"{file} is not on the path; give ./{file}" if is_program else f"{file} is not a program")
         return Command(command, persistent=persistent), [*["--persistent"] * persistent, "--", *command]
     if persistent:
         raise Error("--persistent is for a command; a function always stays loaded")

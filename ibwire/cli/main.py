@@ -22,7 +22,7 @@ from ibwire.cli.emulate import emulate
 from ibwire.cli.exits import BAD_INPUT, discard_output, disconnect_output, explain_memory_error, explain_os_error
 from ibwire.cli.fields import fields
 from ibwire.cli.fuzz import fuzz
-from ibwire.cli.guiding import Guiding
+from ibwire.cli.guiding import Guiding, redirect
 from ibwire.cli.interop import interop
 from ibwire.cli.messages import messages
 from ibwire.cli.options import LAYOUT, warn
@@ -54,6 +54,8 @@ def _ending_plainly() -> Iterator[None]:
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except click.UsageError as error:
+        if isinstance(error, click.NoSuchOption):
+            redirect(error)
         error.message = escaped(error.message, LAYOUT)  # type: ignore[misc]  # It may repeat a file's name.
         raise
     except Error as error:

@@ -195,3 +195,11 @@ def test_formats_that_are_not_written(tmp_path):
         ibwire.write(tmp_path / "x.erf", roce())
     with pytest.raises(ibwire.CaptureError, match="pcap or pcapng"):
         ibwire.write(tmp_path / "x", roce(), format="snoop")
+
+
+def test_wireshark_takes_the_shortest_sends_for_malformed_as_the_docs_say(tmp_path):
+    ibwire.write(path := tmp_path / "sends.pcap", [LRH() / BTH() / (b"a" * size) for size in range(20)])
+    frames = wireshark.run("tshark", "-r", path, "-Y_ws.malformed", "-Tfields", "-eframe.number").split()
+    if " 4.0." in wireshark.run("tshark", "--version").partition("\n")[0]:  # The version that the docs describe.
+        assert [int(number) - 1 for number in frames] == list(range(13))
+    assert not any(frame["malformed"] for frame in wireshark.dissect(path))

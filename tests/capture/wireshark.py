@@ -58,7 +58,7 @@ _PARSERS = {
     **dict.fromkeys(("ipv4.src", "ipv4.dst", "ipv6.src", "ipv6.dst", "grh.sgid", "grh.dgid"), _address),
 }
 # Wireshark takes source port 69 for TFTP, and RoCE devices do send from it. Its RPC-over-RDMA heuristic
-# gives up on a SEND with an empty payload, and on the ICRC after it.
+# gives up on a SEND of up to 12 bytes, and on the ICRC after it.
 _SETTINGS = ("-n", "--disable-protocol", "tftp", "--disable-protocol", "rpcordma")
 
 

@@ -17,6 +17,8 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     Path("mine.py").write_text(PARSER)
     Path("a.pcap").touch()
+    Path("a.json").touch()
+    Path("parser").touch(0o755)
 
 
 @pytest.mark.parametrize(
@@ -25,6 +27,14 @@ def folder(tmp_path, monkeypatch):
         ("a.pcap", "ibwire analyze a.pcap"),
         ("fuzz mine.py", "fuzz run --call mine.py:FUNCTION"),
         ("fuzz run mine.py:parse", "give --call mine.py:parse, or -- python mine.py"),
+        ("fuzz run parser", "give ./parser"),
+        ("fuzz run a.pcap", "a.pcap is not a program"),
+        ("fuzz replay a.pcapng -- true", "give a.json"),
+        ("dissect a.pcap -Y aeth", "Use --where."),
+        ("dissect a.pcap -e bth.psn", "Use --fields."),
+        ("dissect -r a.pcap", "with no option before it"),
+        ("analyze a.pcap --json", "Use --format json."),
+        ("analyze a.pcap --qp 3", "Use --where 'bth.dest_qp == N'."),
         ("emulate noisy-write --set ber=1e-6", "did you mean link.ber"),
         ("emulate noisy-write --set count=5", "traffic.0.count"),
         ("emulate noisy-write --set link.ber=0,1e-7", "give --vary link.ber=0,1e-7"),
@@ -34,6 +44,14 @@ def folder(tmp_path, monkeypatch):
 def test_a_wrong_guess_is_told_what_to_type(typed, advice):
     result = invoke(*typed.split())
     assert result.exit_code == 2 and advice in result.stderr
+
+
+def test_an_option_that_the_command_lacks_is_not_offered():
+    assert "Use" not in invoke("analyze", "a.pcap", "--csv").stderr + invoke("rules", "-Y").stderr
+
+
+def test_a_failure_at_the_seeds_is_said_once():
+    assert invoke("fuzz", "run", "--call=operator:add").stderr.count("TypeError") == 1
 
 
 def test_a_parser_that_refuses_by_raising_is_told_how_to_reject():

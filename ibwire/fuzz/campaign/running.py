@@ -224,7 +224,7 @@ def _refusal_text(outcome: Outcome, target: Target) -> str:
         return f'it answers "{answer}"; give it seeds with the framing, addresses, QP and PSN that it expects'
     last_words = "" if outcome.place else printable(outcome.output.strip().rpartition("\n")[2])
     place = f" at {printable(outcome.place)}" * bool(outcome.place)
-    return f"it fails with {printable(outcome.text)}{place}" + f" ({last_words})" * bool(last_words)
+    return f"it fails with {printable(outcome.text)}{place}" + f" ({last_words})" * (last_words not in outcome.text)
 
 
 def _checked_timeout(timeout: float) -> float:
