@@ -1,7 +1,7 @@
 """Public names that are imported on first use, so that a command loads only what it runs."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
 
 
@@ -14,3 +14,9 @@ def load(package: str, name: str, homes: Mapping[str, str], elsewhere: str = "")
     value = getattr(import_module(f"{package}.{home}"), name)
     setattr(module, name, value)
     return value
+
+
+def hooks(package: str, homes: Mapping[str, str]) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """A package's `__getattr__` and `__dir__`."""
+    module = sys.modules[package]
+    return lambda name: load(package, name, homes), lambda: sorted({*vars(module), *module.__all__})

@@ -45,12 +45,7 @@ else:
         "reassembling.running": "messages",
         "rules": "RULES Reaction Rule",
     }
-
-    def __getattr__(name: str) -> object:
-        return _lazy.load(__name__, name, _HOMES)
-
-    def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+    __getattr__, __dir__ = _lazy.hooks(__name__, _HOMES)
 
 
 __all__ = [

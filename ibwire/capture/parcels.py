@@ -4,15 +4,17 @@ import io
 import os
 import stat
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from typing import IO, Any, NamedTuple
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ibwire._errors import CaptureError
-from ibwire._parallel.children import Result
-from ibwire._parallel.spreading import as_finished, in_order
 from ibwire.capture.claims import shown
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Result = TypeVar("Result")
 
 MOST_BYTES = 64 << 20
 
@@ -78,9 +80,14 @@ def _weight(source: object) -> int:
 
 
 def for_each_capture(
-    function: Callable[[Any], Result], sources: Iterable[Any], jobs: int | None, executor: Executor | None
+    function: Callable[[Any], Result], sources: Iterable[Any], jobs: int | None, executor: "Executor | None"
 ) -> Generator[Result | Exception, None, None]:
     """What the function returns or raises for each, in order."""
+    # Here, since a scenario needs the rest of this module and no workers.
+    from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+    from ibwire._parallel.spreading import as_finished, in_order
+
     if executor is not None and not isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor):
         sources = map(_packed, sources)
     return in_order(as_finished(partial(_unpacked, function), sources, jobs, executor, _weight))

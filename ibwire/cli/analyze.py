@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from ibwire.cli.exits import BAD_INPUT
-from ibwire.cli.options import is_terminal, link_option, wants_colour, warn, where_option
+from ibwire.cli.options import link_option, warn, where_option
+from ibwire.cli.outputs import report_options, wants_colour
 from ibwire.cli.workers import worker_options
 
 if TYPE_CHECKING:
@@ -21,12 +22,7 @@ if TYPE_CHECKING:
 @click.option("--rate", default="100Gb/s", show_default=True, help="The link's, by which PFC quanta become time.")
 @click.option("--separately", is_flag=True, help="The files are independent captures: analyse each, on all cores.")
 @worker_options("With --separately, files")
-@click.option(
-    "--format",
-    type=click.Choice(["text", "json", "html"], case_sensitive=False),
-    help="By default, what the name of OUT suggests, or else text. html is one page, with plots.",
-)
-@click.option("-o", "--output", metavar="OUT", default="-", help="Write to this file, not to standard output.")
+@report_options("text", "json", "html")
 @link_option
 def analyze(
     files: tuple[str, ...],
@@ -36,7 +32,7 @@ def analyze(
     separately: bool,
     jobs: int | None,
     dask: str | None,
-    format: str | None,
+    format: str,
     output: str,
     link: str | None,
 ) -> None:
@@ -46,17 +42,16 @@ def analyze(
     """
     from ibwire.analysis.connections.running import report_on
     from ibwire.capture.series import Series
-    from ibwire.capture.target import format_suffix, open_output
+    from ibwire.capture.target import open_output
     from ibwire.cli.analyze_task import Style, analysed, write_each
     from ibwire.cli.progress import progress_of
     from ibwire.query.filter import Filter
 
-    format = format or {"json": "json", "html": "html", "htm": "html"}.get(format_suffix(output), "text")
     if separately and (format == "html" or "-" in files):
         raise click.UsageError("--separately takes files by name, and writes text or JSON.")
     if not separately and (jobs or dask is not None):
         raise click.UsageError("One capture is read in order, on one core. --jobs and --dask need --separately.")
-    selection, colour = Filter(where), output == "-" and wants_colour(is_terminal(sys.stdout))
+    selection, colour = Filter(where), wants_colour(output)
     if format == "html":
         _end([_write_page(files, selection, rate, link, output)])
         return

@@ -1,6 +1,5 @@
 """What `ibwire analyze` does with each file."""
 
-import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, NamedTuple
@@ -8,9 +7,9 @@ from typing import Any, NamedTuple
 from ibwire.analysis.connections import text
 from ibwire.analysis.connections.model import Report
 from ibwire.analysis.connections.running import analyze
-from ibwire.capture.claims import claim, shown
 from ibwire.capture.source import Source
 from ibwire.capture.target import open_output
+from ibwire.cli.outputs import refuse_to_replace
 from ibwire.cli.workers import failure_text, outcomes_for
 
 
@@ -40,9 +39,8 @@ def write_each(
     """Returns what was wrong with the files. One that cannot be read does not lose the others."""
     errors: list[str | None] = []
     with ExitStack() as cleanup:
-        for name in filter(os.path.exists, files):
-            cleanup.enter_context(claim(os.stat(name), shown(name), writing=False))
         out = cleanup.enter_context(open_output(output))
+        refuse_to_replace(files)
         outcomes = cleanup.enter_context(outcomes_for(work, files, jobs, dask, output))
         for name, outcome in zip(files, outcomes, strict=True):
             part, error = (b"", failure_text(name, outcome)) if isinstance(outcome, Exception) else outcome

@@ -9,14 +9,12 @@ import click
 from ibwire._words import names_in
 from ibwire.cli.exits import BAD_INPUT, discard_output
 from ibwire.cli.options import (
-    is_terminal,
     link_option,
     mtu_option,
-    text_or_json_option,
-    wants_colour,
     warn,
     where_option,
 )
+from ibwire.cli.outputs import refuse_to_replace, report_options, wants_colour
 from ibwire.cli.workers import failure_text, outcomes_for, worker_options
 
 
@@ -34,7 +32,7 @@ from ibwire.cli.workers import failure_text, outcomes_for, worker_options
     default=100,
     help="List the first N violations of each rule in a file: 100, unless given; 0 lists all. All are counted.",
 )
-@text_or_json_option
+@report_options("text", "json")
 @link_option
 @worker_options("Files")
 def check(
@@ -46,6 +44,7 @@ def check(
     ignore: tuple[str, ...],
     limit: int,
     format: str,
+    output: str,
     link: str | None,
     jobs: int | None,
     dask: str | None,
@@ -63,8 +62,7 @@ def check(
 
     Filter(where)
     task = Task(where, mtu, [find_rule_name(name) for name in names_in(ignore)], limit, link)
-    colour = wants_colour(is_terminal(sys.stdout))
-    text_report = partial(TextReport, explain=explain, colour=colour, verbose=verbose)
+    text_report = partial(TextReport, explain=explain, colour=wants_colour(output), verbose=verbose)
     report_to: ReportTo = partial(JsonReport, explain=explain) if format == "json" else text_report
     if dask is not None and "-" in files:
         raise click.UsageError("--dask takes files by name.")
@@ -73,9 +71,10 @@ def check(
     statuses = [0]
     # The status says what was found, even if the reader of the report has gone.
     with suppress(BrokenPipeError), ExitStack() as cleanup:
-        report = report_to(cleanup.enter_context(open_output("-")))
+        report = report_to(cleanup.enter_context(open_output(output)))
+        refuse_to_replace(files)
         if is_spread:
-            outcomes = cleanup.enter_context(outcomes_for(partial(task.apart, report_to), files, jobs, dask, "-"))
+            outcomes = cleanup.enter_context(outcomes_for(partial(task.apart, report_to), files, jobs, dask, output))
         report.open()
         for file in files:
             if not is_spread:

@@ -6,28 +6,22 @@ from typing import IO, TYPE_CHECKING
 import click
 
 from ibwire.cli.options import link_option, payload_option, warn
+from ibwire.cli.outputs import report_options
 
 if TYPE_CHECKING:
     from ibwire.analysis.storage import Command
-
-_FORMATS_BY_SUFFIX = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
 
 
 @click.command(short_help="List the NVMe-oF and SRP commands in a capture.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--summary", "only_summary", is_flag=True, help="One line for each connection, and none for commands.")
-@click.option(
-    "--format",
-    type=click.Choice(["text", "csv", "jsonl"], case_sensitive=False),
-    help="By default, what the name of OUT suggests, or else text.",
-)
-@click.option("-o", "--output", metavar="OUT", default="-", help="Write to this file, not to standard output.")
+@report_options("text", "csv", "jsonl")
 @link_option
 @payload_option
 def commands(
     files: tuple[str, ...],
     only_summary: bool,
-    format: str | None,
+    format: str,
     output: str,
     link: str | None,
     payload: tuple[str, ...],
@@ -42,13 +36,9 @@ def commands(
     from ibwire.analysis import storage
     from ibwire.analysis.storage import report, running
     from ibwire.capture.series import Series
-    from ibwire.capture.target import format_suffix, open_output
+    from ibwire.capture.target import open_output
     from ibwire.cli.progress import progress_of
 
-    suffix = format_suffix(output)
-    if format is None and suffix in ("json", "parquet", "pcap", "pcapng"):
-        raise click.UsageError("commands writes text, CSV or JSON lines; name OUT .txt, .csv or .jsonl.")
-    format = format or _FORMATS_BY_SUFFIX.get(suffix, "text")
     with Series(files, link, payload) as series, open_output(output) as out, progress_of(series, output):
         rest = running.commands_of(series)
         first = list(islice(rest, 1))

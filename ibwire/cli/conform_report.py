@@ -1,11 +1,14 @@
 """Results of cases and of stateful fuzzing, as text and as JSON."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
 from ibwire._table import listing
 from ibwire._words import printable
 from ibwire.conformance import Case, Exploration, Mismatch, Result
+
+VERSION = 1
 
 _LONGEST_LINE = 400
 
@@ -14,7 +17,10 @@ def _safe(text: object, indent: str = "") -> str:
     return "\n".join(indent + printable(line, _LONGEST_LINE) for line in str(text).split("\n"))
 
 
-def listed(cases: Iterable[Case]) -> str:
+def listed(cases: Iterable[Case], format: str) -> str:
+    if format == "json":
+        described = [{"name": case.name, "sentence": case.sentence} for case in cases]
+        return json.dumps({"version": VERSION, "cases": described}, indent=2)
     return _safe("\n".join(listing([(case.name, case.sentence) for case in cases])))
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from ibwire._errors import Error
 from ibwire._words import printable
-from ibwire.cli.fuzz_target import named_module
 from ibwire.cli.options import warn
+from ibwire.cli.user_modules import named_module
 from ibwire.conformance import CASES, Case, InProcessTarget, Target
 from ibwire.conformance.cases import cases_in
 from ibwire.wire.notation import quoted

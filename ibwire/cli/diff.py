@@ -1,12 +1,12 @@
 """ibwire diff"""
 
 import sys
-from contextlib import suppress
 
 import click
 
-from ibwire.cli.exits import FOUND_SOMETHING, discard_output
-from ibwire.cli.options import link_option, text_or_json_option, where_option
+from ibwire.cli.exits import FOUND_SOMETHING
+from ibwire.cli.options import link_option, where_option
+from ibwire.cli.outputs import report_options, reporting
 
 
 @click.command(short_help="Find where a trace first differs from a good one.")
@@ -15,7 +15,7 @@ from ibwire.cli.options import link_option, text_or_json_option, where_option
 @click.option("--ignore", metavar="FIELD,FIELD", multiple=True, help="Leave out these fields or headers, or payload.")
 @click.option("--compare", metavar="FIELD,FIELD", multiple=True, help="These must be exactly equal, addresses too.")
 @where_option
-@text_or_json_option
+@report_options("text", "json")
 @link_option
 def diff(
     good: str,
@@ -24,6 +24,7 @@ def diff(
     compare: tuple[str, ...],
     where: str | None,
     format: str,
+    output: str,
     link: str | None,
 ) -> None:
     """Name the first packet and field in which BAD differs from GOOD.
@@ -37,18 +38,14 @@ def diff(
     from ibwire.analysis.diffing.model import as_json
     from ibwire.analysis.diffing.running import compare_series
     from ibwire.capture.series import Series
-    from ibwire.capture.target import open_output
     from ibwire.cli.progress import progress_of
     from ibwire.query.filter import Filter
 
     if good == bad == "-":
         raise click.UsageError("only one of GOOD and BAD can be standard input")
     policy, selection = Policy(ignore, compare), Filter(where, rdma_only=True)
-    with Series(good, link) as ours, Series(bad, link) as theirs:
+    with Series(good, link) as ours, Series(bad, link) as theirs, reporting(output) as show:
         with progress_of(theirs, ""):
             comparison = compare_series(ours, theirs, selection, policy)
-        # The status says what was found, even if the reader of the report has gone.
-        with suppress(BrokenPipeError), open_output("-") as out:
-            out.write(f"{json.dumps(as_json(comparison), indent=2) if format == 'json' else comparison}\n".encode())
-    discard_output()
+        show(json.dumps(as_json(comparison), indent=2) if format == "json" else str(comparison))
     sys.exit(0 if comparison.same else FOUND_SOMETHING)

@@ -1,12 +1,12 @@
 """ibwire dissect"""
 
 import os
-import sys
 from typing import IO, TYPE_CHECKING, Literal
 
 import click
 
-from ibwire.cli.options import is_terminal, link_option, payload_option, wants_colour, warn, where_option
+from ibwire.cli.options import link_option, payload_option, warn, where_option
+from ibwire.cli.outputs import report_options, wants_colour
 
 if TYPE_CHECKING:
     from ibwire.capture.reader import Reader
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 Format = Literal["text", "csv", "jsonl", "parquet"]
 
-_FORMATS_BY_SUFFIX: dict[str, Format] = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl", "parquet": "parquet"}
 _DEFAULT_FIELDS = (
     "frame.number,frame.time_ns,frame.len,lrh.slid,lrh.dlid,ip.src,ip.dst,"
     "bth.opcode,bth.dest_qp,bth.psn,aeth.syndrome,payload.len,icrc.ok,vcrc.ok"
@@ -27,12 +26,7 @@ _DEFAULT_FIELDS = (
 @click.option("--all", "all_frames", is_flag=True, help="List other traffic too.")
 @where_option
 @click.option("--fields", "names", metavar="A,B", multiple=True, help="Show these fields; see `ibwire fields`.")
-@click.option(
-    "--format",
-    type=click.Choice(["text", "csv", "jsonl", "parquet"], case_sensitive=False),
-    help="By default, what the name of OUT suggests, or else text.",
-)
-@click.option("-o", "--output", metavar="OUT", default="-", help="Write to this file, not to standard output.")
+@report_options("text", "csv", "jsonl", "parquet", for_captures="`ibwire rewrite` writes captures")
 @link_option
 @payload_option
 def dissect(
@@ -41,7 +35,7 @@ def dissect(
     all_frames: bool,
     where: str | None,
     names: tuple[str, ...],
-    format: Format | None,
+    format: Format,
     output: str,
     link: str | None,
     payload: tuple[str, ...],
@@ -51,27 +45,18 @@ def dissect(
     FILE is pcap, pcapng, ERF or hex text, perhaps in gzip or zstd; - is standard input.
     """
     from ibwire.capture.reader import Reader
-    from ibwire.capture.target import format_suffix, open_output
+    from ibwire.capture.target import open_output
     from ibwire.cli.progress import progress_of
     from ibwire.columns import rows
     from ibwire.query.fields import find_all
     from ibwire.query.filter import Filter
 
-    suffix = format_suffix(output)
-    if format is None and suffix in ("pcap", "pcapng"):
-        raise click.UsageError("dissect writes text or tables; `ibwire rewrite` writes captures.")
-    if format is None and suffix == "json":
-        raise click.UsageError("JSON is written one object a line; name OUT .jsonl, or give --format jsonl.")
-    format = format or _FORMATS_BY_SUFFIX.get(suffix, "text")
-    to_terminal = output == "-" and is_terminal(sys.stdout)
     if verbose and (names or format != "text"):
         raise click.UsageError("--verbose shows every field as text, so it goes with neither --fields nor --format.")
-    if format == "parquet" and to_terminal:
-        raise click.UsageError("Parquet is not for a terminal; give -o OUT.")
     found = find_all(",".join(names) if names else _DEFAULT_FIELDS, texts=format != "parquet")
     fields = list(dict.fromkeys(found.values()))
     selection = Filter(where, rdma_only=not all_frames)
-    colour = output == "-" and wants_colour(to_terminal)
+    colour = wants_colour(output)
 
     with Reader(file, link, payload) as reader, open_output(output) as out, progress_of(reader, output):
         if format == "parquet":

@@ -11,26 +11,17 @@ import click
 
 from ibwire._errors import Error
 from ibwire.cli.exits import FOUND_SOMETHING, show
+from ibwire.cli.fuzz_stateful import stateful
 from ibwire.cli.guiding import Guiding
-from ibwire.cli.options import in_seconds, is_terminal, mtu_option, text_or_json_option
+from ibwire.cli.options import in_seconds, mtu_option, together
+from ibwire.cli.outputs import goes_to_terminal, product_options
 from ibwire.cli.workers import executor_for, worker_options
 
 if TYPE_CHECKING:
     from ibwire.fuzz import Mutator
 
-_Function = Callable[..., Any]
 
-
-def _all_of(*options: Callable[[_Function], _Function]) -> Callable[[_Function], _Function]:
-    def decorate(function: _Function) -> _Function:
-        for option in reversed(options):
-            function = option(function)
-        return function
-
-    return decorate
-
-
-_case_options = _all_of(
+_case_options = together(
     click.option(
         "--seed-packets", "seeds", metavar="CAPTURE", help="Valid packets to start from. By default, built-in ones."
     ),
@@ -40,17 +31,17 @@ _case_options = _all_of(
         help="Of the built-in seeds: RoCEv2 (ipv4, the default, or ipv6), RoCEv1, or native (local or global).",
     ),
     click.option("--keep", metavar="FIELD,...", multiple=True, help="Fields to leave as the seeds have them."),
-    click.option("--seed", type=int, default=0, show_default=True, help="The same number gives the same cases."),
+    click.option("--seed", type=int, metavar="N", default=0, help="The same number gives the same cases."),
     mtu_option,
 )
-_target_options = _all_of(
+_target_options = together(
     click.option("--call", metavar="MODULE:FUNCTION", help="A Python function as the target; or FILE.py:FUNCTION."),
     click.option("--persistent", is_flag=True, help="Start COMMAND once. It answers each line of hex with a verdict."),
     click.argument("command", metavar="[-- COMMAND...]", nargs=-1, type=click.UNPROCESSED),
 )
 
 
-@click.group(cls=Guiding, short_help="Find the packets that a parser or a design mishandles.")
+@click.group(cls=Guiding, commands=[stateful], short_help="Find the packets that a parser or a design mishandles.")
 def fuzz() -> None:
     """Find the packets that a parser or a design mishandles.
 
@@ -64,13 +55,12 @@ def fuzz() -> None:
 @click.option(
     "--time", "seconds", type=in_seconds, metavar="SECONDS", help="How long to run. By default 30, or --cases."
 )
-@click.option("--cases", type=int, help="How many packets to try.")
+@click.option("--cases", type=int, metavar="N", help="How many packets to try.")
 @worker_options("Copies of the target", "one for each core, up to 8; or for each thread of the cluster")
 @click.option(
     "--timeout", type=in_seconds, default=1.0, metavar="SECONDS", help="A longer wait is a hang. By default 1."
 )
-@click.option("--output", "-o", metavar="FOLDER", default="findings", show_default=True, help="Where findings go.")
-@text_or_json_option
+@product_options("FOLDER", "Where findings go. By default, findings.", "text", "json", default="findings")
 @_target_options
 def run(
     supported: str | None,
@@ -149,7 +139,7 @@ def replay(finding: str, timeout: float | None, call: str | None, persistent: bo
 @fuzz.command(short_help="Write cases as a capture, a corpus or vectors for an RTL bench.")
 @click.argument("target", metavar="OUT")
 @_case_options
-@click.option("--cases", type=click.IntRange(1, 1 << 62), default=1000, show_default=True, metavar="INTEGER")
+@click.option("--cases", type=click.IntRange(1, 1 << 62), default=1000, metavar="N", help="How many. By default 1000.")
 @click.option(
     "--format",
     type=click.Choice(["capture", "corpus", "vectors"], case_sensitive=False),
@@ -176,7 +166,7 @@ def export(target: str, cases: int, format: str | None, width: int | None, **cas
         raise Error("the name of OUT does not say what to write; give --format capture, corpus or vectors")
     if width is not None and format != "vectors":
         raise Error(f"--width is for vectors, and this is a {format}")
-    if target == "-" and (format == "corpus" or (format == "capture" and is_terminal(sys.stdout))):
+    if (target == "-" and format == "corpus") or (format == "capture" and goes_to_terminal(target)):
         raise Error(f"a {format} cannot go there; name a {'folder' if format == 'corpus' else 'file'} as OUT")
     chosen = map(Order(_mutator(**case_options)).case, range(cases))
     # The seeds have been read and closed, but they are still an input.

@@ -9,7 +9,7 @@ from ibwire._errors import Error
 from ibwire._table import heading, line
 from ibwire._words import escaped
 from ibwire.cli.exits import FOUND_SOMETHING, show
-from ibwire.cli.options import warn
+from ibwire.cli.options import captures_option, warn
 
 _WIDTHS = {"trial": 24, "sent": 6, "received": 8, "dropped": 7, "seconds": 7, "result": 0}
 
@@ -19,12 +19,7 @@ _WIDTHS = {"trial": 24, "sent": 6, "received": 8, "dropped": 7, "seconds": 7, "r
 @click.option(
     "--seed", type=click.IntRange(0, 2**64 - 1), metavar="N", default=0, help="Chooses the data and the losses."
 )
-@click.option(
-    "--captures",
-    metavar="FOLDER",
-    type=click.Path(file_okay=False, writable=True, path_type=Path),
-    help="Save each trial's frames there, as TRIAL.pcap.",
-)
+@captures_option
 @click.option("--list", "lists", is_flag=True, help="Name the trials, and run nothing.")
 def interop(words: tuple[str, ...], seed: int, captures: Path | None, lists: bool) -> None:
     """Boot Linux with Soft-RoCE in QEMU, and be the other end of ibv_rc_pingpong, ibv_ud_pingpong and rping.

@@ -15,7 +15,7 @@ from ibwire._words import escaped
 from ibwire.cli.analyze import analyze
 from ibwire.cli.check import check
 from ibwire.cli.commands import commands
-from ibwire.cli.conform import conform, stateful
+from ibwire.cli.conform import conform
 from ibwire.cli.diff import diff
 from ibwire.cli.dissect import dissect
 from ibwire.cli.emulate import emulate
@@ -105,9 +105,6 @@ def ibwire() -> None:
 
     Exit status: 0 done; 1 a check, a comparison or a test found something; 2 bad usage or unreadable input.
     """
-
-
-fuzz.add_command(stateful)
 
 
 def _stop(number: int, _: object) -> NoReturn:

@@ -6,13 +6,13 @@ import click
 
 from ibwire.cli.exits import disconnect_output
 from ibwire.cli.options import link_option, warn, where_option
+from ibwire.cli.outputs import product_options
 
 
 @click.command(short_help="Reassemble SENDs, WRITEs and READs.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("-o", "--output", metavar="FOLDER", help="Store each message, and an index, in this new or empty folder.")
 @where_option
-@click.option("--format", type=click.Choice(["text", "jsonl"], case_sensitive=False), default="text")
+@product_options("FOLDER", "Store each message, and an index, in this new or empty folder.", "text", "jsonl")
 @link_option
 def messages(files: tuple[str, ...], output: str | None, where: str | None, format: str, link: str | None) -> None:
     """List each SEND, WRITE and READ once, however often its packets were sent.

@@ -2,7 +2,9 @@
 
 import os
 import sys
-from typing import IO
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any
 
 import click
 
@@ -10,6 +12,17 @@ from ibwire._units import picoseconds
 from ibwire._words import escaped
 
 LAYOUT = "\n\t"  # What a message may keep of the characters that a terminal acts on.
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def together(*options: Decorator) -> Decorator:
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
 
 
 def _all_of(_context: click.Context, _option: click.Parameter, filters: tuple[str, ...]) -> str | None:
@@ -43,8 +56,27 @@ payload_option = click.option(
     multiple=True,
     help="What SENDs hold, where the capture does not say: ipoib, nvme, nvme-admin or srp. Can be repeated.",
 )
-text_or_json_option = click.option(
-    "--format", type=click.Choice(["text", "json"], case_sensitive=False), default="text"
+captures_option = click.option(
+    "--captures",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="Save the packets of each there, as NAME.pcap.",
+)
+target_option = click.option(
+    "--target",
+    "target_name",
+    metavar="TARGET",
+    help="ibwire, soft-roce, or MODULE:FACTORY or FILE.py:FACTORY for a function or class that makes a Target.",
+)
+set_option = click.option(
+    "--set",
+    "assignments",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Change a key of the scenario, such as link.length=1km or traffic.0.count=10.",
+)
+pcap_option = click.option(
+    "--pcap", metavar="OUT", help="Capture the first host's link, or the one in [capture], as pcap or pcapng."
 )
 mtu_option = click.option(
     "--mtu",
@@ -56,12 +88,6 @@ mtu_option = click.option(
 def is_terminal(stream: IO[str] | None) -> bool:
     """A standard stream is None if the process was started with it closed."""
     return stream is not None and stream.isatty()
-
-
-def wants_colour(to_terminal: bool) -> bool:
-    if os.environ.get("NO_COLOR"):
-        return False
-    return bool(os.environ.get("FORCE_COLOR")) or (to_terminal and os.environ.get("TERM") != "dumb")
 
 
 def warn(message: str) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ibwire.capture.reader import Reader
 from ibwire.capture.series import Series
 from ibwire.cli.options import is_terminal, warn
+from ibwire.cli.outputs import goes_to_terminal
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -38,7 +39,7 @@ def late_bar(make_bar: Callable[[], "Progress"], status: Callable[[], dict[str, 
 @contextmanager
 def progress_of(reader: Reader | Series, output: str) -> Iterator[None]:
     """Shows nothing unless standard error is a terminal that the data is not going to."""
-    if not is_terminal(sys.stderr) or (output == "-" and is_terminal(sys.stdout)):
+    if not is_terminal(sys.stderr) or goes_to_terminal(output):
         yield
         return
 
@@ -90,11 +91,11 @@ def progress_of_run(emulation: "Emulation") -> Iterator[Callable[[], None] | Non
 
 
 @contextmanager
-def progress_of_count(noun: str, output: str | None = None) -> Iterator[Callable[[int, int], None]]:
+def progress_of_count(noun: str, output: str = "") -> Iterator[Callable[[int, int], None]]:
     """Gives a function that takes how many are done, and of how many. A log gets a line now and then."""
     state: dict[str, Any] = {}
     due = time.monotonic() + _LOG_EVERY_S
-    has_bar = is_terminal(sys.stderr) and not (output == "-" and is_terminal(sys.stdout))
+    has_bar = is_terminal(sys.stderr) and not goes_to_terminal(output)
 
     def report(done: int, total: int) -> None:
         nonlocal due

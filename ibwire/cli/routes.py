@@ -8,8 +8,9 @@ import click
 
 from ibwire._errors import Error, SettingError
 from ibwire.cli.exits import FOUND_SOMETHING, show
-from ibwire.cli.options import text_or_json_option, warn
-from ibwire.cli.topology import open_topology, shape_or_file
+from ibwire.cli.options import warn
+from ibwire.cli.outputs import product_options
+from ibwire.cli.topology_source import open_topology, shape_or_file
 
 if TYPE_CHECKING:
     from ibwire.routing import Routes
@@ -32,8 +33,7 @@ if TYPE_CHECKING:
     default=20,
     help="List the first N findings of each kind: 20, unless given.",
 )
-@click.option("-o", "--output", metavar="OUT", help="Write the tables as ibroute would; - is standard output.")
-@text_or_json_option
+@product_options("OUT", "Write the tables as ibroute would; - is standard output.", "text", "json")
 @shape_or_file
 def routes(
     source: str,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ibwire._words import counted
-from ibwire.cli.topology import size_line
+from ibwire.cli.topology_report import size_line
 from ibwire.routing import Check, Routes, Trace
 
 _VERSION = 1

@@ -4,14 +4,14 @@ import os
 import shlex
 import sys
 from contextlib import contextmanager, nullcontext
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from ibwire._errors import Error, SettingError
-from ibwire.cli.emulate import refuse_bad_outputs, report_of
+from ibwire._errors import Error
 from ibwire.cli.exits import show
-from ibwire.cli.options import warn
+from ibwire.cli.options import pcap_option, set_option, warn
+from ibwire.cli.outputs import report_options
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.command(short_help="Serve a scenario to the real OpenSM and infiniband-diags.")
 @click.argument("scenario")
 @click.argument("command", metavar="[-- COMMAND...]", nargs=-1)
-@click.option("--set", "assignments", metavar="KEY=VALUE", multiple=True, help="Change a key of the scenario.")
+@set_option
 @click.option("--host", metavar="NAME", help="Where OpenSM and the tools run. By default, the first host.")
 @click.option(
     "--manager",
@@ -34,8 +34,8 @@ if TYPE_CHECKING:
 )
 @click.option("--opensm", "arguments", metavar="ARGUMENTS", help="More arguments for OpenSM, as in '-R ftree'.")
 @click.option("--log", metavar="OUT", help="Save OpenSM's log.")
-@click.option("--pcap", metavar="OUT", help="Capture the first host's link, or the one in [capture].")
-@click.option("-o", "--output", metavar="OUT", help="Write the traffic's results here; as JSON if the name says so.")
+@pcap_option
+@report_options("text", "json", default=None, for_captures="--pcap writes a capture")
 def serve(
     scenario: str,
     command: tuple[str, ...],
@@ -45,19 +45,23 @@ def serve(
     arguments: str | None,
     log: str | None,
     pcap: str | None,
+    format: str,
     output: str | None,
 ) -> None:
     """Bring up the subnet of SCENARIO with the real OpenSM, and run its traffic over OpenSM's tables.
 
     Then run COMMAND, such as ibnetdiscover, perfquery or a shell, and exit with its status. Without one, print the
-    variables that join such tools to the subnet, and serve until interrupted.
+    variables that join such tools to the subnet, and serve until interrupted. With a COMMAND, the traffic's
+    results are written only if -o is given.
 
     It needs Debian's opensm, infiniband-diags and libumad2sim0, and no InfiniBand hardware.
     """
     from ibwire.bridges.opensm import Server
     from ibwire.bridges.opensm._processes import find_library, find_program, words_of
     from ibwire.bridges.opensm._scenario import ServedScenario
-    from ibwire.capture.target import format_suffix, open_output
+    from ibwire.capture.target import open_output
+    from ibwire.cli.emulate_outputs import refuse_bad_outputs
+    from ibwire.cli.emulate_run import warn_of, write_results
     from ibwire.scenario import running
     from ibwire.scenario.source import open_source
     from ibwire.wire.notation import quoted
@@ -65,11 +69,9 @@ def serve(
     output = output or (os.devnull if command else "-")
     if manager != "opensm" and (arguments is not None or log):
         raise Error(f"--opensm and --log are for the OpenSM that is started for you, and --manager {manager} has none")
-    if format_suffix(output) in ("html", "htm", "pcap", "pcapng"):
-        raise Error("-o writes the results as text or JSON; --pcap writes a capture, and `ibwire emulate` a page")
     if "-" in (pcap, log):
         raise Error("standard output is for the tools and the results; give --pcap and --log a file")
-    refuse_bad_outputs(output, "text", [path for path in (pcap, log) if path])
+    refuse_bad_outputs(output, [path for path in (pcap, log) if path])
     find_library()
     for program in (*command[:1], *["opensm"] * (manager == "opensm")):
         find_program(program)
@@ -90,7 +92,9 @@ def serve(
                     elif manager == "none" and not served.await_manager():
                         status = served.finish_command()
                         raise Error(f"{quoted(command[0])} has ended with status {status}, and the subnet is not up")
-                    _write_results(running.play(emulation) if manager == "scenario" else served.play(), out, output)
+                    results = running.play(emulation) if manager == "scenario" else served.play()
+                    write_results(results, format, output, out)
+                    warn_of(results)
                 status = served.finish_command()
             if not command:
                 warn("serving until Ctrl-C")
@@ -99,15 +103,14 @@ def serve(
 
 
 def _prepare(source: "Source", assignments: tuple[str, ...], manager: str) -> "Emulation":
+    from ibwire.cli.emulate_run import naming
     from ibwire.scenario import running
     from ibwire.scenario.overrides import parse_assignment
 
     overrides = [parse_assignment(assignment) for assignment in assignments]
-    try:
+    with naming(source):
         emulation = running.prepare(source, overrides, is_served=manager != "scenario")
         return emulation if emulation.cluster else running.prepare(source, [*overrides, ("subnet.lmc", 0)])
-    except SettingError as error:
-        raise Error(f"{source.name}: {error}") from None
 
 
 def _show_how(server: "Server", manager: str) -> None:
@@ -135,12 +138,3 @@ def _saving_log(managers: "list[OpenSM]", path: str | None) -> "Iterator[None]":
         raise failure
     if errors := [line for opensm in managers for line in opensm.errors]:
         warn(f"OpenSM has logged errors ({len(errors):,}); --log keeps them all. The first:{last_lines(errors[0])}")
-
-
-def _write_results(results: dict[str, Any], out: IO[bytes], output: str) -> None:
-    from ibwire.capture.target import format_suffix
-    from ibwire.scenario import tables
-
-    out.write(report_of(results, format_suffix(output), output).encode(errors="replace"))
-    for warning in tables.warnings(results):
-        warn(warning)

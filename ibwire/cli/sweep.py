@@ -1,69 +1,25 @@
 """ibwire emulate, when it has many runs."""
 
 import os
-import re
 import sys
 from contextlib import ExitStack, suppress
-from typing import NamedTuple
 
 from ibwire._errors import Error
 from ibwire._words import names_in
 from ibwire.capture.claims import shown
 from ibwire.capture.target import open_output
 from ibwire.cli.exits import FOUND_SOMETHING, explain_os_error
-from ibwire.cli.options import is_terminal, warn
+from ibwire.cli.options import warn
+from ibwire.cli.outputs import refuse_a_terminal
 from ibwire.cli.progress import progress_of_count
+from ibwire.cli.sweep_plan import Options
 from ibwire.cli.workers import executor_for
-from ibwire.scenario.overrides import parse_assignment
-from ibwire.scenario.source import Source
 from ibwire.scenario.sweeps.plan import Plan
 from ibwire.scenario.sweeps.record import Record, usual_place
 from ibwire.scenario.sweeps.running import carry_out
 from ibwire.scenario.sweeps.table import Sweep
-from ibwire.wire.notation import quoted
 
 _MOST_WARNINGS = 5
-_SEVERAL = re.compile(r"([0-9][\w.+-]{0,30}|true|false)(,|\.\.)[\w.,:+-]{1,200}", re.ASCII)
-
-
-class Options(NamedTuple):
-    vary: tuple[str, ...]
-    seeds: int | None
-    once: bool
-    fields: tuple[str, ...]
-    plot: str | None
-    record: str | None
-    jobs: int | None
-    dask: str | None
-
-
-def plan_for(
-    source: Source, assignments: tuple[str, ...], options: Options, format: str, has_captures: bool
-) -> Plan | None:
-    """None if this is a single run, with its full report."""
-    overrides = [parse_assignment(assignment) for assignment in assignments]
-    for key, value in overrides:
-        if isinstance(value, str) and _SEVERAL.fullmatch(value):
-            raise Error(f"--set takes one value; to try several, give --vary {shown(key)}={value}")
-    if options.once and (options.vary or options.seeds is not None):
-        raise Error("--once goes with neither --vary nor --seeds")
-    plan = Plan(source, map(_parse_vary, options.vary), overrides + [("sweep", {})] * options.once, options.seeds)
-    if not plan.axes and format not in ("csv", "parquet"):
-        for name in ("fields", "plot", "record", "dask"):
-            if getattr(options, name) not in (None, ()):
-                raise Error(f"--{name} is for a sweep; give --vary or --seeds")
-        return None
-    if has_captures:
-        raise Error("a capture is of one run, with its own report; choose the run with --set and --once")
-    plan.check()
-    return plan
-
-
-def _parse_vary(text: str) -> tuple[str, str]:
-    key, equals, values = (part.strip() for part in text.partition("="))
-    if not equals:
-        raise Error(f"--vary takes KEY=VALUES, such as link.length=1m,1km or seed=1..10, not {quoted(text)}")
-    return key, values
 
 
 def sweep(plan: Plan, options: Options, format: str, output: str) -> None:
@@ -105,8 +61,7 @@ class _Tried(Exception):
 
 def _try_output(path: str, format: str) -> None:
     """Before the runs, which may be long. It is not held open, or a kill would leave its draft behind."""
-    if path in ("-", "/dev/stdout") and format in ("html", "parquet") and is_terminal(sys.stdout):
-        raise Error(f"{'Parquet' if format == 'parquet' else 'an HTML page'} is not for a terminal; name a file")
+    refuse_a_terminal(path, format)
     if format == "parquet":
         import ibwire.columns.parquet  # noqa: F401  (it says which extra is missing)
     if not os.path.exists(path) or os.path.isfile(path) or os.path.isdir(path):  # A pipe can be opened only once.

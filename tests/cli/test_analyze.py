@@ -53,7 +53,9 @@ def test_a_damaged_capture_is_analysed_as_far_as_it_goes():
 
 def test_refusals(tmp_path):
     (tmp_path / "in.pcap").write_bytes(BAD.read_bytes())
-    assert "both the input and the output" in refusal("analyze", tmp_path / "in.pcap", "-o", tmp_path / "in.pcap")
+    assert "both the input and the output" in refusal(
+        "analyze", tmp_path / "in.pcap", "--format=text", "-o", tmp_path / "in.pcap"
+    )
     assert "rate:" in refusal("analyze", BAD, "--rate", "fast")
     assert "no such file" in refusal("analyze", tmp_path / "absent", "-o", tmp_path / "out.json")
     assert not (tmp_path / "out.json").exists()

@@ -74,12 +74,12 @@ def test_a_signal_leaves_nothing_under_an_output_s_name(arguments, number, tmp_p
 
 
 def test_no_memory_gets_one_line(monkeypatch):
-    monkeypatch.setattr("ibwire.routing.route", lambda *_: bytearray(1 << 62))
+    monkeypatch.setattr("ibwire.routing.route", lambda *_, **__: bytearray(1 << 62))
     assert refusal("routes", "pair") == "ibwire: there is not enough memory"
 
 
 def test_so_does_a_library_that_does_not_fit(monkeypatch):
-    def load(*_):
+    def load(*_, **__):
         raise ImportError("libgfortran.so.5: failed to map segment from shared object")
 
     monkeypatch.setattr("ibwire.routing.route", load)

@@ -106,7 +106,7 @@ def test_the_log_of_an_opensm_that_fails_is_kept():
         ("-o tree.toml true", "tree.toml"),
         ("--log tree.toml true", "tree.toml"),
         ("-o a --log a true", "same place"),
-        ("-o a.html true", "text or JSON"),
+        ("-o a.html true", "writes text or json"),
         ("--pcap - true", "standard output"),
     ],
 )

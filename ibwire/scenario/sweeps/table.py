@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from typing import IO, Any
 
 from ibwire._errors import Error
-from ibwire.capture.target import Target, format_suffix, open_output
+from ibwire.capture.suffixes import suggested_format
+from ibwire.capture.target import Target, open_output
 from ibwire.scenario.sweeps.plan import Plan
 from ibwire.scenario.sweeps.rows import Row, columns_of
 from ibwire.scenario.sweeps.values import Cell
@@ -39,7 +40,7 @@ class Sweep:
 
     def write(self, target: Target, *, format: str | None = None, fields: Sequence[str] | None = None) -> None:
         """As text, csv, parquet, json or html: by default, what the name suggests. `fields` picks the figures."""
-        format = format or format_of(target)
+        format = format or suggested_format(target) or "text"
         if format not in FORMATS:
             raise Error(f"the format must be one of {', '.join(FORMATS)}; not {quoted(format)}")
         columns = self._chosen(fields) if fields else self.columns
@@ -74,11 +75,6 @@ class Sweep:
                 raise Error(f"the results have no column {quoted(name)}{hint}")
         lead = ["run", *self.keys, "seed", "outcome", "error", "name", "size"]
         return list(dict.fromkeys([*(name for name in lead if name in self.columns), *fields]))
-
-
-def format_of(target: Target) -> str:
-    suffix = format_suffix(target)
-    return suffix if suffix in FORMATS else {"htm": "html", "pq": "parquet"}.get(suffix, "text")
 
 
 def _write_csv(columns: list[str], rows: list[Row], out: IO[bytes]) -> None:
