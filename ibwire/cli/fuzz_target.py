@@ -1,5 +1,6 @@
 """The target that a command line names."""
 
+import os
 import shutil
 import sys
 import threading
