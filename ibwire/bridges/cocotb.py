@@ -4,16 +4,15 @@ from itertools import chain, compress, repeat
 from typing import Any
 
 from ibwire._errors import Error
+from ibwire._extras import needing
 from ibwire.fuzz.case import Case
 from ibwire.wire.decode import LinkName, decode, link_number
 from ibwire.wire.header import Bytes, Header, as_bytes
 from ibwire.wire.packet import Packet
 
-try:
+with needing("cocotb", "the cocotb bridge"):
     from cocotb.utils import get_time_from_sim_steps
     from cocotbext.axi import AxiStreamFrame, AxiStreamMonitor, AxiStreamSource  # type: ignore[import-untyped]
-except ModuleNotFoundError:
-    raise Error("this bridge needs the `cocotb` extra: run `pip install cocotb cocotbext-axi`") from None
 
 __all__ = ["from_frame", "receive", "send", "to_frame"]
 

@@ -8,6 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from ibwire import _units as units
 from ibwire._errors import Error, Unsupported
+from ibwire._extras import needing
 from ibwire._units import Quantity
 from ibwire.bridges import cocotb as streams
 from ibwire.conformance.target import Completion, Endpoint, Setup, Work
@@ -15,13 +16,12 @@ from ibwire.transport import Address
 from ibwire.transport.neighbours import Identity, Neighbours
 from ibwire.wire.generated.headers import BTH
 
-# isort: split
-# After the bridge, which says how to install these.
-import cocotb
-from cocotb.simtime import get_sim_time
-from cocotb.task import bridge, resume
-from cocotb.triggers import Event, First, Timer
-from cocotbext.axi import AxiStreamMonitor, AxiStreamSource  # type: ignore[import-untyped]
+with needing("cocotb", "the cocotb bridge"):
+    import cocotb
+    from cocotb.simtime import get_sim_time
+    from cocotb.task import bridge, resume
+    from cocotb.triggers import Event, First, Timer
+    from cocotbext.axi import AxiStreamMonitor, AxiStreamSource  # type: ignore[import-untyped]
 
 __all__ = ["Design", "SimulatedTarget"]
 

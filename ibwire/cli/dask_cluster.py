@@ -12,13 +12,12 @@ from importlib.metadata import version
 from typing import Any
 
 from ibwire._errors import Error
+from ibwire._extras import needing
 from ibwire.capture.claims import shown
 from ibwire.cli.options import warn
 
-try:
+with needing("dask", "--dask"):
     import distributed
-except ModuleNotFoundError:
-    raise Error('--dask needs Dask, which is the `dask` extra: run `pip install "dask[distributed]"`') from None
 
 _CONNECT_S = 10
 _LOGGERS = ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio")  # Of tracebacks.

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from ibwire._errors import Error
+from ibwire._extras import NO_MEMORY
 from ibwire._words import escaped
 from ibwire.cli.analyze import analyze
 from ibwire.cli.check import check
@@ -64,7 +65,7 @@ def _ending_plainly() -> Iterator[None]:
         traceback.clear_frames(error.__traceback__)  # They hold what took the memory.
         _fail(explain_memory_error(error))
     except ImportError as error:
-        if "failed to map segment" not in str(error):
+        if NO_MEMORY not in str(error):
             raise
         _fail("there is not enough memory to load a library")
     except OSError as error:

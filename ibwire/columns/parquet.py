@@ -4,18 +4,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any
 
-from ibwire._errors import Error
+from ibwire._extras import needing
 from ibwire.capture.reader import Reader
 from ibwire.columns.arrays import chunks_of, dtype_of
 from ibwire.query.filter import Filter
 from ibwire.wire.field import Field
 from ibwire.wire.notation import ADDRESS_TEXT
 
-try:
+with needing("parquet", "Parquet"):
     import pyarrow
     import pyarrow.parquet
-except ModuleNotFoundError:
-    raise Error("Parquet needs pyarrow, which is the `parquet` extra: run `pip install pyarrow`") from None
 
 # Bounds the memory that one row group takes, however many fields there are.
 _CELLS_IN_ROW_GROUP = 1 << 20

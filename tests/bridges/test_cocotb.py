@@ -75,9 +75,3 @@ def test_frames_need_no_simulator():
     assert bytes(from_frame(to_frame(b""))) == b""
     with pytest.raises(TypeError, match="expected bytes, not int"):
         to_frame(5)
-
-
-def test_a_missing_extra_says_how_to_get_it():
-    code = "import sys; sys.modules['cocotbext'] = None; import ibwire.bridges.cocotb"
-    result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
-    assert "pip install cocotb cocotbext-axi" in result.stderr

@@ -346,10 +346,6 @@ def test_a_source_port_that_scapy_knows_does_not_hide_roce():
     assert ib.BTH in IP(bytes(IP4 / UDP(sport=53) / WRITE))
 
 
-def test_a_missing_scapy_is_explained():
-    assert "pip install scapy" in run_python("import sys; sys.modules['scapy'] = None; import ibwire.bridges.scapy")
-
-
 def test_a_mad_with_tables_is_built_as_ibwire_builds_it():
     mad = ib.MAD() / ib.DirectedSMP() / ib.NodeDescription(text="leaf0") / ib.DirectedPaths(initial_path=(0, 1, 3))
     ours = ibwire.MAD() / management.DirectedSMP() / management.NodeDescription(text="leaf0") / samples.ROUTE

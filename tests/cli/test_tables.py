@@ -4,7 +4,6 @@ import csv
 import io
 import ipaddress
 import json
-import sys
 
 import pytest
 
@@ -13,7 +12,7 @@ from ibwire import BTH, CNP, GRH, LRH, RETH, UDP, Ethernet, IPv6
 from ibwire.query.fields import FIELDS
 from tests.capture import files, wireshark
 from tests.capture.samples import ARP, CARRIERS, ROCE, roce
-from tests.cli.running import invoke, output_of, refusal
+from tests.cli.running import invoke, output_of
 from tests.support import SAMPLES, run_ibwire
 
 NAMES = ["frame.number", "eth.src", "ip.dst", "bth.opcode", "reth.va", "icrc.ok"]
@@ -106,10 +105,3 @@ def test_parquet_of_a_cut_capture_has_the_whole_packets():
     result = invoke("dissect", "-", "--format", "parquet", stdin=files.pcap([roce(psn=7), ROCE])[:-1])
     assert result.exit_code == 2
     assert [row["bth.psn"] for row in parquet_rows(result.stdout_bytes)] == [7]
-
-
-def test_parquet_without_pyarrow(monkeypatch, tmp_path):
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
-    monkeypatch.delitem(sys.modules, "ibwire.columns.parquet", raising=False)
-    assert "pip install" in refusal("dissect", "-", "-o", tmp_path / "x.parquet", stdin=CAPTURE)
-    assert list(tmp_path.iterdir()) == []

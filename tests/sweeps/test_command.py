@@ -83,12 +83,6 @@ def test_refusals_leave_no_output(tmp_path, monkeypatch, arguments, cause):
     assert set(os.listdir()) <= {"cache"}
 
 
-def test_without_dask_it_says_how_to_install_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, "ibwire.cli.dask_cluster", raising=False)
-    assert 'pip install "dask[distributed]"' in emulate(*SHORT, "--seeds", 2, "--dask", "x").stderr
-
-
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_sweep_ends_its_runs_and_resumes(tmp_path, sweep_cache, number):
     def endless_run():

@@ -2,12 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ibwire._errors import Error
+from ibwire._extras import needing
 
-try:
+with needing("scapy", "the scapy bridge"):
     import scapy  # noqa: F401
-except ModuleNotFoundError:
-    raise Error("the scapy bridge needs scapy, which is the `scapy` extra: run `pip install scapy`") from None
 
 from ibwire.bridges.scapy.bindings import bind_native, bind_roce, unbind_roce
 from ibwire.bridges.scapy.convert import from_scapy, to_scapy

@@ -10,13 +10,12 @@ from itertools import islice
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from ibwire._errors import Error, FieldError
+from ibwire._extras import needing
 
-try:
+with needing("hypothesis", "ibwire.fuzz.strategies"):
     from hypothesis import event, reject
     from hypothesis import strategies as st
     from hypothesis.control import currently_in_test_context
-except ModuleNotFoundError:
-    raise Error("strategies need the `hypothesis` extra: run `pip install hypothesis`") from None
 
 from ibwire.analysis import RULES, Rule, violations
 from ibwire.fuzz.strategies.drawing import by_operation, draw_packet, draw_plan, draw_value, simplest_packet
