@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,26 @@ def program(name):
     if path is None:
         pytest.skip(f"{name} is not installed")
     return path
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
+
+
+def has_ended(pid):
+    """Waits for that. An orphan that nobody has reaped yet has ended too."""
+
+    def is_over():
+        try:
+            return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] == "Z"
+        except (FileNotFoundError, ProcessLookupError):
+            return True
+
+    return wait_until(is_over)
 
 
 def run_ibwire(*arguments, stdin=b"", env=None, cwd=None):

@@ -117,7 +117,16 @@ class Station(Closing):
     def _record(self, frame: bytes) -> None:
         if self._writer is not None:
             size = len(frame)
-            self._writer.packet(0, frame, size, size, lib.IBW_LINK_ETHERNET, lib.IBW_TYPE_ETHERNET, time.time_ns(), 0)
+            link, link_type = lib.IBW_LINK_ETHERNET, lib.IBW_TYPE_ETHERNET
+            try:
+                self._writer.packet(0, frame, size, size, link, link_type, time.time_ns(), 0)
+            except OSError as error:
+                self._abandon_capture(error)
+                raise
+
+    def _abandon_capture(self, error: BaseException) -> None:
+        self._writer = None
+        self._cleanup.__exit__(type(error), error, error.__traceback__)
 
     def close(self) -> None:
         """Finishes the capture. A run that failed keeps its capture too, since that shows why."""

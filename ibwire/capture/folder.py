@@ -1,13 +1,15 @@
 """A folder that appears whole or not at all."""
 
+import fcntl
+import glob
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from ibwire._errors import Error
 from ibwire.capture.claims import shown
-from ibwire.capture.target import draft_in
+from ibwire.capture.target import DRAFT_NAMES, draft_in
 
 
 @contextmanager
@@ -15,10 +17,13 @@ def open_folder(path: str) -> Iterator[str]:
     """Gives a hidden folder to fill, whose files are at `path` on success. That must be new or empty."""
     exists = os.path.lexists(path) or not path
     if exists:
+        _remove_abandoned_drafts(path)
         _require_empty(path)
     draft = draft_in(path if exists else os.path.dirname(path.rstrip(os.sep)))
+    cleanup = ExitStack()
     try:
         os.mkdir(draft)
+        cleanup.enter_context(_locking(draft))
         yield draft
         if os.path.lexists(path):  # It stays the same folder: it may be a mount point or a working directory.
             _require_empty(path, but_for=os.path.basename(draft))
@@ -31,6 +36,29 @@ def open_folder(path: str) -> Iterator[str]:
         raise
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+        cleanup.close()
+
+
+@contextmanager
+def _locking(draft: str) -> Iterator[bool]:
+    """Gives whether it got the lock. It does not if the draft is in use, or if the file system has no locks."""
+    descriptor = os.open(draft, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+    try:
+        is_ours = False
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            is_ours = True
+        yield is_ours
+    finally:
+        os.close(descriptor)
+
+
+def _remove_abandoned_drafts(path: str) -> None:
+    """A run that was killed leaves one, and the folder that looks empty would then be refused."""
+    for draft in glob.glob(os.path.join(glob.escape(path), DRAFT_NAMES)) if path else ():
+        with suppress(OSError), _locking(draft) as is_abandoned:
+            if is_abandoned:
+                shutil.rmtree(draft)
 
 
 def _require_empty(path: str, but_for: str = "") -> None:

@@ -23,6 +23,9 @@ def format_suffix(target: Target) -> str:
     return os.path.splitext(compression.split_suffix(str(name))[0])[1][1:].lower()
 
 
+DRAFT_NAMES = f".ibwire-{'[0-9a-f]' * 12}.part"  # For glob.
+
+
 def draft_in(folder: str) -> str:
     """A new path. Its leading dot hides it from a shell's `*`, and from libFuzzer and AFL++."""
     return os.path.join(folder, f".ibwire-{os.urandom(6).hex()}.part")
@@ -89,9 +92,9 @@ def _replacing(path: str) -> Iterator[IO[bytes]]:
     draft = draft_in(os.path.dirname(final))
     with claim(existing, shown(path), writing=True):
         try:
-            with open(draft, "xb") as file:
+            with _drafting(draft) as file:
                 if existing is not None:
-                    os.chmod(draft, stat.S_IMODE(existing.st_mode))
+                    os.fchmod(file.fileno(), stat.S_IMODE(existing.st_mode))
                 yield file
             os.replace(draft, final)
         except BaseException as error:
@@ -100,3 +103,30 @@ def _replacing(path: str) -> Iterator[IO[bytes]]:
             if isinstance(error, OSError) and error.filename == draft:
                 error.filename, error.filename2 = path, None
             raise
+
+
+@contextmanager
+def _drafting(draft: str) -> Iterator[IO[bytes]]:
+    """Where Linux allows, the file gets its name only once it is whole, so that even a kill leaves nothing."""
+    try:
+        unnamed = os.open(os.path.dirname(draft), os.O_TMPFILE | os.O_RDWR, 0o666)
+    except (AttributeError, OSError):
+        unnamed = None
+    with open(draft, "xb") if unnamed is None else open(unnamed, "wb") as file:
+        yield file
+        if unnamed is not None:
+            file.flush()
+            _give_name(unnamed, draft)
+
+
+def _give_name(unnamed: int, path: str) -> None:
+    try:
+        # The folder's descriptor goes unused, but without one Python would not follow the link.
+        os.link(f"/proc/self/fd/{unnamed}", path, src_dir_fd=unnamed)
+    except OSError:  # There is no /proc, or links are forbidden.
+        import shutil
+
+        with open(unnamed, "rb", closefd=False) as whole, open(path, "xb") as copy:
+            os.fchmod(copy.fileno(), stat.S_IMODE(os.fstat(unnamed).st_mode))
+            whole.seek(0)
+            shutil.copyfileobj(whole, copy)

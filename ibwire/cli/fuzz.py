@@ -189,13 +189,15 @@ def _mutator(seeds: str | None, framing: Any, keep: tuple[str, ...], seed: int, 
 @contextmanager
 def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[list[int]]:
     """Gives the signals that have come. Elsewhere they end the command at once, but here the report is due."""
+    from ibwire._parallel.processes import STOP_SIGNALS
+
     received: list[int] = []
 
     def handle(number: int, _: object) -> None:
         received.append(number)
         stop()
 
-    numbers = [n for n in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) != signal.SIG_IGN]
+    numbers = [n for n in STOP_SIGNALS if signal.getsignal(n) != signal.SIG_IGN]
     earlier = {number: signal.signal(number, handle) for number in numbers}
     try:
         yield received

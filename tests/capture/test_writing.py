@@ -203,3 +203,21 @@ def test_wireshark_takes_the_shortest_sends_for_malformed_as_the_docs_say(tmp_pa
     if " 4.0." in wireshark.run("tshark", "--version").partition("\n")[0]:  # The version that the docs describe.
         assert [int(number) - 1 for number in frames] == list(range(13))
     assert not any(frame["malformed"] for frame in wireshark.dissect(path))
+
+
+@pytest.mark.parametrize("missing", ["O_TMPFILE", "link"])
+def test_an_output_is_whole_or_absent_without_unnamed_files_too(tmp_path, monkeypatch, missing):
+    def forbidden(*_, **__):
+        raise PermissionError
+
+    def interrupted():
+        yield from ibwire.read(path)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "link", forbidden) if missing == "link" else monkeypatch.delattr(os, missing, False)
+    (path := tmp_path / "out.pcap").touch(0o640)
+    ibwire.write(path, [ibwire.decode(ROCE)] * 3)
+    with pytest.raises(KeyboardInterrupt):
+        ibwire.write(tmp_path / "other.pcap", interrupted())
+    assert (os.listdir(tmp_path), path.stat().st_mode & 0o777) == (["out.pcap"], 0o640)
+    assert list(map(bytes, ibwire.read(path))) == [ROCE] * 3

@@ -12,8 +12,7 @@ import ibwire
 from ibwire.fuzz import Mutator
 from ibwire.fuzz.campaign.order import Order
 from tests.cli.running import PATIENCE_S, as_in_the_foreground, available, invoke, output_of, refusal, started, terminal
-from tests.fuzz.test_targets import has_ended
-from tests.support import run_ibwire
+from tests.support import has_ended, run_ibwire
 
 TARGETS = """
 import os, time; from ibwire.fuzz import Mutator

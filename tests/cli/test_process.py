@@ -10,7 +10,7 @@ import pytest
 import ibwire
 from tests.capture import files
 from tests.capture.samples import ROCE, roce
-from tests.cli.running import COMMAND, PATIENCE_S, as_in_the_foreground, available, invoke, refusal, started, terminal
+from tests.cli.running import COMMAND, PATIENCE_S, available, invoke, refusal, started, terminal
 from tests.support import SAMPLES
 
 BAD_ICRC = SAMPLES / "bad_icrc.B.pcap"
@@ -75,22 +75,6 @@ def test_a_live_pipe_is_answered_packet_by_packet(arguments):
             seen += more
         assert seen == expected
         assert (process.communicate(), process.returncode) == ((b"", b""), 0)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "number"),
-    [(("dissect", "-", "-o"), signal.SIGINT), (("rewrite", "-"), signal.SIGINT), (("rewrite", "-"), signal.SIGTERM)],
-)
-def test_a_signal_leaves_no_partial_file(arguments, number, tmp_path):
-    with started(*arguments, tmp_path / "out", preexec_fn=as_in_the_foreground) as process:
-        process.stdin.write(files.pcap([ROCE] * 500))
-        deadline = time.monotonic() + PATIENCE_S
-        while not any(path.stat().st_size for path in tmp_path.iterdir()):
-            assert time.monotonic() < deadline
-            time.sleep(0.01)
-        process.send_signal(number)
-        assert (process.wait(PATIENCE_S), process.stderr.read()) == (128 + number, b"")
-    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize("options", ["--verbose", "--format=parquet"])

@@ -4,7 +4,6 @@ import ctypes
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -14,6 +13,7 @@ from ibwire.fuzz import Command, Mutator
 from ibwire.fuzz.campaign.judging import Judge
 from ibwire.fuzz.campaign.targets import Runner
 from ibwire.fuzz.campaign.verdicts import Outcome, crash_of, verdict_line
+from tests.support import has_ended
 
 PATIENCE_S = 30
 
@@ -45,19 +45,6 @@ def test_verdicts_as_people_and_simulators_print_them(line, fault):
     case = Mutator(framing="local").judge(ibwire.LRH() / ibwire.BTH(psn=16))
     [outcome] = outcomes(shell('printf "%s\\n" "$1"', line), case.data)
     assert outcome.word != "done" and getattr(Judge(None).fault(case, outcome), "message", None) == fault
-
-
-def has_ended(pid):
-    """An orphan that nobody has reaped yet has ended too."""
-    deadline = time.monotonic() + PATIENCE_S
-    while time.monotonic() < deadline:
-        try:
-            if Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] == "Z":
-                return True
-        except (FileNotFoundError, ProcessLookupError):
-            return True
-        time.sleep(0.01)
-    return False
 
 
 @pytest.mark.parametrize(

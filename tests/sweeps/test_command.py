@@ -6,14 +6,13 @@ import resource
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from ibwire.cli.main import ibwire
-from tests.support import ROOT, run_ibwire
+from tests.support import ROOT, has_ended, run_ibwire, wait_until
 
 pytestmark = pytest.mark.usefixtures("sweep_cache")
 SHORT = ("noisy-cable", "--set", "traffic.0.count=100")
@@ -26,21 +25,6 @@ def emulate(*arguments):
 def start(*arguments, **keywords):
     command = [sys.executable, "-m", "ibwire", "emulate", *map(str, arguments)]
     return subprocess.Popen(command, stderr=subprocess.PIPE, env=os.environ | {"PYTHONPATH": str(ROOT)}, **keywords)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return found
-
-
-def has_ended(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] == "Z"
-    except OSError:
-        return True
 
 
 def test_a_scenarios_own_sweep_and_one_run_of_it(tmp_path, sweep_cache):
@@ -100,7 +84,7 @@ def test_an_interrupted_sweep_ends_its_runs_and_resumes(tmp_path, sweep_cache, n
                 warnings = process.communicate(timeout=60)[1].decode()
             finally:
                 process.kill()
-        wait_until(lambda: has_ended(child))  # noqa: B023
+        assert has_ended(child)
         if not attempt:
             assert (os.listdir(tmp_path), process.returncode in (130, -9)) == (["cache"], True)
     assert (process.returncode, "resuming: 2 of 3 runs" in warnings, "lack of memory" in warnings) == (1, True, True)

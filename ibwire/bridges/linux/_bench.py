@@ -71,6 +71,11 @@ class Bench(Station):
         hosts = [self.host, Host(guest.addresses()[1])] if ipv6 else [self.host]
         super().__init__(guest.carrier, *hosts, drop=self._judge, pcap=capture)
 
+    def __exit__(self, *failure: object) -> None:
+        if isinstance(error := failure[1], KeyboardInterrupt | SystemExit):  # Half a trial would pass for a whole one.
+            self._abandon_capture(error)
+        self.close()
+
     def _judge(self, packet: Packet, outgoing: bool) -> bool:
         if BTH not in packet:
             return False

@@ -14,6 +14,7 @@ from typing import Self
 
 from ibwire._closing import Closing
 from ibwire._errors import GuestError
+from ibwire._parallel.processes import Process
 from ibwire._words import escaped
 from ibwire.bridges.carriers import QemuSocket
 from ibwire.bridges.linux._image import Image, cached_image
@@ -106,11 +107,10 @@ class Guest(Closing):
                 command += ["-device", f"virtserialport,chardev=port{number},nr={number}"]
             self._commands, self._spare_port = ports
             console = handed_over.enter_context(open(self._console, "wb"))
-            self._qemu = subprocess.Popen(
+            qemu = Process.of_command(
                 command, cwd=folder, stdin=subprocess.DEVNULL, stdout=console, stderr=console, pass_fds=descriptors
             )
-            cleanup.callback(self._qemu.wait)
-            cleanup.callback(self._qemu.kill)
+            cleanup.callback(qemu.end)
 
     def _failure(self, cause: str) -> GuestError:
         if not self._close.alive:

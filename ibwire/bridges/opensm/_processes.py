@@ -1,6 +1,5 @@
 """The outside programs that a server starts: finding them, waiting for them, and reading what they wrote."""
 
-import ctypes
 import os
 import re
 import shlex
@@ -9,11 +8,12 @@ import signal
 import subprocess
 import sysconfig
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ibwire._errors import Error, ToolError
+from ibwire._parallel import processes
 from ibwire.wire.notation import quoted
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 PATIENCE_S = 120.0
 
 _DIAGNOSTICS = re.compile(r"(ib[a-z]+|smp(query|dump)|sminfo|saquery|perfquery|vendstat|dump_fts)")
-_PARENT_DEATH_SIGNAL = 1  # For prctl.
 _SUBNET_UP = b"SUBNET UP"
 
 
@@ -54,13 +53,6 @@ def words_of(line: str) -> list[str]:
         raise Error(f"{quoted(line)} cannot be split into words: {str(error).lower()}") from None
 
 
-def kill(process: "subprocess.Popen[bytes]", leads_group: bool) -> None:
-    if process.returncode is None:  # Until it is reaped, its number can name nothing else.
-        with suppress(ProcessLookupError):
-            (os.killpg if leads_group else os.kill)(process.pid, signal.SIGKILL)
-        process.wait()
-
-
 def last_lines(text: str) -> str:
     lines = [line for line in text.splitlines() if line.strip()][-8:]
     return "".join("\n  " + "".join(letter if letter.isprintable() else " " for letter in line) for line in lines)
@@ -75,24 +67,18 @@ class Process:
         """Without a `folder` to work in, it has this process's own folder, terminal and output."""
         self._server, self._folder = server, folder
         self.command = list(command)
-        prctl = ctypes.CDLL(None).prctl
         with ExitStack() as files:
-            streams: dict[str, Any] = {}
+            streams: dict[str, Any] = {"in_foreground": True}
             if folder is not None:
                 streams = {name: files.enter_context(open(folder / name, "wb")) for name in ("stdout", "stderr")}
-                streams |= {"stdin": subprocess.DEVNULL, "cwd": folder, "start_new_session": True}
-            self._process = subprocess.Popen(
-                [find_program(command[0]), *command[1:]],
-                env=environment,
-                # Without its simulator the library would wait for ever.
-                preexec_fn=lambda: prctl(_PARENT_DEATH_SIGNAL, signal.SIGKILL),
-                **streams,
-            )
+                streams |= {"stdin": subprocess.DEVNULL, "cwd": folder}
+            arguments = [find_program(command[0]), *command[1:]]
+            self._process = processes.Process.of_command(arguments, env=environment, **streams)
 
     @property
     def status(self) -> int | None:
         """Its exit status, minus the signal that ended it, or None while it runs."""
-        return self._process.poll()
+        return self._process.end() if self._process.has_exited else None
 
     @property
     def output(self) -> str:
@@ -109,11 +95,11 @@ class Process:
         if not self._server.serve(timeout, until=lambda: self.status is not None):
             self.stop()
             raise self._failure(f"did not end within {timeout:g} s")
-        return self._process.returncode
+        return self._process.end()
 
     def stop(self) -> None:
         """Kills it, unless it has ended. To the subnet, it has crashed."""
-        kill(self._process, self._folder is not None)
+        self._process.end()
         self._server._notice_deaths()
 
     def _read(self, name: str) -> str:

@@ -15,7 +15,7 @@ from ibwire._closing import Closing
 from ibwire._errors import Error, ToolError
 from ibwire._units import Quantity
 from ibwire.bridges.opensm._options import write_options
-from ibwire.bridges.opensm._processes import PATIENCE_S, OpenSM, Process, find_library, find_program, kill, words_of
+from ibwire.bridges.opensm._processes import PATIENCE_S, OpenSM, Process, find_library, find_program, words_of
 from ibwire.bridges.opensm._sockets import LONGEST_PLACE, Sockets
 from ibwire.cluster import Cluster
 from ibwire.topology import End, Topology
@@ -175,7 +175,7 @@ class Server(Closing):
         return self.host if host is None else self.cluster._management.end_port(host)
 
     def _own(self, process: Process) -> Process:
-        self._cleanup.callback(kill, process._process, process._folder is not None)
+        self._cleanup.callback(process._process.end)
         return process
 
     def _whole_environment(self, host: str | End | None) -> dict[str, str]:

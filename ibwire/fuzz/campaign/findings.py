@@ -127,10 +127,11 @@ class Folder:
         if path in self._ours or not os.path.exists(path):
             with naming_errors(self._path):
                 os.makedirs(self._path, exist_ok=True)
-            write(_capture_of(path), [finding.packet, decode(finding.original, finding.link)])
             members = {name: value for name, value in as_json(finding).items() if name != "path"}
             with open_output(path) as file:
                 file.write(msgspec.json.format(msgspec.json.encode({"version": _VERSION, **members})) + b"\n")
+                file.flush()  # So that a full disk leaves neither file.
+                write(_capture_of(path), [finding.packet, decode(finding.original, finding.link)])
             self._ours.add(path)
         if earlier != path:
             self.discard(earlier)

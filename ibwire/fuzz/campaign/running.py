@@ -15,8 +15,8 @@ from ibwire._parallel.spreading import check_jobs, cores
 from ibwire._words import printable
 from ibwire.fuzz.campaign.findings import Finding, Folder, load
 from ibwire.fuzz.campaign.judging import Judge
+from ibwire.fuzz.campaign.pipes import Stopped
 from ibwire.fuzz.campaign.plan import Chunk, ChunkResult, Plan
-from ibwire.fuzz.campaign.process import Stopped
 from ibwire.fuzz.campaign.targets import Command, Runner, Target, checked
 from ibwire.fuzz.campaign.triage import Triage
 from ibwire.fuzz.campaign.verdicts import Outcome

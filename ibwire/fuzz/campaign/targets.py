@@ -14,7 +14,7 @@ from typing import TypeAlias
 
 from ibwire._closing import Closing
 from ibwire._errors import Error
-from ibwire.fuzz.campaign.process import Process
+from ibwire.fuzz.campaign.pipes import PipedProcess
 from ibwire.fuzz.campaign.verdicts import Outcome, crash_of, verdict_line
 
 _FILE = "@@"
@@ -71,7 +71,7 @@ class Runner(Closing):
         self.timeout = timeout
         self.startup = startup  # Added to the timeout for a process's first packet.
         self._target, self._tick = target, tick
-        self._process: Process | None = None
+        self._process: PipedProcess | None = None
 
     def close(self) -> None:
         """The next packet, if there is one, goes to a new process."""
@@ -102,11 +102,11 @@ class Runner(Closing):
             return Outcome("crash", *bytes.fromhex(outcome.text.split()[1]).decode().split("\0", 2))
         return outcome
 
-    def _start(self) -> Process:
+    def _start(self) -> PipedProcess:
         if isinstance(target := self._target, Command):
-            return Process.of_command([*map(str, target.arguments)])
+            return PipedProcess.of_command([*map(str, target.arguments)])
         # Unwrapped, so that a traceback is the same here as on a worker.
-        return Process.of_function(partial(_serve, target.function if isinstance(target, Loaded) else target))
+        return PipedProcess.of_function(partial(_serve, target.function if isinstance(target, Loaded) else target))
 
     def _run_once(self, arguments: list[str], data: bytes, timeout: float) -> Outcome:
         if not any(_FILE in argument for argument in arguments):
@@ -117,7 +117,7 @@ class Runner(Closing):
             return self._run_to_end([argument.replace(_FILE, path) for argument in arguments], b"", timeout)
 
     def _run_to_end(self, arguments: list[str], data: bytes, timeout: float) -> Outcome:
-        process = self._process = Process.of_command(arguments)
+        process = self._process = PipedProcess.of_command(arguments)
         outcome = process.exchange(data, timeout, self._tick, last=True)
         self.close()
         if outcome is not None and outcome.is_fatal:

@@ -1,9 +1,7 @@
 """Where chunks are run: in forked processes of our own, or by the user's executor."""
 
-import os
 import signal
 from collections import deque
-from collections.abc import Callable
 from concurrent.futures import Executor, Future, wait
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
@@ -11,9 +9,9 @@ from multiprocessing.connection import wait as wait_for_any
 from typing import Protocol
 
 from ibwire._errors import Error
-from ibwire._parallel.children import fork
+from ibwire._parallel.processes import Process
+from ibwire.fuzz.campaign.pipes import Stopped
 from ibwire.fuzz.campaign.plan import Chunk, ChunkResult, Plan, run_chunk
-from ibwire.fuzz.campaign.process import Stopped
 from ibwire.fuzz.campaign.targets import Runner
 
 _TICK_S = 0.05
@@ -50,7 +48,7 @@ class Forked:
     """Unlike a process pool's, these need no pickle of the target, keep it running, and can be stopped at once."""
 
     def __init__(self, plan: Plan, count: int) -> None:
-        self._pids: dict[Connection, int] = {}
+        self._processes: dict[Connection, Process] = {}
         self._busy: dict[Connection, Future[ChunkResult]] = {}
         self._waiting: deque[tuple[Chunk, Future[ChunkResult]]] = deque()
         try:
@@ -62,15 +60,14 @@ class Forked:
 
     def _add(self, plan: Plan) -> None:
         ours, theirs = Pipe()
-        parent = os.getpid()
 
         def work() -> None:
-            for connection in (ours, *self._pids):
+            for connection in (ours, *self._processes):
                 connection.close()
-            _serve(plan, theirs, parent)
+            _serve(plan, theirs)
 
-        with theirs:
-            self._pids[ours] = fork(work)
+        with theirs:  # Asked to end and not killed, it removes its target's files.
+            self._processes[ours] = Process.forked(work, ending=signal.SIGTERM)
 
     def submit(self, chunk: Chunk, *, is_urgent: bool = False) -> Future[ChunkResult]:
         future: Future[ChunkResult] = Future()
@@ -81,11 +78,11 @@ class Forked:
     def attend(self, wanted: Future[ChunkResult] | None = None) -> None:
         try:
             ready = wait_for_any(list(self._busy), 0 if wanted is None else _TICK_S)
-            for connection, pid in self._pids.items():
+            for connection, process in self._processes.items():
                 if connection in ready:
                     answer, future = connection.recv(), self._busy.pop(connection)
                     future.set_exception(answer) if isinstance(answer, Exception) else future.set_result(answer)
-                elif os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                elif process.has_exited:
                     raise EOFError
                 if connection not in self._busy and self._waiting:
                     chunk, self._busy[connection] = self._waiting.popleft()
@@ -94,17 +91,21 @@ class Forked:
             raise Error("a worker process was killed, perhaps for lack of memory") from None
 
     def close(self) -> None:
-        for connection, pid in self._pids.items():
+        for connection, process in self._processes.items():
             connection.close()
-            os.kill(pid, signal.SIGTERM)
-        while self._pids:
-            os.waitpid(self._pids.popitem()[1], 0)
+            process.send_signal(signal.SIGTERM)
+        while self._processes:
+            self._processes.popitem()[1].end()
 
 
-def _serve(plan: Plan, connection: Connection, parent: int) -> None:
+def _serve(plan: Plan, connection: Connection) -> None:
     signals: list[int] = []
     signal.signal(signal.SIGTERM, lambda number, _: signals.append(number))
-    tick = _raising_if(lambda: bool(signals) or os.getppid() != parent)
+
+    def tick() -> None:
+        if signals:
+            raise Stopped
+
     with Runner(plan.target, plan.timeout, plan.startup, tick) as runner, suppress(Stopped, EOFError, ConnectionError):
         while True:
             while not connection.poll(_TICK_S):
@@ -115,11 +116,3 @@ def _serve(plan: Plan, connection: Connection, parent: int) -> None:
             except (Error, OSError) as error:
                 answer = error
             connection.send(answer)
-
-
-def _raising_if(must_stop: Callable[[], bool]) -> Callable[[], None]:
-    def tick() -> None:
-        if must_stop():
-            raise Stopped
-
-    return tick

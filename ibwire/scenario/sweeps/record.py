@@ -11,10 +11,10 @@ import os
 import stat
 import zlib
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from ibwire._errors import Error
 from ibwire.capture.claims import claim, naming_errors, shown
@@ -60,20 +60,27 @@ class Record:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path, self._name = os.fspath(path), shown(path)
         self.done: dict[str, list[Row]] = {}
+        self._is_new_and_empty = not os.path.lexists(path)
         with ExitStack() as cleanup, naming_errors(self.path):
             self._file = cleanup.enter_context(open(path, "a+b", buffering=0))
             if not stat.S_ISREG((status := os.fstat(self._file.fileno())).st_mode):
                 raise Error(f"{self._name}: a sweep's record must be an ordinary file")
             cleanup.enter_context(claim(status, self._name, writing=True))
             self._lock()
+            cleanup.push(self._remove_if_useless)
             self._read()
             self._cleanup = cleanup.pop_all()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._cleanup.close()
+    def __exit__(self, *error: Any) -> None:
+        self._cleanup.__exit__(*error)
+
+    def _remove_if_useless(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure and self._is_new_and_empty:
+            with suppress(OSError):
+                os.unlink(self.path)
 
     def _lock(self) -> None:
         try:
@@ -102,6 +109,7 @@ class Record:
         body = json.dumps([digest, rows], separators=(",", ":")).encode()
         with naming_errors(self.path):
             self._append(b"%08x %s\n" % (zlib.crc32(body), body))
+        self._is_new_and_empty = False
 
     def _append(self, data: bytes) -> None:
         while data:

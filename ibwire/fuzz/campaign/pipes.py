@@ -1,16 +1,14 @@
-"""A target's process: feeding it and reading from it without ever blocking, and ending all that it started."""
+"""A target's process: feeding it and reading from it without ever blocking."""
 
 import os
 import resource
 import select
-import signal
-import subprocess
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from ibwire._errors import Error
-from ibwire._parallel.children import fork
+from ibwire._parallel.processes import Process
 from ibwire.capture.claims import shown
 from ibwire.fuzz.campaign.verdicts import Outcome, find_verdict
 
@@ -24,23 +22,21 @@ class Stopped(Exception):
     """Raised by a `tick`, to give up whatever is being waited for."""
 
 
-class Process:
-    """The leader of a process group, with a pipe for packets, one for verdicts and one for its other output."""
+class PipedProcess:
+    """A process with a pipe for packets, one for verdicts and one for its other output."""
 
-    def __init__(self, start: Callable[[int, int, int], int | subprocess.Popen[bytes]]) -> None:
+    def __init__(self, start: Callable[[int, int, int], Process]) -> None:
         """`start` gets the child's end of each pipe."""
         (packets, self._packets), (self._answers, answers), (self._log, log) = os.pipe(), os.pipe(), os.pipe()
         self._open = {self._packets, self._answers, self._log}
         try:
-            self._child = start(packets, answers, log)
+            self._process = start(packets, answers, log)
         except BaseException:
             self._close(*self._open)
             raise
         finally:
             for descriptor in (packets, answers, log):
                 os.close(descriptor)
-        self._pid = self._child if isinstance(self._child, int) else self._child.pid
-        self._status: int | None = None
         self._poll = select.poll()
         self._read = {self._answers: bytearray(), self._log: bytearray()}
         for descriptor in self._open:
@@ -48,16 +44,16 @@ class Process:
         for descriptor in self._read:
             self._poll.register(descriptor, select.POLLIN)
         with suppress(AttributeError, OSError):
-            resource.prlimit(self._pid, resource.RLIMIT_CORE, (0, 0))
+            resource.prlimit(self._process.pid, resource.RLIMIT_CORE, (0, 0))
 
     @classmethod
-    def of_command(cls, arguments: Sequence[str]) -> "Process":
-        def start(packets: int, answers: int, log: int) -> subprocess.Popen[bytes]:
+    def of_command(cls, arguments: Sequence[str]) -> "PipedProcess":
+        def start(packets: int, answers: int, log: int) -> Process:
             ours = {name: f"{value}:{os.environ.get(name, '')}" for name, value in _SANITIZER_DEFAULTS.items()}
             environment = {"PYTHONUNBUFFERED": "1", **os.environ, **ours}
             try:
-                return subprocess.Popen(
-                    arguments, stdin=packets, stdout=answers, stderr=log, env=environment, start_new_session=True
+                return Process.of_command(
+                    arguments, in_haste=True, stdin=packets, stdout=answers, stderr=log, env=environment
                 )
             except (OSError, ValueError) as error:
                 cause = (getattr(error, "strerror", None) or str(error)).lower()
@@ -66,14 +62,14 @@ class Process:
         return cls(start)
 
     @classmethod
-    def of_function(cls, serve: Callable[[int, int, int], object]) -> "Process":
+    def of_function(cls, serve: Callable[[int, int, int], object]) -> "PipedProcess":
         process = cls.__new__(cls)
 
         def work(*pipes: int) -> None:
             process._close(*process._open)  # So that it sees the end of its input if we are killed.
             serve(*pipes)
 
-        cls.__init__(process, lambda *pipes: fork(lambda: work(*pipes)))
+        cls.__init__(process, lambda *pipes: Process.forked(lambda: work(*pipes)))
         return process
 
     def exchange(self, data: bytes, timeout: float, tick: Callable[[], None], *, last: bool) -> Outcome | None:
@@ -96,7 +92,7 @@ class Process:
                 del answers[: found[1]]
                 if not last:
                     return verdict
-            if self.has_exited:
+            if self._process.has_exited:
                 self.end()
                 found = find_verdict(answers + b"\n")
                 return verdict or (found[0] if found else None)
@@ -133,26 +129,14 @@ class Process:
             os.close(descriptor)
 
     @property
-    def has_exited(self) -> bool:
-        # It is not reaped yet, so that its number still names its group and nothing else.
-        return self._status is not None or bool(os.waitid(os.P_PID, self._pid, os.WEXITED | os.WNOHANG | os.WNOWAIT))
-
-    @property
     def output(self) -> str:
         """The end of what it printed since the last packet, apart from its verdict."""
         return (self._read[self._answers] + self._read[self._log]).decode(errors="replace")
 
     def end(self) -> int:
         """Kills the whole group, and returns the leader's exit status, or minus its signal."""
-        if self._status is None:
-            for kill in (os.kill, os.killpg):  # A child that has only just been forked leads no group yet.
-                with suppress(ProcessLookupError, PermissionError):
-                    kill(self._pid, signal.SIGKILL)
-            if isinstance(self._child, int):
-                self._status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
-            else:
-                self._status = self._child.wait()
-            for descriptor in self._open.intersection(self._read):
-                self._receive(descriptor)
-            self._close(*self._open)
-        return self._status
+        status = self._process.end()
+        for descriptor in self._open.intersection(self._read):
+            self._receive(descriptor)
+        self._close(*self._open)
+        return status
