@@ -1,5 +1,6 @@
 """The cffi build of ibwire._native. setup.py runs it from the project's root."""
 
+import os
 import re
 from pathlib import Path
 
@@ -41,6 +42,8 @@ EXPORTING_HEADERS = [
     "fabric/congestion.h",
 ]
 ROOT = Path("csrc")
+# Python's own flags have -g, which triples the binary and slows the build. CFLAGS=-g brings it back.
+DEBUGGING = [] if "-g" in os.environ.get("CFLAGS", "") else ["-g0"]
 
 
 def exported(header: str) -> str:
@@ -59,6 +62,6 @@ builder.set_source(
     depends=sorted(map(str, ROOT.glob("*/*.h"))),
     libraries=["m"],
     include_dirs=[str(ROOT)],
-    extra_compile_args=["-std=gnu11", "-O3", "-ffp-contract=off", "-fvisibility=hidden"],
+    extra_compile_args=["-std=gnu11", "-O3", "-ffp-contract=off", "-fvisibility=hidden", *DEBUGGING],
     py_limited_api=True,
 )

@@ -72,3 +72,8 @@ class GuestError(Error):
 
 class ToolError(Error):
     """An outside program is not installed, has failed, or has not finished in time."""
+
+
+# A traceback shows the name to catch, and not this private module's.
+for _error in [one for one in globals().values() if isinstance(one, type) and issubclass(one, Error)]:
+    _error.__module__ = "ibwire"

@@ -11,7 +11,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLES = ROOT / "captures"
-OUTSIDE_CAPTURES = ROOT.parent / "shared" / "captures"
+OUTSIDE_CAPTURES = Path(os.environ.get("IBWIRE_REFERENCE_CAPTURES") or ROOT.parent / "shared" / "captures")
 THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
 
 
@@ -24,7 +24,7 @@ def outside(name):
     """A file or folder of the reference captures, which are not part of the project."""
     path = OUTSIDE_CAPTURES / name
     if not path.exists():
-        pytest.skip(f"../shared/captures/{name} is absent")
+        pytest.skip(f"the reference capture {name} is absent; IBWIRE_REFERENCE_CAPTURES names their folder")
     return path
 
 

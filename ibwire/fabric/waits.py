@@ -21,6 +21,8 @@ class StalledError(Error):
     The fabric is unharmed: remove the cause and run it again.
     """
 
+    __module__ = "ibwire"
+
     def __init__(self, time_ps: int, waits: list[str]) -> None:
         super().__init__(time_ps, waits)
         self.time_ps, self.waits = time_ps, waits
@@ -33,6 +35,8 @@ class StalledError(Error):
 
 class DeadlockError(StalledError):
     """Switches wait for each other's credits. `cycle` has each port and lane of one such loop."""
+
+    __module__ = "ibwire"
 
     def __init__(self, time_ps: int, waits: list[str], deadlock: Deadlock) -> None:
         super().__init__(time_ps, waits)

@@ -1,6 +1,7 @@
 """What someone who knows scapy or Wireshark types first."""
 
 import inspect
+import pickle
 import warnings
 
 import numpy as np
@@ -117,3 +118,9 @@ def test_no_warning_if_the_link_was_given_or_the_bytes_are_native(roce):
     with warnings.catch_warnings(action="error"):
         assert decode(bytes(roce), "infiniband").problems
         assert decode(bytes(LRH(pkt_len=99) / BTH())).problems
+
+
+def test_a_traceback_names_each_error_as_it_is_imported():
+    errors = [getattr(ibwire, name) for name in ibwire.__all__ if name.endswith(("Error", "Unsupported"))]
+    assert len(errors) > 10 and {error.__module__ for error in errors} == {"ibwire"}
+    assert type(pickle.loads(pickle.dumps(ibwire.FieldError("why")))) is ibwire.FieldError
