@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ibwire._errors import SettingError
-from ibwire.fabric import Adapter, EmulatedNode, Fabric, Link, Router, Switch
+from ibwire.fabric import Adapter, EmulatedNode, Fabric, Router, Switch
 from ibwire.fabric.design import Design, Ethernet
+from ibwire.fabric.internal import lay_link
 from ibwire.topology import Cable, Topology
 
 _NOT_FOR_CABLES = ("activate", "name", "seed", "fabric")
@@ -45,17 +46,14 @@ class Cabling:
     def least_mtu(self) -> int:
         return min((design.trained.mtu for design in self._designs.values()), default=4096)
 
-    def lay(self, fabric: Fabric, cable: Cable, nodes: Mapping[str, EmulatedNode]) -> None:
+    def lay(self, cable: Cable, nodes: Mapping[str, EmulatedNode]) -> None:
         a, b = nodes[cable.a.node], nodes[cable.b.node]
         key = (repr(cable.settings), (type(a) is not Adapter) + (type(b) is not Adapter))
         try:
             design = self._designs.get(key) or self._designs.setdefault(key, self._checked(cable.settings, key[1]))
         except SettingError as error:
             raise CableError(error.key, error.cause, cable) if cable.settings else error from None
-        link = Link.__new__(Link)
-        link._build(design, fabric, (str(cable.a), str(cable.b)))
-        a._join(cable.a.port, link.a)
-        b._join(cable.b.port, link.b)
+        lay_link(design, (str(cable.a), str(cable.b)), a, cable.a.port, b, cable.b.port)
 
     def _design(self, settings: Mapping[str, Any], relays: int) -> Design:
         options = {**self._defaults, **settings}

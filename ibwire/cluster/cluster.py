@@ -17,7 +17,7 @@ from ibwire.cluster.services import Services
 from ibwire.cluster.steering import Steering
 from ibwire.cluster.subnets import Subnet, subnets_of
 from ibwire.fabric import EmulatedNode, Fabric, FlowStatus, Link, Port, Stream
-from ibwire.fabric.adapter import Outlet
+from ibwire.fabric.internal import flow_of, on_each_address
 from ibwire.fabric.tables import checked_switch
 from ibwire.routing import Routes
 from ibwire.subnet.administration import AdministrationClient, Pending
@@ -31,6 +31,7 @@ from ibwire.transport import Address, Host, QueuePair, RCQueuePair
 from ibwire.transport.address import outer_headers
 from ibwire.transport.arguments import require_kind
 from ibwire.transport.attributes import Changes
+from ibwire.transport.internal import address_without_lid, is_multicast, readdress, set_path_finder
 from ibwire.transport.peers import make_peers
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import BTH
@@ -85,7 +86,7 @@ class Cluster:
         self.fabric = Fabric(seed=seed, keep_drops=keep_drops)
         self.nodes = make_nodes(self.fabric, topology, latency_ps, checked_switch("cut_through", cut_through))
         for cable in topology.cables:
-            self._cabling.lay(self.fabric, cable, self.nodes)
+            self._cabling.lay(cable, self.nodes)
         self._steering.configure(self.nodes.values(), seed)
         self._hosts: dict[End, Host] = {}
         self._places: dict[Host, End] = {}
@@ -97,7 +98,7 @@ class Cluster:
             self.install()
         follow = self._follow_address
         for node in self.nodes.values():
-            node._on_address = follow
+            on_each_address(node, follow)
 
     def __repr__(self) -> str:
         return repr(self.topology).replace("Topology", "Cluster")
@@ -157,9 +158,9 @@ class Cluster:
         end = self._host_end(place)
         if (host := self._hosts.get(end)) is None:
             host = self._hosts[end] = Host(self._own_address(end))
-            host._path_finder = partial(self._path_to_host, end)
+            set_path_finder(host, partial(self._path_to_host, end))
             self._places[host] = end
-            host._readdress(host.address, self.nodes[end.node].address(end.port).lmc)
+            readdress(host, host.address, self.nodes[end.node].address(end.port).lmc)
             self.port(end).attach(host)
         return host
 
@@ -192,8 +193,7 @@ class Cluster:
 
     def flow(self, queue_pair: QueuePair) -> FlowStatus:
         """The rate that congestion control allows a connected queue pair now."""
-        outlet = queue_pair._requests
-        if not isinstance(outlet, Outlet) or (status := outlet.flow_status()) is None:
+        if (status := flow_of(queue_pair)) is None:
             raise Error(f"{queue_pair!r} is not connected on a host with congestion control")
         return status
 
@@ -230,7 +230,7 @@ class Cluster:
         if len(subnet.groups) == len(MULTICAST_LIDS):
             raise Error(f"the subnet already has a group for each of its {len(MULTICAST_LIDS):,} multicast LIDs")
         group = Address(lid=MULTICAST_LIDS[len(subnet.groups)], gid=gid)
-        if not group._is_multicast:
+        if not is_multicast(group):
             raise SettingError("gid", f"a multicast GID starts with ff, and {group.gid} does not")
         subnet.groups[group.lid or 0] = ends
         subnet.install_group(group.lid or 0)
@@ -291,13 +291,13 @@ class Cluster:
         if self._roce:
             return Address(ip=ip_of(self.lid(end)), mac=mac_of(self.port(end)))
         lid, gid = self.lid(end), self.gid(end)
-        return Address(lid=lid, gid=gid) if lid else Address._without_lid(gid)
+        return Address(lid=lid, gid=gid) if lid else address_without_lid(gid)
 
     def _path_to_host(self, source: End, other: Host) -> Address:
         return self.path(source, self._places[other]) if other in self._places else other.address
 
     def _follow_address(self, node: EmulatedNode, port: int) -> None:
         if host := self._hosts.get(end := End(node.name, port)):
-            host._readdress(self._own_address(end), node.address(port).lmc)
+            readdress(host, self._own_address(end), node.address(port).lmc)
         if self._gateways and self._is_managed:
             self._gateways.notice_change()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ibwire.cluster.subnets import Subnet
 from ibwire.fabric import EmulatedNode, PortAddress, Router
+from ibwire.fabric.internal import is_connected, set_gid_routes, set_timer
 from ibwire.fabric.nodes import GidRoute
 from ibwire.topology import End
 
@@ -33,7 +34,7 @@ class Gateways:
     def notice_change(self) -> None:
         if not self._is_due:
             self._is_due, fabric = True, next(iter(self._nodes.values())).fabric
-            fabric._set_timer(fabric.now_ps + _SETTLING_PS, self.install)
+            set_timer(fabric, fabric.now_ps + _SETTLING_PS, self.install)
 
     def install(self) -> None:
         self._is_due = False
@@ -42,16 +43,15 @@ class Gateways:
         for name in self._router_ports:
             router = self._nodes[name]
             assert isinstance(router, Router)
-            router._set_routes(
-                route for at, (_, exits) in enumerate(ways) if name in exits for route in self._routes(exits[name], at)
-            )
+            own = ((at, exits[name]) for at, (_, exits) in enumerate(ways) if name in exits)
+            set_gid_routes(router, (route for at, exit in own for route in self._routes(exit, at)))
 
     def _address(self, end: End) -> PortAddress:
         return self._nodes[end.node].address(end.port)
 
     def _live_ports(self, router: str) -> list[End]:
         ports = self._nodes[router].ports
-        return [end for end in self._router_ports[router] if ports[end.port].link._is_connected]
+        return [end for end in self._router_ports[router] if is_connected(ports[end.port].link)]
 
     def _ways_to(self, target: int) -> tuple[dict[int, End], dict[str, End]]:
         """The router's port to go to from each other subnet, and the port that each router sends by."""

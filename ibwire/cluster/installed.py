@@ -6,6 +6,7 @@ from typing import Any
 from ibwire.cluster.management import Management
 from ibwire.cluster.subnets import Subnet
 from ibwire.fabric import EmulatedNode
+from ibwire.fabric.internal import set_timer
 from ibwire.subnet.administration.administrator import Administrator
 from ibwire.subnet.datagram import Datagram
 from ibwire.subnet.mads import NODE_INFO, PORT_INFO
@@ -58,7 +59,7 @@ class InstalledAdministrator:
     def ask(self, requests: list[Datagram], lid: int, on_answer: Callable[[Datagram, int], None]) -> None:
         """All the requests of one instant are answered together, so that a group's tree is made once."""
         if not self._askers:
-            self._fabric._set_timer(self._fabric.now_ps, self._answer)
+            set_timer(self._fabric, self._fabric.now_ps, self._answer)
         self._askers[lid] = on_answer
         for request in requests:
             self._administrator.receive(request._replace(lid=lid), self._fabric.now_ps)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from ibwire._errors import Error
 from ibwire.fabric.clock import Fabric, Timer, cancel_timer
+from ibwire.fabric.internal import before_each_run, set_listener, set_timer
 from ibwire.fabric.nodes import EmulatedNode
 from ibwire.subnet import mads
 from ibwire.subnet.agent import Agent
@@ -40,7 +41,7 @@ class _Alarm:
         self._timer = None
         if time_ps is not None:
             self._time_ps, self._is_routine = time_ps, is_routine
-            self._timer = self._fabric._set_timer(time_ps, self._ring, is_routine)
+            self._timer = set_timer(self._fabric, time_ps, self._ring, is_routine)
 
     def _ring(self) -> None:
         self._timer = None
@@ -64,7 +65,7 @@ class Attachment:
     def work(self) -> None:
         if not self._is_attached:
             return
-        client, now_ps, dispatcher = self.client, self._fabric._shared.now_ps, self.dispatcher
+        client, now_ps, dispatcher = self.client, self._fabric.now_ps, self.dispatcher
         for mad, lid, qp, sl, pkey in client.to_send(now_ps):
             if len(mad) != MAD_SIZE:
                 raise Error(f"a MAD has {MAD_SIZE} bytes, and {type(client).__name__} sends one of {len(mad)}")
@@ -188,8 +189,9 @@ class Management:
         self._dispatchers: dict[str, Dispatcher] = {}
         self._attachments: dict[int, Attachment] = {}  # By the client's identity: it need not be hashable.
         for name, node in nodes.items():
-            node._listener = self._dispatchers[name] = Dispatcher(fabric, topology.nodes[name], node)
-        fabric._before_run.append(self._wake_all)
+            self._dispatchers[name] = Dispatcher(fabric, topology.nodes[name], node)
+            set_listener(node, self._dispatchers[name])
+        before_each_run(fabric, self._wake_all)
 
     def end_port(self, place: Place) -> End:
         end = self._topology.end(place)

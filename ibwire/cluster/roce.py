@@ -10,6 +10,7 @@ from ibwire._kernel import lib
 from ibwire._units import Quantity
 from ibwire.fabric import Port
 from ibwire.fabric.design import Ethernet
+from ibwire.fabric.internal import index_of
 from ibwire.fabric.tables import BLOCK_BYTES
 from ibwire.subnet.policy import Policy
 from ibwire.topology import Topology
@@ -77,7 +78,7 @@ def ip_of(lid: int) -> str:
 
 
 def mac_of(port: Port) -> str:
-    return mac_text(lib.IBW_MAC_PREFIX << 32 | port._number)
+    return mac_text(lib.IBW_MAC_PREFIX << 32 | index_of(port))
 
 
 def address_via(port: Port, lid: int, priority: int) -> Address:

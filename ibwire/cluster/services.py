@@ -11,10 +11,11 @@ from ibwire.cluster.installed import InstalledAdministrator
 from ibwire.cluster.management import Management
 from ibwire.cluster.subnets import Subnet
 from ibwire.fabric import EmulatedNode, Fabric, PortState
-from ibwire.fabric.clock import END_OF_TIME, EVENTS_AT_A_TIME
+from ibwire.fabric.internal import run_until_filled
 from ibwire.subnet.administration.asking import LocalPort
 from ibwire.subnet.administration.client import AdministrationClient
 from ibwire.subnet.datagram import Datagram
+from ibwire.subnet.internal import is_open
 from ibwire.subnet.ipoib.interface import IPoIBInterface, full_pkey
 from ibwire.subnet.mads import DATA_AT, DIRECTED, HEADER, PORT_INFO, ROUTED, SET
 from ibwire.subnet.pending import Pending
@@ -32,7 +33,10 @@ class _PortClient(AdministrationClient):
         super().__init__(self._local_port)
         self._node, self._number, self._guid, self._installed = node, number, guid, installed
         self._seen, self._was_told, self._is_stirred = self._standing(), False, False
-        self._run_until = partial(_run_until, node.fabric)
+        self._run_until = partial(run_until, node.fabric)
+
+    def attach(self, management: Management, end: End) -> None:
+        self._wake = management.attach(end, self).wake
 
     def takes(self, mad: bytes, /) -> bool:
         """It takes nothing, but sees here what the agent is about to be given."""
@@ -72,11 +76,10 @@ class _PortClient(AdministrationClient):
         return LocalPort(prefix << 64 | self._guid, sm_lid, is_active, sm_sl, lmc, tuple(port.tables.pkeys))
 
 
-def _run_until(fabric: Fabric, pending: Pending[Any]) -> None:
+def run_until(fabric: Fabric, pending: Pending[Any]) -> None:
     outcome: list[Any] = []
     pending.when_done(outcome.append)
-    if fabric._run(END_OF_TIME, True, EVENTS_AT_A_TIME, outcome) and not outcome:
-        fabric._refuse_stall()
+    run_until_filled(fabric, outcome)
 
 
 class Services:
@@ -103,12 +106,12 @@ class Services:
                 self._installed[subnet].update(self._routers(subnet))
             guid, installed = self._topology.port_guid(end), self._installed.get(subnet)
             client = self._clients[end] = _PortClient(self._nodes[end.node], end.port, guid, installed)
-            client._wake = self._management.attach(end, client).wake
+            client.attach(self._management, end)
         return self._clients[end]
 
     def interface(self, end: End, host: Host, address: str | None, pkey: int) -> IPoIBInterface:
         key = end, full_pkey(pkey)
-        if (interface := self._interfaces.get(key)) is None or not interface._link.is_open:
+        if (interface := self._interfaces.get(key)) is None or not is_open(interface):
             address = f"{_FIRST_ADDRESS + self._numbers[end]}/8" if address is None else address
             interface = self._interfaces[key] = IPoIBInterface(host, self.client(end), address, pkey=pkey)
         elif address is not None and str(address).partition("/")[0] != interface.ip:

@@ -6,11 +6,11 @@ from functools import cache
 from typing import Any
 
 from ibwire._errors import SettingError
-from ibwire._kernel import ffi, lib
+from ibwire._kernel import ffi
 from ibwire.cluster.congestion import DCQCN, AdaptiveRouting, InfiniBandCC
 from ibwire.cluster.roce import RoCE
 from ibwire.fabric import Adapter, EmulatedNode, Switch
-from ibwire.fabric.engine import checked
+from ibwire.fabric.internal import buffer_bytes_of, set_adapter_policy, set_spread, set_switch_policy
 from ibwire.routing import Routes
 from ibwire.routing.spreading import has_detours, spreads
 from ibwire.topology import Topology
@@ -44,26 +44,21 @@ class Steering:
                 if self.takes_detours and (narrow := [port for port in ports if port.link.lanes not in (2, 4, 8)]):
                     cause = f"detours need 2, 4 or 8 lanes, and the link of {narrow[0].name} has {narrow[0].link.lanes}"
                     raise SettingError("lanes", cause)
-                policy = switch_policy(min(port._buffer_bytes for port in ports), min(port.link.mtu for port in ports))
+                least_buffer = min(map(buffer_bytes_of, ports))
+                policy = switch_policy(least_buffer, min(port.link.mtu for port in ports))
                 policy.seed = int.from_bytes(hashlib.sha256(f"{seed} {node.name}".encode()).digest()[:8])
-                checked(lib.ibw_set_switch_policy(node._engine, node._number, policy))
+                set_switch_policy(node, policy)
             elif isinstance(node, Adapter) and ports and (self._control or self._adaptive):
                 link = next(iter(ports)).link
                 policy = adapter_policy(link.rate_gbps, link.mtu)
-                checked(lib.ibw_set_adapter_policy(node._engine, node._number, policy))
-                node._keeps_flows, node._rate_control = True, self._control.control if self._control else None
+                set_adapter_policy(node, policy, self._control.control if self._control else None)
 
     def follow(self, routes: Routes, nodes: Mapping[str, EmulatedNode]) -> None:
         """The groups of ports go with the tables that have just been installed."""
         if not (self._roce or self._adaptive):
             return
         for name, (index, groups, slopes) in spreads(routes, self.takes_detours).items():
-            node, numbers = nodes[name], ffi.from_buffer("uint16_t[]", index)
-            checked(
-                lib.ibw_set_spread(
-                    node._engine, node._number, numbers, len(numbers), groups, len(groups), slopes, len(slopes)
-                )
-            )
+            set_spread(nodes[name], index, groups, slopes)
 
     def _switch_policy(self, buffer_bytes: int, mtu: int) -> Any:
         fields = self._control._switch_policy(buffer_bytes, mtu) if self._control else {}

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ibwire.fabric import EmulatedNode, PortAddress, Switch
+from ibwire.fabric.internal import is_connected, take_address
 from ibwire.routing import Routes
 from ibwire.subnet.members import by_guid
 from ibwire.subnet.plan import Plan, plan
@@ -29,7 +30,7 @@ class Subnet:
         self._lids |= new.lids
         prefix = self.policy.gid_prefix
         for end, lid in new.lids.items():
-            nodes[end.node]._take_address(end.port, PortAddress(lid, new.lmc(end), prefix))
+            take_address(nodes[end.node], end.port, PortAddress(lid, new.lmc(end), prefix))
         for cable in topology.cables:
             for end in (cable.a, cable.b):
                 port = nodes[end.node].ports[end.port]
@@ -60,7 +61,7 @@ class Subnet:
 
     def _connected(self) -> Topology:
         cables = self.topology.cables
-        pulled = [c for c in cables if not self._nodes[c.a.node].ports[c.a.port].link._is_connected]
+        pulled = [c for c in cables if not is_connected(self._nodes[c.a.node].ports[c.a.port].link)]
         return self.topology.without(pulled) if pulled else self.topology
 
     def _switches(self) -> dict[str, Switch]:

@@ -42,6 +42,14 @@ class Channel:
             self.first_ps = self.last_ps = self.requester.host.now_ps
         self.sent += 1
 
+    @property
+    def under_way(self) -> int:
+        return len(self._on_arrival)
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._on_arrival or self._on_acknowledgement)
+
     def forget(self) -> None:
         """Lets go of the arrays that unfinished steps hold."""
         self._on_arrival.clear()

@@ -10,6 +10,7 @@ from ibwire.conformance.target import Service
 from ibwire.wire.generated.constants import TRAITS, AckKind, Opcode
 from ibwire.wire.generated.headers import BTH
 from ibwire.wire.header import Header
+from ibwire.wire.internal import is_pinned
 from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 
@@ -31,7 +32,7 @@ def in_service(given: Packet | Header, service: Service) -> Packet:
     if BTH not in packet:
         raise Error(f"a script's packets have a BTH, and {quoted(given)} has none")
     if (
-        not packet.bth._own_pins() & BTH._FIELDS[0].pin
+        not is_pinned(packet.bth, BTH._FIELDS[0])
         and (opcode := packet.bth.opcode | notation.TRANSPORTS[service]) in TRAITS
     ):
         packet.bth.opcode = opcode

@@ -11,6 +11,7 @@ from ibwire.wire.field import named_opcode
 from ibwire.wire.generated.constants import TRAITS, AckKind, Opcode
 from ibwire.wire.generated.headers import AETH, BTH, HEADER_CLASSES, LRH, IPv4, IPv6
 from ibwire.wire.header import Header, as_bytes
+from ibwire.wire.internal import field_values, is_pinned
 from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.packet import Packet
 
@@ -116,8 +117,8 @@ def stated_by(packet: Packet) -> dict[str, Any]:
     """A packet cannot tell a default from a value that was given, so it states its PSN and what is no default."""
     stated: dict[str, Any] = {"psn": packet.bth.psn} | ({"payload": packet.payload} if packet.payload else {})
     for header in from_bth_on(packet):
-        for name, (field, value) in zip(_names_in(header._NAME), header._values(), strict=True):
-            if name != "opcode" and (header._own_pins() & field.pin if field.pin else value != field.default):
+        for name, (field, value) in zip(_names_in(header._NAME), field_values(header), strict=True):
+            if name != "opcode" and (is_pinned(header, field) if field.pin else value != field.default):
                 stated[name] = value
     return stated
 

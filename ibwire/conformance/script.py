@@ -141,10 +141,9 @@ class Script:
     def maybe(self, packet: Wanted, /, *, within: Quantity | None = None, **fields: Any) -> Packet | None:
         """Takes the next packet if it comes in time and matches. Any other is left for the next step."""
         exchange, wanted = self._begin(), Expectation.of(packet, fields, self._setup.service)
-        is_there = self._inbox.has_packet(wanted, self._deadline(within)) and not wanted.difference(
-            exchange.waiting[0][0]
-        )
-        return self._inbox.take_packet()[0] if is_there else None
+        if self._inbox.has_packet(wanted, self._deadline(within)) and not wanted.difference(exchange.waiting[0][0]):
+            return self._inbox.take_packet()[0]
+        return None
 
     def expect_silence(self, duration: Quantity | None = None) -> None:
         """No packet comes for this long, or for the target's patience."""

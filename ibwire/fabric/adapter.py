@@ -11,6 +11,7 @@ from ibwire.fabric.engine import checked
 from ibwire.fabric.rates import FlowStatus, Governor, flow_status
 from ibwire.transport.driver import Driver, driver_of
 from ibwire.transport.host import Host
+from ibwire.transport.internal import is_roce_over_ipv4
 from ibwire.transport.memory import Inline, Window
 from ibwire.transport.outbox import Mark, Outbox
 
@@ -123,7 +124,7 @@ class _Inlet:
 
 
 def require_attachable(host: Host, link: str) -> None:
-    if link == "ethernet" and host.address._framing != "RoCEv2 over IPv4":
+    if link == "ethernet" and not is_roce_over_ipv4(host.address):
         raise Error("this link is Ethernet, so a host on it needs an IPv4 address")
     if host.link != link:
         raise Error("the emulated link is native InfiniBand, so a host on it needs a lid; a Wire joins RoCE hosts")

@@ -8,6 +8,7 @@ from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._kernel import lib
 from ibwire.transport.address import source_lid
+from ibwire.transport.internal import gid_number, lmc_of
 from ibwire.transport.queue_pair import QueuePair
 from ibwire.transport.verbs import QPState
 from ibwire.wire.notation import quoted
@@ -43,9 +44,9 @@ def _connection(qp: object) -> dict[str, Any]:
     if qp.state < QPState.RTS or attributes.dest_qp is None or dest is None or not (own.lid or own.ip):
         raise SettingError("qp", f"{qp!r} must be connected first, on a host with a lid; or give a destination number")
     if own.ip:  # On RoCE, the end of an address stands for the LID.
-        lids = own._global & 0xFFFF, dest._global & 0xFFFF
+        lids = gid_number(own) & 0xFFFF, gid_number(dest) & 0xFFFF
     else:
-        lids = source_lid(own, dest, qp.host._lmc), dest.lid or 0
+        lids = source_lid(own, dest, lmc_of(qp.host)), dest.lid or 0
     name = {"dest_qps": [attributes.dest_qp, qp.qpn], "first_psn": attributes.sq_psn}
     return name | {"requester_lid": lids[0], "responder_lid": lids[1]}
 

@@ -23,20 +23,15 @@ from ibwire.fabric.streams import Stream
 from ibwire.fabric.tables import PortTables, changed_tables, checked_switch, port_settings
 from ibwire.fabric.taps import Direction, Faults, Tap
 from ibwire.transport.host import Host
-from ibwire.wire.decode import decode
 from ibwire.wire.header import Bytes, Header, as_bytes
+from ibwire.wire.internal import arrived, has_vcrc, sealed
 from ibwire.wire.packet import Packet
-from ibwire.wire.stack import LINK_TYPE, NO_ORIGIN
 
 if TYPE_CHECKING:
     from ibwire.fabric.link import Link
     from ibwire.fabric.nodes import EmulatedNode
 
 _CREDIT_MODULUS, _MOST_CREDITS = 4096, 2048
-_ORIGINS = {
-    "infiniband": (NO_ORIGIN[LINK_TYPE], lib.IBW_LINK_INFINIBAND, 0),
-    "ethernet": (NO_ORIGIN[LINK_TYPE], lib.IBW_LINK_ETHERNET, 0),
-}
 
 
 class PortState(IntEnum):
@@ -172,9 +167,9 @@ class Port:
         if isinstance(packet, Packet | Header):
             if not is_native and (not isinstance(packet, Packet) or packet.link != "ethernet"):
                 raise Error(f"this link carries Ethernet frames, not {packet!r}")
-            if not isinstance(packet, Packet) or (is_native and not packet._shape.has_vcrc):
+            if not isinstance(packet, Packet) or (is_native and not has_vcrc(packet)):
                 raise Error(f"a link carries native packets, such as LRH() / BTH() / payload; not {packet!r}")
-            wire = packet._sealed()
+            wire = sealed(packet)
         else:
             wire = as_bytes(packet)
         if not 0 < len(wire) <= lib.IBW_LONGEST_SEND:
@@ -211,7 +206,7 @@ class Port:
 
     def receive(self) -> list[Packet]:
         """The packets delivered since the last call. Each has its time in `frame.time_ns`."""
-        packets = [self._arrived(wire, time_ps) for wire, time_ps in self._inbox]
+        packets = [arrived(wire, self.link._design.packet_link, time_ps) for wire, time_ps in self._inbox]
         self._inbox.clear()
         return packets
 
@@ -263,7 +258,7 @@ class Port:
         if (attached := self._device) is None:
             self._inbox.append((wire, time_ps))
         else:
-            attached.device.receive(self._arrived(wire, time_ps), time_ps)
+            attached.device.receive(arrived(wire, self.link._design.packet_link, time_ps), time_ps)
             attached.poll()
 
     def inject(self, fault: Fault, **selection: Unpack[Selection]) -> FaultRule:
@@ -286,8 +281,3 @@ class Port:
         retry each is recorded once, unless `replays` asks for every attempt, damaged ones too.
         """
         return Tap(self, target, direction, faults, flow_control, replays, format)
-
-    def _arrived(self, wire: bytes, time_ps: int) -> Packet:
-        packet = decode(wire, link := self.link._design.packet_link)
-        packet._origin = (0, time_ps // 1000, 0, *_ORIGINS[link])
-        return packet

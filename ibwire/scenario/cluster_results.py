@@ -5,12 +5,15 @@ from fractions import Fraction
 from typing import Any
 
 from ibwire._kernel import lib
+from ibwire.cluster.internal import subnets_in
 from ibwire.cluster.roce import ip_of
 from ibwire.fabric import Adapter
 from ibwire.fabric.counters import named_counters
+from ibwire.fabric.internal import host_on
 from ibwire.scenario.emulation import Emulation
 from ibwire.scenario.usage import Usage
 from ibwire.subnet.manager import SubnetManager
+from ibwire.transport.internal import drops_at
 
 _DEPENDS_ON_SPEED = "PortXmitWait"
 
@@ -46,7 +49,7 @@ def cluster_results(emulation: Emulation, usage: Usage) -> dict[str, Any]:
         return {}
     scenario, most, managers = emulation.scenario, emulation.scenario.report.rows, emulation.managers
     plans = [one.view.plan for one in managers.running.values() if one.view]
-    plans += [subnet.plan for subnet in emulation.cluster._subnets if subnet.plan]
+    plans += [subnet.plan for subnet in subnets_in(emulation.cluster) if subnet.plan]
     return {
         "start_ns": None if emulation.origin_ps is None else emulation.origin_ps / 1000,
         "topology": {"kind": scenario.topology.kind, **emulation.network.topology.size._asdict()},
@@ -83,14 +86,8 @@ def _host_drops(emulation: Emulation, most: int) -> list[dict[str, Any]]:
     """What a port delivered and its host would not take."""
     counts = Counter[tuple[str, str]]()
     for port in emulation.network.ports:
-        if port._adapter is not None:
-            host = port._adapter.host
-            for reason, count in host.counters.items():
-                counts[port.name, reason] += count
-            for queue_pair in host._queue_pairs.values():
-                for name, count in queue_pair._counts.items():
-                    if name.startswith("dropped-"):
-                        counts[port.name, name.removeprefix("dropped-")] += count
+        if (host := host_on(port)) is not None:
+            counts.update({(port.name, reason): count for reason, count in drops_at(host).items()})
     return [{"port": port, "reason": reason, "count": count} for (port, reason), count in counts.most_common(most)]
 
 

@@ -10,10 +10,12 @@ import numpy as np
 
 from ibwire import _units as units
 from ibwire._errors import SettingError
-from ibwire.collectives import Group, Result, by_rail, rails
+from ibwire.collectives import Result, by_rail, rails
 from ibwire.collectives.channel import Channel
 from ibwire.collectives.exchange import Array
 from ibwire.collectives.plan import ALGORITHMS, BYTES_A_CHANNEL, REDUCING, ROOTED, Plan
+from ibwire.collectives.runner import Runner
+from ibwire.fabric.internal import set_timer
 from ibwire.scenario import schema
 from ibwire.scenario.collective_data import DTYPES, Data
 from ibwire.scenario.keys import choice
@@ -45,14 +47,14 @@ class Collectives(ConnectedWorkload):
         super().__init__(traffic, index, context, None)
         cluster, plan = self.network.cluster, self._plan
         assert cluster is not None
-        self._groups = [Group(cluster, hosts, channels=traffic.channels, piece=traffic.piece) for hosts in self._teams]
+        self._groups = [Runner(cluster, hosts, 0, traffic.channels, traffic.piece, {}) for hosts in self._teams]
         self._ranks = {end: (group, rank) for group in self._groups for rank, end in enumerate(group.hosts)}
         self._dtype = choice("dtype", traffic.dtype, DTYPES)
         self._item = np.dtype(self._dtype).itemsize
         self._rows = [_Row(size // self._item) for size in _sizes(traffic, self.size, self._item)]
         self._data = Data(plan, self._dtype, self._rows[-1].elements, len(self._ranks), self.qpn)
 
-        width, piece, largest = traffic.channels, self._groups[0]._piece, self._rows[-1].elements * self._item
+        width, piece, largest = traffic.channels, self._groups[0].piece, self._rows[-1].elements * self._item
         context.reserve("hosts", self.flow_count * width, BYTES_A_CHANNEL, "pairs of queue pairs")
         # A port holds on to the arrays that it last sent from, until it sends again.
         held = plan.memory(largest, width, piece) * len(self._groups) * min(self.count * len(self._rows), 2)
@@ -68,7 +70,7 @@ class Collectives(ConnectedWorkload):
     def start(self) -> None:
         super().start()
         if self.count and not self.unreachable:
-            self.network.fabric._set_timer(self.network.fabric.now_ps + self._delay_ps, self._begin)
+            set_timer(self.network.fabric, self.network.fabric.now_ps + self._delay_ps, self._begin)
 
     def figures(self) -> list[Figures]:
         return [self._figures_of(channels) for channels in self._channels]
@@ -78,11 +80,11 @@ class Collectives(ConnectedWorkload):
 
     def waits(self) -> Iterator[str]:
         yield from super().waits()
-        yield from (f"{self.name}: {wait}" for group in self._groups for wait in group._waits())
+        yield from (f"{self.name}: {wait}" for group in self._groups for wait in group.waits())
 
     @property
     def has_failed(self) -> bool:
-        return any(group._failure for group in self._groups) or any(row.wrong for row in self._rows)
+        return any(group.failure for group in self._groups) or any(row.wrong for row in self._rows)
 
     def _pairs_of(self, traffic: Any, seed: str) -> Pairs:
         why = "a collective's algorithm says who sends to whom; `hosts` lists its ranks"
@@ -124,10 +126,10 @@ class Collectives(ConnectedWorkload):
 
     def _add(self, flow: Flow, start_ps: int) -> None:
         (group, sender), (_, receiver) = self._ranks[flow.sender], self._ranks[flow.receiver]
-        payload = min(self._rows[-1].elements * self._item, group._piece, self._mtu)
+        payload = min(self._rows[-1].elements * self._item, group.piece, self._mtu)
         out, back = self._both_ways(flow, _WRITE_HEADER_BYTES + payload + -payload % 4, _ACK_BYTES)
-        pairs = [self._connect(flow, out, back) for _ in range(group._width)]
-        self._channels.append([group._adopt((sender, receiver), pair) for pair in pairs])
+        pairs = [self._connect(flow, out, back) for _ in range(group.width)]
+        self._channels.append([group.adopt((sender, receiver), pair) for pair in pairs])
         self.lane = out.lane
 
     def _begin(self) -> None:
@@ -135,7 +137,7 @@ class Collectives(ConnectedWorkload):
         self._running, self._began_ps = len(self._groups), self.network.fabric.now_ps
         for number, group in enumerate(self._groups):
             inputs = self._data.inputs(number, self._operations, row.elements)
-            group._submit(self._plan, inputs).when_done(partial(self._on_done, row, inputs))
+            group.submit(self._plan, inputs).when_done(partial(self._on_done, row, inputs))
 
     def _on_done(self, row: _Row, inputs: list[Array], done: Pending[Result]) -> None:
         if done.error:
@@ -147,12 +149,12 @@ class Collectives(ConnectedWorkload):
             self._latencies.add(time_ps := fabric.now_ps - self._began_ps)
             row.done, row.time_ps, self._operations = row.done + 1, row.time_ps + time_ps, self._operations + 1
             if self._operations < self.count * len(self._rows):
-                fabric._set_timer(fabric.now_ps, self._begin)  # Not at once, so that these results are freed first.
+                set_timer(fabric, fabric.now_ps, self._begin)  # Not at once, so that these results are freed first.
 
     def _figures_of(self, channels: list[Channel]) -> Figures:
         sent, delivered = sum(one.sent for one in channels), sum(one.delivered for one in channels)
         first_ps = min((one.first_ps for one in channels if one.sent), default=0)
-        lost = sum(one.sent - one.delivered - len(one._on_arrival) for one in channels)
+        lost = sum(one.sent - one.delivered - one.under_way for one in channels)
         last_ps, volume = max(one.last_ps for one in channels), sum(one.delivered_bytes for one in channels)
         return Figures(sent, delivered, lost, first_ps, last_ps, volume)
 
@@ -185,10 +187,10 @@ class Collectives(ConnectedWorkload):
     def _failures(self) -> list[dict[str, Any]]:
         found = []
         for group in self._groups:
-            if error := group._failure:
+            if error := group.failure:
                 ranks = error.sender, error.receiver
                 flow = Flow(*(group.hosts[rank] for rank in ranks))
-                message = 1 + min(channel.delivered for channel in group._channels[ranks])
+                message = 1 + min(channel.delivered for channel in group.channels[ranks])
                 found.append(self._failure(flow, error.status.name, error.time_ps, message) | {"ranks": list(ranks)})
         return found
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ibwire._kernel import lib
 from ibwire.cluster import DCQCN
+from ibwire.fabric.internal import design_of, port_status
 from ibwire.scenario.networks import Network
 from ibwire.scenario.usage import Usage
 
@@ -36,11 +37,11 @@ def congestion_results(network: Network, usage: Usage, most: int) -> dict[str, A
 
 
 def _pfc(network: Network, usage: Usage, most: int) -> dict[str, Any]:
-    lossless = network.ports[0].link._design.c_settings.lossless_lanes if network.ports else 0
+    lossless = design_of(network.ports[0].link).c_settings.lossless_lanes if network.ports else 0
     paused = [
         {"port": port.name, "priority": priority, "count": lane.pauses, "paused_ns": lane.paused_ps / 1000}
         for port, received in zip(network.ports, usage.counters[lib.IBW_RCV_PAUSES], strict=True)
-        if received and (status := port._status())
+        if received and (status := port_status(port))
         for priority, lane in enumerate(status.lanes)
         if lane.pauses
     ]
@@ -68,8 +69,8 @@ def _headroom_drops(network: Network, most: int) -> list[dict[str, Any]]:
         {
             "port": port.name,
             "count": count,
-            "headroom_bytes": port.link._design.headroom_bytes,
-            "enough_bytes": port.link._design.enough_headroom_bytes,
+            "headroom_bytes": design_of(port.link).headroom_bytes,
+            "enough_bytes": design_of(port.link).enough_headroom_bytes,
         }
         for port in network.ports
         if (count := counts.get((port.name, "no-headroom")))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from ibwire.fabric import Port
+from ibwire.fabric.internal import is_plugged
 from ibwire.scenario.cluster_results import usage_of
 from ibwire.scenario.cluster_tables import share
 from ibwire.scenario.congestion_words import words
@@ -86,7 +87,7 @@ def draw(emulation: Emulation, results: dict[str, Any]) -> Drawing:
     caption = "Each half of a cable has the colour of the port that sends from that end. Point at one for its figure."
     caption += " A line that stands for several cables has the colour of the worst." * (len(bundles) < len(ports))
     caption += f" Only the {_MOST_WIRES:,} worst are drawn." * (len(bundles) > _MOST_WIRES)
-    caption += " Dashed cables are unplugged." * any(not port.link._is_plugged for port in ports)
+    caption += " Dashed cables are unplugged." * any(not is_plugged(port.link) for port in ports)
     caption += " Thick ones are in a deadlock." * bool(in_cycle)
     stroke = 3 if len(bundles) < 100 else 1.8 if len(bundles) < 800 else 0.9
     boxes = [_box(spot, topology, layout.is_round) for spot in layout.spots]
@@ -94,14 +95,14 @@ def draw(emulation: Emulation, results: dict[str, Any]) -> Drawing:
 
 
 def _style(ports: list[Port], in_cycle: set[str]) -> str:
-    if not any(port.link._is_plugged for port in ports):
+    if not any(is_plugged(port.link) for port in ports):
         return "down"
     return "cycle" if in_cycle and any(port.name in in_cycle for port in ports) else ""
 
 
 def _tip(worst: Port, fraction: float, ports: list[Port]) -> str:
     others = f", the worst of {len(ports):,}" * (len(ports) > 1)
-    pulled = sum(not port.link._is_plugged for port in ports)
+    pulled = sum(not is_plugged(port.link) for port in ports)
     return f"{worst.name} to {worst.peer.name}: {share(fraction)}{others}" + f"; {pulled:,} unplugged" * bool(pulled)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from ibwire._errors import SettingError
 from ibwire.capture.target import Target
 from ibwire.fabric import FaultRule, Port, RateControl, Tap
+from ibwire.fabric.snapshot import Counters
 from ibwire.scenario import schema
 from ibwire.scenario.connections import Connections
 from ibwire.scenario.events import Events
@@ -19,7 +20,6 @@ from ibwire.scenario.pings import Pings
 from ibwire.scenario.protocols import Protocol
 from ibwire.scenario.strays import Strays
 from ibwire.scenario.streams import Streams
-from ibwire.scenario.usage import Counters
 from ibwire.scenario.workload import Context, Workload
 from ibwire.topology import Topology
 

@@ -11,6 +11,7 @@ from ibwire.subnet.ipoib.frames import ECHO_REPLY, ECHO_REQUEST, ICMP, Echo, IpP
 from ibwire.subnet.ipoib.ping import Ping, PingResult, Terms
 from ibwire.subnet.pending import Pending
 from ibwire.topology import End
+from ibwire.transport.internal import take_other_frames
 
 _TYPE_AT, _ETHERNET_BYTES, _SHORTEST_FRAME = 12, 14, 60
 
@@ -24,7 +25,7 @@ class EchoPort:
         macs = map(mac_of, (self._port.peer, self._port))
         self._macs = bytes.fromhex("".join(macs).replace(":", ""))
         self._pings: list[Ping] = []
-        self._host._takes_other = self._take
+        take_other_frames(self._host, self._take)
 
     def ping(
         self,

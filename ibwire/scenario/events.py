@@ -8,6 +8,7 @@ from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire.fabric import Port
 from ibwire.fabric.design import LINK_DEFAULTS
+from ibwire.fabric.internal import is_plugged, set_timer
 from ibwire.scenario import schema
 from ibwire.scenario.keys import time_ps, under, with_unit
 from ibwire.scenario.managers import Managers
@@ -45,7 +46,7 @@ class Events:
             self._after(delay_ps, action)
 
     def _after(self, delay_ps: int, action: Callable[[], None]) -> None:
-        self._network.fabric._set_timer(self._network.fabric.now_ps + delay_ps, action)
+        set_timer(self._network.fabric, self._network.fabric.now_ps + delay_ps, action)
 
     def _note(self, kind: str, host: End | None = None, cable: str | None = None, had_effect: bool = True) -> None:
         label = host and (self._network.label(host) if host.port else host.node)
@@ -77,7 +78,7 @@ class Events:
         cabling, is_plug = self._network.cabling, kind == "plug"
         for cable in cables:
             link = self._network.port(cable.a).link
-            self._note(kind, None, str(cable) if self._network.cluster else None, link._is_plugged != is_plug)
+            self._note(kind, None, str(cable) if self._network.cluster else None, is_plugged(link) != is_plug)
             link.plug() if is_plug else link.unplug()
             training = {**LINK_DEFAULTS, **cabling.shared, **cabling.overrides(cable)}["training"]
             settled_ps = is_plug * (units.picoseconds("training", training) + 1)

@@ -6,9 +6,11 @@ from typing import Any
 from ibwire._errors import SettingError
 from ibwire.cluster import Cluster
 from ibwire.fabric import Port, Switch
+from ibwire.fabric.internal import set_timer
 from ibwire.scenario import network_schema
 from ibwire.scenario.keys import child, given, under
 from ibwire.scenario.networks import Network
+from ibwire.subnet.internal import settings_of
 from ibwire.subnet.manager import ManagerEvent, SubnetManager
 from ibwire.subnet.members import by_guid
 from ibwire.topology import End
@@ -79,9 +81,9 @@ class Managers:
 
     def await_sweep(self, port: Port) -> None:
         """For a link that has just trained. If no trap can tell of it, the run is to last until a routine sweep."""
-        fabric, waits = self._network.fabric, [one._settings.sweep_interval_ps or 0 for one in self.running.values()]
+        fabric, waits = self._network.fabric, [settings_of(one).sweep_interval_ps or 0 for one in self.running.values()]
         if is_silent(port, self.running) and any(waits):
-            fabric._set_timer(fabric.now_ps + max(waits), lambda: None)
+            set_timer(fabric, fabric.now_ps + max(waits), lambda: None)
 
     def events(self) -> Iterator[tuple[End, ManagerEvent]]:
         events = ((end, event) for end, manager in self.lives for event in manager.events)
@@ -95,9 +97,9 @@ class Managers:
     def _await_takeover(self) -> None:
         """A run does not wait for a standby's polls, so this timer holds it until they have led to something."""
         managers, fabric = self.running.values(), self._network.fabric
-        polls = [one._settings.poll_interval_ps for one in managers if one.state == SMState.STANDBY]
+        polls = [settings_of(one).poll_interval_ps for one in managers if one.state == SMState.STANDBY]
         if polls and not any(one.state == SMState.MASTER for one in managers):
-            fabric._set_timer(fabric.now_ps + min(polls), self._await_takeover)
+            set_timer(fabric, fabric.now_ps + min(polls), self._await_takeover)
 
     def _end_port(self, key: str, name: str) -> End:
         end = self._network.places.end(key, name)

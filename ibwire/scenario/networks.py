@@ -7,7 +7,9 @@ from typing import Any
 from ibwire._errors import Error, SettingError
 from ibwire.cluster import Cluster
 from ibwire.cluster.cabling import CableError
+from ibwire.cluster.internal import own_address
 from ibwire.fabric import Fabric, Link, Port
+from ibwire.fabric.internal import ports_of
 from ibwire.scenario import network_schema, schema
 from ibwire.scenario.cabling import Cabling
 from ibwire.scenario.keys import given, time_ps, under
@@ -16,6 +18,7 @@ from ibwire.scenario.policies import policy_of
 from ibwire.scenario.protocols import Protocol
 from ibwire.subnet.policy import Policy
 from ibwire.topology import End, Topology, TopologyError
+from ibwire.topology.internal import part_numbers
 from ibwire.transport import Address, Host
 
 _KEPT_DROPS = 1000
@@ -41,7 +44,7 @@ class Network:
 
     @property
     def ports(self) -> list[Port]:
-        return self.fabric._ports
+        return ports_of(self.fabric)
 
     @cached_property
     def least_mtu(self) -> int:
@@ -124,7 +127,7 @@ class Clustered(Network):
 
     @cached_property
     def _parts(self) -> dict[End, int]:
-        return self.topology._part_numbers()
+        return part_numbers(self.topology)
 
     def _with_overrides(self) -> Topology:
         topology = self.topology
@@ -148,7 +151,7 @@ class Clustered(Network):
     def addresses(self, sender: End, receiver: End, level: int = 0) -> tuple[Address, Address]:
         if not (self.topology.routers or self.protocol.roce):
             return super().addresses(sender, receiver, level)
-        return self.cluster._own_address(sender), self.cluster.path(sender, receiver, sl=level)
+        return own_address(self.cluster, sender), self.cluster.path(sender, receiver, sl=level)
 
     def obstacle(self, sender: End, receiver: End) -> str | None:
         if not self.topology.routers and self._parts[sender] != self._parts[receiver]:

@@ -19,6 +19,7 @@ from ibwire.transport import (
     WorkCompletion,
     WrOpcode,
 )
+from ibwire.wire.internal import read_header
 
 BLOCK_BYTES = 512
 CONNECT_BYTES = 1024
@@ -93,12 +94,12 @@ class Target(QueueEnd):
         self._head, self._is_connected = 0, False
 
     def _on_capsule(self, capsule: bytes) -> None:
-        command = NVMeCommand._restore(capsule[:_HEAD_BYTES], 0)
+        command = read_header(NVMeCommand, capsule[:_HEAD_BYTES])
         self._head = (self._head + 1) % (self._job.depth + 1)
         if command.opcode == _FABRICS:
             local = self._connect_data[:]
         else:
-            blocks = NVMeReadWrite._restore(capsule[_HEAD_BYTES:], 0)
+            blocks = read_header(NVMeReadWrite, capsule[_HEAD_BYTES:])
             local = self.media[blocks.slba * BLOCK_BYTES : (blocks.slba + blocks.nlb + 1) * BLOCK_BYTES]
         cid, addr, key = command.cid, command.sgl_address, command.sgl_key
         if command.opcode != NVMeOpcode.READ:
@@ -161,7 +162,7 @@ class Initiator(QueueEnd):
         return self._job.pattern.startswith(memoryview(memory)[place * size : (place + 1) * size], self._shifts[extent])
 
     def _on_capsule(self, capsule: bytes) -> None:
-        now_ps, job, response = self.qp.host.now_ps, self._job, NVMeResponse._restore(capsule, 0)
+        now_ps, job, response = self.qp.host.now_ps, self._job, read_header(NVMeResponse, capsule)
         if not self.is_connected:
             self.is_connected, self.first_ps, self.last_ps = True, now_ps, now_ps
         else:

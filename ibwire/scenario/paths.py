@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ibwire import _units as units
 from ibwire._errors import SettingError
+from ibwire.fabric.internal import arbitrated_lanes, buffer_bytes_of
 from ibwire.scenario import schema
 from ibwire.scenario.keys import choice, with_unit
 from ibwire.scenario.workload import Context, Flow, Workload
@@ -60,13 +61,13 @@ class DataWorkload(Workload):
         port, (source, dest) = network.port(sender), network.addresses(sender, receiver, sl)
         if (lane := port.tables.sl_to_vl[sl]) >= port.link.lanes:
             raise SettingError("sl", f"{port.name} has no data lane for service level {sl}")
-        if lane not in port._arbitrated_lanes:
+        if lane not in arbitrated_lanes(port):
             raise SettingError(
                 "sl", f"it goes on lane {lane}, which has no weight in {port.name}'s high_table or low_table"
             )
         longest += _GRH_BYTES * (dest.gid is not None)
         for end in (network.topology.peer(sender), receiver):
-            if end and (room := network.port(end)._buffer_bytes) < longest:
+            if end and (room := buffer_bytes_of(network.port(end))) < longest:
                 cause = f"{network.port(end).name} has {room} bytes a lane, too few for a packet of {longest}"
                 raise BufferTooSmall(network.cabling.key_of("buffer", [end]), cause)
         if (bits := self._paths[len(self.flows) % len(self._paths)]) and dest.gid is None:

@@ -8,6 +8,8 @@ from typing import Any
 from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire.cluster import Cluster
+from ibwire.cluster.internal import subnet_at
+from ibwire.fabric.internal import set_timer
 from ibwire.scenario import schema
 from ibwire.scenario.ethernet_pings import EchoPort
 from ibwire.scenario.keys import time_ps
@@ -63,14 +65,14 @@ class Pings(Workload):
         return self.network.cluster
 
     def _add(self, flow: Flow, start_ps: int) -> None:
-        if len({self._cluster._subnet_at(end) for end in flow}) > 1:
+        if len({subnet_at(self._cluster, end) for end in flow}) > 1:
             cause = f"{' and '.join(map(self.network.label, flow))} are in different subnets, and IPoIB spans only one"
             raise SettingError("pattern" if self.pattern else "to", cause)
         self._series.append(series := _Series(start_ps, start_ps))
         pkey, fabric = self._pkeys(*map(self.network.port, flow))[0] | FULL_MEMBER, self.network.fabric
         # Not yet, since an interface takes a queue pair's number that other traffic may have been promised.
-        fabric._set_timer(fabric.now_ps, lambda: [self._interface(end, pkey) for end in flow])
-        fabric._set_timer(start_ps, partial(self._ping, flow, pkey, series))
+        set_timer(fabric, fabric.now_ps, lambda: [self._interface(end, pkey) for end in flow])
+        set_timer(fabric, start_ps, partial(self._ping, flow, pkey, series))
 
     def _interface(self, end: End, pkey: int) -> Any:
         if not self.network.protocol.roce:

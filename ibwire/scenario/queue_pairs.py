@@ -13,6 +13,7 @@ from ibwire.scenario.workload import Context, Flow
 from ibwire.topology import End
 from ibwire.transport import QPState, RCQueuePair
 from ibwire.transport.attributes import Attributes, Changes, changed
+from ibwire.transport.internal import has_qpn, preset
 
 _MOST_READS = 255
 
@@ -79,10 +80,10 @@ class ConnectedWorkload(DataWorkload):
     def _queue_pair(self, end: End, qpn: int | None = None, requester: End | None = None) -> RCQueuePair:
         host = self.network.host(end)
         qpn = qpn or (self.context.next_qp(end, requester) if self.pattern else self.qpn)
-        if qpn in host._queue_pairs:
+        if has_qpn(host, qpn):
             raise SettingError("dest_qp", f"two flows would use QP {qpn} of {self.network.label(end)}")
         queue_pair = RCQueuePair(host, qpn=qpn)
-        queue_pair._attributes = self._attributes  # They were checked once for all.
+        preset(queue_pair, self._attributes)
         return queue_pair
 
     def _require_mtu(self, link_mtu: int) -> None:

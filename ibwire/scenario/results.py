@@ -7,6 +7,7 @@ from statistics import median
 from typing import Any
 
 from ibwire.fabric import Link
+from ibwire.fabric.internal import design_of
 from ibwire.scenario.cluster_results import cluster_results, port_results, usage_of
 from ibwire.scenario.congestion_results import congestion_results
 from ibwire.scenario.emulation import Emulation
@@ -115,7 +116,7 @@ def _links(links: list[Link]) -> list[dict[str, Any]]:
     """Links that are alike are one entry, with the ports of the first."""
     alike: dict[object, list[Link]] = {}
     for link in links:
-        alike.setdefault((link._trained, link.propagation_ps, link.retry), []).append(link)
+        alike.setdefault((design_of(link).trained, link.propagation_ps, link.retry), []).append(link)
     return [
         {
             "ports": [link.a.name, link.b.name],

@@ -1,7 +1,7 @@
 """Storage traffic: an NVMe over Fabrics I/O queue from each initiator to each target, connected through the CM."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
 from random import Random
@@ -9,6 +9,7 @@ from typing import Any
 
 from ibwire import _units as units
 from ibwire._errors import SettingError
+from ibwire.fabric.internal import set_timer
 from ibwire.payloads import NVMeQueueReply, NVMeQueueRequest
 from ibwire.scenario import schema
 from ibwire.scenario.keys import time_ps
@@ -23,6 +24,7 @@ from ibwire.topology import End
 from ibwire.transport import Connection, ConnectionManager, ConnectionRequest, QPState, WcStatus
 from ibwire.transport.attributes import Attributes
 from ibwire.transport.cm.terms import guid_of
+from ibwire.transport.internal import set_manager_pkey
 
 _PORT = 4420
 _MOST_DEPTH, _MOST_BYTES = 1024, 2**23
@@ -102,8 +104,8 @@ class Storage(ConnectedWorkload):
         self._manager(flow.receiver, back.pkey)
         caller = guid_of(queue.initiator.qp.host.address), queue.initiator.qp.qpn
         self.context.expected_requests[caller] = partial(self._accept, queue, back)
-        self.network.fabric._set_timer(
-            start_ps, partial(self._request, queue, out, self._manager(flow.sender, out.pkey))
+        set_timer(
+            self.network.fabric, start_ps, partial(self._request, queue, out, self._manager(flow.sender, out.pkey))
         )
 
     def _manager(self, end: End, pkey: int) -> ConnectionManager:
@@ -112,7 +114,7 @@ class Storage(ConnectedWorkload):
         if (manager := context.connection_managers.get(end)) is None:
             timeout = self._attributes.timeout or Attributes.timeout
             manager = ConnectionManager(self.network.host(end), timeout=timeout, seed=context.seed)
-            manager._port._qp._attributes = replace(manager._port._qp.attributes, pkey=pkey)
+            set_manager_pkey(manager, pkey)
             manager.listen(_PORT, partial(_on_request, context))
             context.connection_managers[end] = manager
         return manager

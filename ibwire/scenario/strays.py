@@ -7,6 +7,7 @@ from typing import Any
 from ibwire.scenario.networks import Network
 from ibwire.topology import End
 from ibwire.transport.fate import Fate
+from ibwire.transport.internal import observe_arrivals
 from ibwire.wire.decode import decode
 from ibwire.wire.generated.headers import DETH
 
@@ -31,7 +32,7 @@ class Strays:
         self._groups: dict[tuple[End, End, bytes, str, str], _Group] = {}
         self._seen = 0
         for end in self._ends:
-            network.host(end)._on_arrival = partial(self._note, end)
+            observe_arrivals(network.host(end), partial(self._note, end))
 
     def results(self, most: int) -> dict[str, Any]:
         label, groups = self._network.label, list(self._groups.items())

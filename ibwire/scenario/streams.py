@@ -2,6 +2,7 @@
 
 from ibwire._errors import SettingError
 from ibwire.fabric import Stream
+from ibwire.fabric.internal import stream_status
 from ibwire.fabric.streams import latency_among
 from ibwire.scenario import schema
 from ibwire.scenario.paths import DataWorkload
@@ -25,7 +26,7 @@ class Streams(DataWorkload):
         )
 
     def figures(self) -> list[Figures]:
-        statuses = (stream._status() for stream in self._streams)
+        statuses = map(stream_status, self._streams)
         return [
             Figures(
                 s.sent, s.delivered, s.dropped, s.first_sent_ps, s.last_delivered_ps if s.delivered else s.first_sent_ps

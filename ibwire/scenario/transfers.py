@@ -15,6 +15,7 @@ from ibwire.transport import (
     WorkCompletion,
     WrOpcode,
 )
+from ibwire.transport.internal import event_counts, on_each_message, packets_resent
 
 # Message n is the pattern from byte n % _SHIFTS on, so a stale, repeated or misplaced part shows.
 _SHIFTS = 251
@@ -26,9 +27,9 @@ RECOVERY = ("retransmitted_packets", "timeouts", "sequence_naks", "implicit_naks
 
 def recovery_of(requester: RCQueuePair, responder: RCQueuePair) -> dict[str, int]:
     """What it took to repair the losses of one side's requests, and of the responses to its READs."""
-    asking, answering = requester._counts, responder._counts  # `counters` would copy them.
+    asking, answering = event_counts(requester), event_counts(responder)
     return {
-        "retransmitted_packets": requester._requests.status.repeated + responder._responses.status.repeated,
+        "retransmitted_packets": packets_resent(requester, responder),
         "timeouts": asking["timeouts"],
         "sequence_naks": answering["sequence-naks-sent"],
         "implicit_naks": asking["implicit-naks"],
@@ -112,8 +113,7 @@ class Transfer:
         requester.send_cq = CompletionQueue(self._on_read if is_read else self._on_completion)
         responder.recv_cq = CompletionQueue(self._on_receive)
         if plan.opcode is WrOpcode.RDMA_WRITE:
-            # A WRITE completes nothing at its target, and a subclass would lose the port's runs of packets.
-            responder._on_message = self._check
+            on_each_message(responder, self._check)
         for _ in range(plan.receives):
             self._post_receive()
         if plan.count:
@@ -127,7 +127,8 @@ class Transfer:
     @property
     def has_had_trouble(self) -> bool:
         """Whether `recovery` may have anything to count. It is much cheaper."""
-        return bool(self.requester._counts or self.responder._counts or self.requester._requests.status.repeated)
+        requester, responder = self.requester, self.responder
+        return bool(event_counts(requester) or event_counts(responder) or packets_resent(requester, responder))
 
     def recovery(self) -> dict[str, int]:
         """What it took to repair losses so far."""

@@ -1,11 +1,13 @@
-"""The counters of all ports at once, cheaply enough for tens of thousands, and how busy each port was."""
+"""How busy each port was."""
 
 from heapq import nlargest
 from operator import sub
 from typing import NamedTuple
 
-from ibwire._kernel import ffi, lib
+from ibwire._kernel import lib
 from ibwire.fabric import Port
+from ibwire.fabric.internal import design_of
+from ibwire.fabric.snapshot import Counters
 
 _BITS_PER_WORD = 32
 _TROUBLES = (
@@ -13,25 +15,6 @@ _TROUBLES = (
     lib.IBW_REMOTE_PHYSICAL_ERRORS, lib.IBW_XMIT_CONSTRAINT_ERRORS, lib.IBW_RCV_CONSTRAINT_ERRORS,
     lib.IBW_PKEY_VIOLATIONS, lib.IBW_VL15_DROPS,
 )  # fmt: skip
-
-
-class Counters:
-    """Of some ports, at one instant. They are kept as the engine's bytes, since objects would take far longer."""
-
-    def __init__(self, ports: list[Port]) -> None:
-        status, get = ffi.new("ibw_port_status *"), lib.ibw_get_port
-        memory = ffi.buffer(status.counters)
-        rows, self.longest_queue_bytes = [], 0
-        for port in ports:
-            if get(port._engine, port._number, status) == 0:
-                rows.append(memory[:])
-                if status.longest_queue_bytes > self.longest_queue_bytes:
-                    self.longest_queue_bytes = status.longest_queue_bytes
-        self._values = memoryview(b"".join(rows)).cast("Q")
-
-    def __getitem__(self, counter: int) -> list[int]:
-        """Its value at each port. `counter` is the engine's number."""
-        return self._values[counter :: lib.IBW_COUNTER_COUNT].tolist()
 
 
 class Usage(NamedTuple):
@@ -50,10 +33,10 @@ class Usage(NamedTuple):
 
         span_ps = max(span_ps, 1)
         # By identity: like links share these, and hashing them is slow.
-        links = {id(port.link._trained): port.link for port in ports[::2]}
+        links = {id(design_of(port.link).trained): port.link for port in ports[::2]}
         capacities = {key: link.rate_gbps * span_ps / 1000 / _BITS_PER_WORD for key, link in links.items()}
         words = zip(since_origin(lib.IBW_XMIT_WORDS), ports, strict=True)
-        loads = [min(count / capacities[id(port.link._trained)], 1) for count, port in words]
+        loads = [min(count / capacities[id(design_of(port.link).trained)], 1) for count, port in words]
         return cls(counters, loads, [min(time_ps / span_ps, 1) for time_ps in since_origin(lib.IBW_CREDIT_STALL_PS)])
 
     def notable(self, most: int) -> list[int]:

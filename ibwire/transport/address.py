@@ -10,6 +10,7 @@ from ibwire._errors import FieldError, SettingError
 from ibwire._kernel import ffi, lib
 from ibwire.query.fields import FIELDS
 from ibwire.wire.generated.headers import BTH, GRH, LRH, UDP, VLAN, Ethernet, IPv4, IPv6
+from ibwire.wire.internal import head_of
 from ibwire.wire.notation import ip_text, ipv6_text, is_ipv4_mapped, mac_text
 from ibwire.wire.numbers import MULTICAST_LIDS
 from ibwire.wire.packet import Packet
@@ -151,5 +152,5 @@ def make_route(source: Address, dest: Address, src_qp: int, dest_qp: int, pkey: 
     packet = outer_headers(source, dest, label ^ label >> 14, lmc) / BTH(dest_qp=dest_qp, pkey=pkey)
     if LRH in packet and not dest_qp:
         packet.lrh.vl = lib.IBW_MANAGEMENT_LANE
-    head = bytes(packet)[: packet._shape.offsets[-1]]
-    return ffi.new("ibw_route *", {"stack": packet._shape.c_stack[0], "src_qp": src_qp, "head": head})
+    head, stack = head_of(packet)
+    return ffi.new("ibw_route *", {"stack": stack, "src_qp": src_qp, "head": head})

@@ -51,7 +51,7 @@ class Host:
         "__dict__", "__weakref__", "_dlid", "_groups", "_latest_nak", "_lmc", "_observer", "_own_keys", "_path_finder",
     )  # fmt: skip
 
-    _takes_other: Callable[[bytes], bool] | None = None  # Is offered each frame that is not RDMA.
+    _takes_other: Callable[[bytes], bool] | None = None
 
     def __init__(
         self,
@@ -77,7 +77,6 @@ class Host:
         self._groups = Groups()
         self._observer: Observer | None = None
         self._latest_nak = 0
-        # A network in which a host's own address is not the way to it says here what is.
         self._path_finder: Callable[[Host], Address] | None = None
         self._queue_pairs: dict[int, QueuePair] = {}
         self._next_qpn, self._next_addr, self._next_key = _FIRST_QPN, 0x10000000, 0x100
@@ -153,18 +152,6 @@ class Host:
 
     def _address_of(self, other: "Host") -> Address:
         return other.address if self._path_finder is None else self._path_finder(other)
-
-    @property
-    def _on_arrival(self) -> Observer | None:
-        """Is told the Fate of each packet. While there is one, no packet takes a fast path."""
-        return self._observer
-
-    @_on_arrival.setter
-    def _on_arrival(self, observer: Observer | None) -> None:
-        self._settle()
-        self._observer = observer
-        for queue_pair in self._queue_pairs.values():
-            queue_pair._envelope = b""
 
     def _advance(self, now_ps: int) -> None:
         if self._is_working:

@@ -14,6 +14,7 @@ from ibwire.subnet.manager import SubnetManager
 from ibwire.subnet.policy import Partition, Policy
 from ibwire.topology import fat_tree, pair, single_switch
 from ibwire.transport import MemoryRegion, RCQueuePair, UDQueuePair, WrOpcode
+from ibwire.transport.internal import observe_arrivals
 from tests.subnet.administration.test_recorded import payload
 from tests.support import program
 
@@ -68,7 +69,9 @@ def test_no_ping_or_broadcast_leaves_its_partition(make):
     pings = {(a, b, key): cluster.ping(a, b, pkey=key) for a, b in permutations(HOSTS[:6], 2) for key in keys}
     seen = {name: set() for name in HOSTS[:6]}
     for name, found in seen.items():
-        cluster.host(name)._on_arrival = lambda fate, to=found: to.add(ibwire.decode(fate.packet).bth.pkey & 0x7FFF)
+        observe_arrivals(
+            cluster.host(name), lambda fate, to=found: to.add(ibwire.decode(fate.packet).bth.pkey & 0x7FFF)
+        )
     cluster.run()
     pairs = [("h0", "h2", 0x10), ("h0", "h4", 0x10), ("h1", "h5", 0x20)]
     assert {key for key, ping in pings.items() if ping.result().received} == {*pairs, *((b, a, k) for a, b, k in pairs)}

@@ -11,6 +11,7 @@ from ibwire.management import SMState
 from ibwire.subnet import Policy, SubnetManager
 from ibwire.topology import End, fat_tree, ring
 from ibwire.transport import WcStatus
+from ibwire.transport.internal import observe_arrivals
 from tests.subnet.managed import TREE, Flow, brought_up, kinds, lids_of, log_of, state_of
 from tests.support import THOROUGH
 
@@ -147,7 +148,7 @@ def write_after_takeover(synchronized, other_sender):
     flow, other = Flow(cluster, "h1", "h4"), Flow(cluster, other_sender, "h6")
     assert flow.works() and other.works()
     fates = []
-    cluster.host("h6")._on_arrival = lambda fate: fates.append((fate.outcome, fate.reason))
+    observe_arrivals(cluster.host("h6"), lambda fate: fates.append((fate.outcome, fate.reason)))
     cluster.detach(master)
     cluster.run("70s")
     assert standby.is_up

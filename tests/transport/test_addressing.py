@@ -19,6 +19,7 @@ from ibwire.transport import (
     WrOpcode,
     connect,
 )
+from ibwire.transport.internal import observe_arrivals
 from tests.transport.pairs import Pair, dropping, noise, statuses
 
 
@@ -153,7 +154,7 @@ def test_a_host_with_a_gid_talks_with_and_without_a_grh(gids):
 
 def fates_at(host):
     fates = []
-    host._on_arrival = lambda fate: fates.append((fate.outcome, fate.reason, fate.syndrome))
+    observe_arrivals(host, lambda fate: fates.append((fate.outcome, fate.reason, fate.syndrome)))
     return fates
 
 

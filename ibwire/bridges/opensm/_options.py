@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ibwire._errors import SettingError
 from ibwire.routing import route
+from ibwire.subnet.internal import hoq_life_code, qos_on_lanes
 from ibwire.subnet.members import by_guid
 from ibwire.subnet.policy import DEFAULT_PARTITION, EVERYONE, Member, Policy
 from ibwire.topology import Topology
@@ -28,11 +29,11 @@ def write_options(
         settings |= {"routing_engine": "updn", "root_guid_file": "roots"}
     elif policy.routing == "fat-tree":
         settings["routing_engine"] = "ftree"
-    settings |= dict.fromkeys(("head_of_queue_lifetime", "leaf_head_of_queue_lifetime"), policy._hoq_life_code)
+    settings |= dict.fromkeys(("head_of_queue_lifetime", "leaf_head_of_queue_lifetime"), hoq_life_code(policy))
     if policy.qos is not None:
         levels = "".join(f"any, pkey {one.pkey:#06x} : {one.sl}\n" for one in policy.partitions if one.sl)
         (folder / "qos_policy_file").write_text(f"qos-ulps\ndefault : 0\n{levels}end-qos-ulps\n")
-        qos = policy.qos._on_lanes(15)  # OpenSM folds the lanes onto those that a port has.
+        qos = qos_on_lanes(policy.qos, 15)  # OpenSM folds the lanes onto those that a port has.
         settings |= {"qos": True, "use_optimized_slvl": True, "qos_high_limit": qos.high_limit}
         settings["qos_sl2vl"] = ",".join(map(str, qos.sl_to_vl))
         for name, table in (("high", qos.high_table), ("low", qos.low_table)):

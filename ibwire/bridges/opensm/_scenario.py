@@ -5,7 +5,9 @@ from typing import Any
 
 from ibwire.bridges.opensm._processes import OpenSM, Process
 from ibwire.bridges.opensm._server import Server, first_place
+from ibwire.cluster.internal import subnet_at, subnets_in
 from ibwire.fabric import Port, PortState, StalledError
+from ibwire.fabric.internal import ports_of
 from ibwire.scenario.emulation import Emulation
 from ibwire.scenario.managers import is_silent
 from ibwire.scenario.results import results_of
@@ -26,8 +28,8 @@ class ServedScenario:
     def start_managers(self, arguments: Sequence[str]) -> None:
         """An OpenSM for each subnet. A large one may take long, so there is no timeout."""
         server = self._server
-        own = server.cluster._subnet_at(server.host)
-        for subnet in server.cluster._subnets:
+        own = subnet_at(server.cluster, server.host)
+        for subnet in subnets_in(server.cluster):
             place = server.host if subnet is own else first_place(subnet.topology)
             self.managers.append(server.start_opensm(*arguments, host=place, wait=False))
             self._places.append(place)
@@ -45,7 +47,7 @@ class ServedScenario:
         server, process = self._server, self._started_command()
 
         def is_up() -> bool:
-            ports = server.cluster.fabric._ports
+            ports = ports_of(server.cluster.fabric)
             return server.cluster.lid(server.host) != 0 and not any(port.state in _WAITING for port in ports)
 
         server.serve(until=lambda: (process and process.status is not None) or (server._is_quiet and is_up()))

@@ -18,6 +18,8 @@ from ibwire.bridges.opensm._options import write_options
 from ibwire.bridges.opensm._processes import PATIENCE_S, OpenSM, Process, find_library, find_program, words_of
 from ibwire.bridges.opensm._sockets import LONGEST_PLACE, Sockets
 from ibwire.cluster import Cluster
+from ibwire.cluster.internal import management_of, subnet_at
+from ibwire.fabric.internal import refuse_stall, run_briefly
 from ibwire.topology import End, Topology
 
 _REST_S = 0.005  # The longest that it sleeps, and that it goes without asking whether to stop.
@@ -50,7 +52,7 @@ class Server(Closing):
     ) -> None:
         self.cluster = cluster
         self._library = find_library()
-        self.host = first_place(cluster.topology) if host is None else cluster._management.end_port(host)
+        self.host = first_place(cluster.topology) if host is None else management_of(cluster).end_port(host)
         self._cleanup = ExitStack()
         self._close = weakref.finalize(self, self._cleanup.close)
         self._folder = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="ibwire-")))
@@ -87,7 +89,7 @@ class Server(Closing):
         limit_ps = _NEVER_PS if duration is None else fabric.now_ps + units.picoseconds("duration", duration)
         if self._serve(None, lambda: fabric.now_ps >= limit_ps, limit_ps, stop_when_idle=True):
             return False
-        fabric._refuse_stall()
+        refuse_stall(fabric)
         return True
 
     def _serve(
@@ -123,7 +125,7 @@ class Server(Closing):
             if is_held := sockets.awaits_manager():
                 allowed_ps = min(allowed_ps, max(sockets.answers_arrive_ps - fabric.now_ps, 0))
             until_ps = min(fabric.now_ps + allowed_ps, limit_ps)
-            if fabric._run_briefly(until_ps, is_turn_over, stop_when_idle and self._is_quiet) and self._is_quiet:
+            if run_briefly(fabric, until_ps, is_turn_over, stop_when_idle and self._is_quiet) and self._is_quiet:
                 return False
             is_behind = fabric.now_ps < until_ps
 
@@ -154,7 +156,7 @@ class Server(Closing):
         `options` are lines of its options file, and `partitions` is the text of its partitions file.
         """
         program, folder = find_program("opensm"), self._new_folder()
-        subnet = self.cluster._subnet_at(self._end(host))
+        subnet = subnet_at(self.cluster, self._end(host))
         config = write_options(folder, subnet.topology, subnet.policy, options or {}, partitions)
         command = [program, "--config", str(config), *map(str, arguments)]
         opensm = OpenSM(self, command, self._whole_environment(host), folder)
@@ -172,7 +174,7 @@ class Server(Closing):
         return self._own(Process(self, command, self._whole_environment(None), None))
 
     def _end(self, host: str | End | None) -> End:
-        return self.host if host is None else self.cluster._management.end_port(host)
+        return self.host if host is None else management_of(self.cluster).end_port(host)
 
     def _own(self, process: Process) -> Process:
         self._cleanup.callback(process._process.end)

@@ -17,6 +17,7 @@ from ibwire._errors import Error
 from ibwire.bridges.opensm._program import MESSAGE, InHand, Program
 from ibwire.bridges.opensm._thought import Thought
 from ibwire.cluster import Cluster
+from ibwire.cluster.internal import management_of
 from ibwire.subnet.mads import METHOD_AT, NODE_INFO, PKEY_TABLE, PORT_INFO, RESPONSE
 from ibwire.topology import End
 from ibwire.wire.numbers import MAD_SIZE
@@ -70,7 +71,7 @@ class _Connection:
             self.socket.close()
             raise ConnectionRefusedError
         self.program = Program(self._deliver, sockets.report, sockets.patience_ps, sockets.in_hand)
-        self.attachment = sockets.cluster._management.attach(end, self.program)
+        self.attachment = management_of(sockets.cluster).attach(end, self.program)
 
     def is_alive(self) -> bool:
         """Datagram sockets say nothing when their peer goes, but connecting to it again fails."""
@@ -200,7 +201,7 @@ class Sockets:
             with suppress(ValueError, StopIteration):
                 return next(end for end in topology.end_ports() if topology.port_guid(end) == int(place, 16))
         try:
-            return self.cluster._management.end_port(place)
+            return management_of(self.cluster).end_port(place)
         except Error as error:
             raise Error(f"SIM_HOST: {error}") from None
 

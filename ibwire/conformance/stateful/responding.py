@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ibwire.conformance.notation import PSNS, pattern
 from ibwire.conformance.stateful.moves import Move
 from ibwire.conformance.stateful.oracle import RNR_WAIT_PS, Oracle, Outgoing
+from ibwire.transport.internal import is_retrying, unanswered
 from ibwire.wire.generated.constants import Opcode
 
 _MOST_OUTSTANDING = 6
@@ -39,10 +40,10 @@ class Responding:
 
     @property
     def _oldest(self) -> int:
-        return self._queue_pair._unacknowledged
+        return unanswered(self._queue_pair).start
 
     def _outstanding(self) -> Iterator[tuple[int, _Posted]]:
-        numbers = range(self._oldest, self._queue_pair._highest)
+        numbers = unanswered(self._queue_pair)
         return ((number, work) for work in self._posted for number in work.numbers if number in numbers)
 
     def _refusable(self) -> list[tuple[int, _Posted]]:
@@ -135,6 +136,6 @@ class Responding:
 
     def _observe(self, wait_ps: int = 0) -> None:
         sent = self._oracle.observe(wait_ps)
-        if self._queue_pair._is_retrying:
+        if is_retrying(self._queue_pair):
             self._retried_from = self._oldest
         self._asked_from |= {packet.bth.psn for packet in sent if packet.bth.opcode == Opcode.RC_RDMA_READ_REQUEST}

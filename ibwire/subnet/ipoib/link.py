@@ -12,6 +12,7 @@ from ibwire.subnet.ipoib.frames import LinkAddress
 from ibwire.subnet.pending import Pending
 from ibwire.transport.address import Address
 from ibwire.transport.host import Host
+from ibwire.transport.internal import gid_number
 from ibwire.transport.memory import MemoryRegion, ProtectionDomain
 from ibwire.transport.queues import CompletionQueue
 from ibwire.transport.unreliable import GRH_BYTES, UDQueuePair
@@ -47,7 +48,7 @@ class DatagramLink:
 
     @property
     def address(self) -> LinkAddress:
-        return LinkAddress(self.qp.qpn, self.qp.host.address._global)
+        return LinkAddress(self.qp.qpn, gid_number(self.qp.host.address))
 
     def when_up(self, action: Callable[[], None], on_failure: Callable[[str], object]) -> None:
         """A join that has failed is tried again."""

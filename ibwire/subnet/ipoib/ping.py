@@ -10,6 +10,7 @@ from ibwire.subnet.ipoib.frames import ECHO_REQUEST, Echo
 from ibwire.subnet.pending import Pending
 from ibwire.transport.alarms import Timer
 from ibwire.transport.host import Host
+from ibwire.transport.internal import wake
 
 SEQUENCES = 1 << 16
 
@@ -97,7 +98,7 @@ class Ping:
 
     def _settle(self, number: int, time_ps: int | None) -> None:
         self._awaited.pop(number)[1].cancel()
-        self._host._wake()  # So that a run does not wait for that timer.
+        wake(self._host)  # So that a run does not wait for that timer.
         self._times[number - 1] = time_ps
         self._on_reply(number, time_ps)
         if not self._awaited and len(self._times) == self.terms.requests:
