@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     )
     from ibwire.analysis.connections.running import analyze, analyze_each
     from ibwire.analysis.connections.spanning import Verdict
-    from ibwire.analysis.diffing.judge import Mismatch
+    from ibwire.analysis.diffing.judge import FieldDifference
     from ibwire.analysis.diffing.model import Comparison, Difference
     from ibwire.analysis.diffing.running import diff
     from ibwire.analysis.icrc.explanation import IcrcExplanation, explain_icrc
@@ -36,7 +36,7 @@ else:
         "connections.model": "Connection Direction End File Finding Lane Pauses Report Spread Totals",
         "connections.running": "analyze analyze_each",
         "connections.spanning": "Verdict",
-        "diffing.judge": "Mismatch",
+        "diffing.judge": "FieldDifference",
         "diffing.model": "Comparison Difference",
         "diffing.running": "diff",
         "icrc.explanation": "IcrcExplanation explain_icrc",
@@ -55,12 +55,12 @@ __all__ = [
     "Difference",
     "Direction",
     "End",
+    "FieldDifference",
     "File",
     "Finding",
     "IcrcExplanation",
     "Lane",
     "Message",
-    "Mismatch",
     "Pauses",
     "Reaction",
     "Report",

@@ -25,6 +25,8 @@ class Part(NamedTuple):
     name: str
     first_frame: int
     frames: int
+    first_ns: int | None = None  # Of its first frame and its last, if they have times.
+    last_ns: int | None = None
 
 
 class _File(NamedTuple):
@@ -115,8 +117,14 @@ class Series:
                 reader.recogniser = self.recogniser
                 for batch in reader.batches(only, numbered_after=before):
                     self.frames_seen = before + reader.frames_seen
-                    self.parts[-1] = Part(file.name, before + 1, reader.frames_seen)
+                    self.parts[-1] = _extended(self.parts[-1], batch, reader.frames_seen)
                     yield batch
+
+
+def _extended(part: Part, batch: Batch, frames: int) -> Part:
+    if batch.length and min(times := (batch.frames[0].time_ns, batch.frames[batch.length - 1].time_ns)) >= 0:
+        part = part._replace(first_ns=times[0] if part.first_ns is None else part.first_ns, last_ns=times[1])
+    return part._replace(frames=frames)
 
 
 def listed(sources: Sources) -> list[Source]:

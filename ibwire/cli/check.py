@@ -55,7 +55,7 @@ def check(
     rule is broken, and 2 if a file could not be read.
     """
     from ibwire.analysis.capture_checking import find_rule_name
-    from ibwire.analysis.report import JsonReport, TextReport
+    from ibwire.analysis.check_report import JsonReport, TextReport
     from ibwire.capture.target import open_output
     from ibwire.cli.check_task import ReportTo, Task
     from ibwire.query.filter import Filter

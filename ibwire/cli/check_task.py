@@ -7,8 +7,8 @@ from typing import IO, NamedTuple
 
 from ibwire._errors import CaptureError
 from ibwire.analysis.capture_checking import CaptureChecker
+from ibwire.analysis.check_report import JsonReport, TextReport
 from ibwire.analysis.checking import NO_LIMIT
-from ibwire.analysis.report import JsonReport, TextReport
 from ibwire.capture.reader import Reader
 from ibwire.capture.source import Source
 from ibwire.cli.exits import FOUND_SOMETHING, explain_os_error

@@ -31,7 +31,7 @@ def test_a_rotated_set_is_read_in_order_of_time(tmp_path, wrapped_at):
         capture(tmp_path / name, [2 * n + 1, 2 * n + 2])
     series = Series(sorted(tmp_path.iterdir()))
     assert listed(series) == [(n, n) for n in range(1, 25)]
-    assert series.parts == [(str(tmp_path / name), 2 * n + 1, 2) for n, name in enumerate(names)]
+    assert [part[:3] for part in series.parts] == [(str(tmp_path / name), 2 * n + 1, 2) for n, name in enumerate(names)]
     assert series.name == f"{tmp_path / names[0]} and 11 more files"
     assert series.frames_seen == 24
     assert series.bytes_read == series.size == sum(path.stat().st_size for path in tmp_path.iterdir())

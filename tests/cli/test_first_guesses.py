@@ -7,6 +7,7 @@ import pytest
 
 import ibwire
 from tests.cli.running import invoke, output_of
+from tests.support import SAMPLES
 
 PARSER = "def parse(data):\n    if len(data) < 14:\n        raise ValueError('too short')\n"
 
@@ -87,3 +88,14 @@ def test_habits_from_scapy_are_answered():
 
 def test_a_seed_is_given_as_to_fuzz():
     assert b"with seed 3" in output_of("emulate", "one-nak", "--seed", "3")
+
+
+def test_two_taps_of_one_exchange_are_not_passed_off_as_one_capture():
+    packets = list(ibwire.read(SAMPLES / "rnr_nak.pcap"))
+    for name, part in {"early": packets[:6], "late": packets[6:], "all": packets, "tap": packets[1:]}.items():
+        ibwire.write(f"{name}.pcap", part)
+    assert b"give --separately" in output_of("analyze", "all.pcap", "tap.pcap")
+    assert b"--separately" not in output_of("analyze", "late.pcap", "early.pcap")
+    files = json.loads(output_of("analyze", "late.pcap", "early.pcap", "--format=json"))["files"]
+    times = [packets[index].frame.time_ns for index in (0, 5, 6, -1)]
+    assert [file[key] for file in files for key in ("first_ns", "last_ns")] == times

@@ -23,7 +23,8 @@ _RETURNED = """
     fuzz.Result scenario.Sweep spec.HeaderSpec subnet.Plan subnet.SubnetView subnet.administration.AdministrationClient
     subnet.administration.Pending subnet.ipoib.IPoIBInterface transport.Arrival transport.Connection
     transport.ConnectionRequest transport.Timer FrameInfo spec.Bits spec.Names spec.Octets DeadlockError StalledError
-    Problem analysis.File analysis.Finding analysis.IcrcExplanation analysis.Lane analysis.Mismatch analysis.Pauses
+    Problem analysis.File analysis.Finding analysis.IcrcExplanation analysis.Lane
+    analysis.FieldDifference analysis.Pauses
     analysis.Reaction analysis.Spread analysis.Verdict analysis.Violation analysis.storage.Command
     analysis.storage.Connection analysis.storage.Summary analysis.storage.Transfer collectives.Result
     conformance.Exploration conformance.Finding conformance.Mismatch conformance.Result fabric.Deadlock fabric.Dropped

@@ -141,6 +141,8 @@ class File:
     name: str
     first_frame: int
     frames: int
+    first_ns: int | None  # Of its first frame and its last, if they have times.
+    last_ns: int | None
 
 
 @dataclass(frozen=True)

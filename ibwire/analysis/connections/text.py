@@ -2,11 +2,12 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from ibwire._table import Table
 from ibwire._units import time_text
 from ibwire._words import counted
-from ibwire.analysis.connections.model import Connection, Direction, Finding, Report, Spread
+from ibwire.analysis.connections.model import Connection, Direction, File, Finding, Report, Spread
 from ibwire.wire.colours import ALARM, BOLD, PLAIN, WARNING
 
 _WIDTH = 110  # Never the terminal's, so that the bytes do not depend on the window.
@@ -56,6 +57,15 @@ def headline(report: Report) -> str:
     return f"{name}: {', '.join(parts)}"
 
 
+def _overlap_in_time(files: Sequence[File]) -> bool:
+    """By most of the shorter one: the files that a capture rotates through may overlap a little."""
+    spans = sorted((f.first_ns, f.last_ns) for f in files if f.first_ns is not None and f.last_ns is not None)
+    return any(
+        2 * (min(end, next_end) - next_start) > min(end - start, next_end - next_start) >= 0
+        for (start, end), (next_start, next_end) in pairwise(spans)
+    )
+
+
 def remarks(report: Report) -> Iterator[str]:
     totals = report.totals
     if totals.mirror_copies:
@@ -72,6 +82,8 @@ def remarks(report: Report) -> Iterator[str]:
         yield "Only the packets that match the filter were analysed; others of a connection look like gaps."
     if report.files[1:]:
         yield "Frames are numbered on through the files."
+    if _overlap_in_time(report.files):
+        yield "The files overlap in time. If they are different taps, one hides the other's faults: give --separately."
 
 
 def _place_of(finding: Finding, report: Report) -> str:

@@ -15,7 +15,7 @@ _SPECIAL_QPS = (0, 1, 0xFFFFFF)
 _VERDICTS = {True: "right", False: "wrong", None: "not captured"}
 
 
-class Mismatch(NamedTuple):
+class FieldDifference(NamedTuple):
     """One field's values, as text."""
 
     field: str
@@ -71,7 +71,9 @@ class Judge:
         qp = self._known.get(("qp", stream.key.dst, int.from_bytes(stream.key.number)))
         return stream.key.number if qp is None else qp.to_bytes(3)
 
-    def inconsistencies(self, good: Item, bad: Item, *, every: bool = True, learn: bool = False) -> list[Mismatch]:
+    def inconsistencies(
+        self, good: Item, bad: Item, *, every: bool = True, learn: bool = False
+    ) -> list[FieldDifference]:
         """Of the numbers that hosts choose. The two packets must have the same headers."""
         found, news, wire, plan, last = [], {}, good.row.wire, good.plan, {}
         theirs = bad.plan.chosen if every else bad.plan.changing
@@ -100,24 +102,24 @@ class Judge:
                 # Ids are used again, and so are the numbers of QPs that the CM names as new.
                 may_recur = kind in ("tid", "id", "qkey") or field.name.endswith("local_qpn")
                 if (back in self._known and not may_recur) or (kind == "qp" and other in _SPECIAL_QPS):
-                    found.append(Mismatch(field.name, field.text(value), field.text(other), "an unused value"))
+                    found.append(FieldDifference(field.name, field.text(value), field.text(other), "an unused value"))
                 news[key], news[back] = other, value
                 continue
             elif field.name.endswith("local_qpn"):
                 news[key], news["from qp", owner, other], wanted = other, value, other
             if other != wanted:
                 expected = None if wanted == value else field.text(wanted)
-                found.append(Mismatch(field.name, field.text(value), field.text(other), expected))
+                found.append(FieldDifference(field.name, field.text(value), field.text(other), expected))
         if learn and news and not found:
             if len(self._known) > _MOST_REMEMBERED:
                 self._known = {key: value for key, value in self._known.items() if key[0].endswith("qp")}
             self._known.update(news)
         return found
 
-    def mismatches(self, good: Item, bad: Item, shift: int | None) -> list[Mismatch]:
+    def mismatches(self, good: Item, bad: Item, shift: int | None) -> list[FieldDifference]:
         """The most telling first. With a `shift` of None, PSNs are left out."""
-        exact: list[Mismatch] = []
-        lengths: list[Mismatch] = []
+        exact: list[FieldDifference] = []
+        lengths: list[FieldDifference] = []
         for mismatch in self._in_headers(good, bad, shift):
             is_length = mismatch.field.endswith(("_len", ".length", "pad_count")) and mismatch.field != "reth.dma_len"
             (lengths if is_length else exact).append(mismatch)
@@ -126,10 +128,10 @@ class Judge:
             exact += self.inconsistencies(good, bad)
         elif not _is_cut_start(good, bad) and not _is_cut_start(bad, good):
             place = bool(exact) and exact[0].field in ("bth.opcode", "mad.attr_id")
-            exact.insert(place, Mismatch("headers", good.plan.names, bad.plan.names))
+            exact.insert(place, FieldDifference("headers", good.plan.names, bad.plan.names))
         return [*exact, *self._in_payload(good, bad), *lengths, *self._in_checks(good, bad)]
 
-    def _in_headers(self, good: Item, bad: Item, shift: int | None) -> Iterator[Mismatch]:
+    def _in_headers(self, good: Item, bad: Item, shift: int | None) -> Iterator[FieldDifference]:
         theirs = list(bad.plan.headers)
         for name, places, span in reversed(good.plan.headers):  # Transport before carrier.
             match = next((header for header in reversed(theirs) if header[0] == name), None)
@@ -146,21 +148,21 @@ class Judge:
                 if ours != others:
                     yield _in_bytes(f"{name}.{run}", ours, others)
 
-    def _in_field(self, place: Place, value: int, other: int, shift: int | None) -> Iterator[Mismatch]:
+    def _in_field(self, place: Place, value: int, other: int, shift: int | None) -> Iterator[FieldDifference]:
         field, wanted = place.field, value
         if field.name == "bth.psn" and self._policy.is_relative(field.name):
             wanted = other if shift is None else (value + shift) & PSN_MASK
         elif field.name == "aeth.syndrome" and "aeth.credits" in self._policy.ignored and max(value, other) < 0x20:
             return
         if other != wanted:
-            yield Mismatch(
+            yield FieldDifference(
                 field.name, field.text(value), field.text(other), field.text(wanted) * (wanted != value) or None
             )
 
-    def _in_payload(self, good: Item, bad: Item) -> Iterator[Mismatch]:
+    def _in_payload(self, good: Item, bad: Item) -> Iterator[FieldDifference]:
         sizes = good.row.payload_len, bad.row.payload_len
         if sizes[0] != sizes[1] and "payload.len" not in self._policy.ignored:
-            yield Mismatch("payload.len", str(sizes[0]), str(sizes[1]))
+            yield FieldDifference("payload.len", str(sizes[0]), str(sizes[1]))
         if good.plan.names != bad.plan.names:
             return
         ours, theirs = body_of(good.row, good.plan), body_of(bad.row, bad.plan)
@@ -168,13 +170,13 @@ class Judge:
         if self._policy.has_payload and ours[:common] != theirs[:common]:
             yield _in_bytes("payload", ours, theirs, good.plan.head_end - good.plan.payload_at)
         if good.plan.bth_at < 0 and len(ours) != len(theirs) and not (good.row.uncaptured or bad.row.uncaptured):
-            yield Mismatch("frame.len", str(len(good.row.wire)), str(len(bad.row.wire)))
+            yield FieldDifference("frame.len", str(len(good.row.wire)), str(len(bad.row.wire)))
         if self._policy.has_pad and sizes[0] == sizes[1]:
             ours, theirs = good.row.packet().pad, bad.row.packet().pad
             if len(ours) == len(theirs) and ours != theirs:
-                yield Mismatch("pad", ours.hex(), theirs.hex())
+                yield FieldDifference("pad", ours.hex(), theirs.hex())
 
-    def _in_checks(self, good: Item, bad: Item) -> Iterator[Mismatch]:
+    def _in_checks(self, good: Item, bad: Item) -> Iterator[FieldDifference]:
         """A fault that both packets have is no difference."""
         if not (good.row.problems or bad.row.problems or self._policy.needs_fields):
             return
@@ -185,26 +187,26 @@ class Judge:
             if not is_ignored and (theirs is False) != (ours is False) and theirs is not None:
                 stored = getattr(packets[1], crc, None)
                 value = "" if stored is None else f" ({stored:#x})"
-                yield Mismatch(f"{crc}.ok", _VERDICTS[ours], _VERDICTS[theirs] + value)
+                yield FieldDifference(f"{crc}.ok", _VERDICTS[ours], _VERDICTS[theirs] + value)
             if f"{crc}.value" in self._policy.exact:
                 ours, theirs = (getattr(packet, crc) for packet in packets)
                 if ours != theirs and None not in (ours, theirs):
-                    yield Mismatch(f"{crc}.value", f"{ours:#x}", f"{theirs:#x}")
+                    yield FieldDifference(f"{crc}.value", f"{ours:#x}", f"{theirs:#x}")
         kinds = [{p.kind: p for p in packet.problems if not p.kind.endswith("crc")} for packet in packets]
         for kind in sorted(kinds[0].keys() ^ kinds[1].keys()):
             problem = kinds[0].get(kind) or kinds[1][kind]
             name = f"{problem.header}.checksum" if kind.endswith("checksum") else problem.header
             if name not in unwanted and (kind in kinds[1] or not bad.row.uncaptured):
                 texts = [f"wrong ({problem.message})" if kind in found else "right" for found in kinds]
-                yield Mismatch(name, texts[0], texts[1])
+                yield FieldDifference(name, texts[0], texts[1])
 
 
 def _is_cut_start(item: Item, other: Item) -> bool:
     return item.row.uncaptured > 0 and other.plan.names.startswith(item.plan.names)
 
 
-def _in_bytes(name: str, ours: bytes, theirs: bytes, base: int = 0) -> Mismatch:
+def _in_bytes(name: str, ours: bytes, theirs: bytes, base: int = 0) -> FieldDifference:
     common = min(len(ours), len(theirs))
     at = next((index for index in range(common) if ours[index] != theirs[index]), common)
     shown = [data[at : at + _SHOWN_BYTES].hex() or "absent" for data in (ours, theirs)]
-    return Mismatch(name, shown[0], shown[1], offset=base + at)
+    return FieldDifference(name, shown[0], shown[1], offset=base + at)

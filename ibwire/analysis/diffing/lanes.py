@@ -4,7 +4,7 @@ from collections import deque
 from typing import Any
 
 from ibwire.analysis.diffing.fields import Policy
-from ibwire.analysis.diffing.judge import Judge, Mismatch
+from ibwire.analysis.diffing.judge import FieldDifference, Judge
 from ibwire.analysis.diffing.model import Difference
 from ibwire.analysis.diffing.traces import LOOKAHEAD, Item, Stream
 from ibwire.analysis.frame_rows import address_text
@@ -121,7 +121,7 @@ class Lane:
             count += 1
         return count
 
-    def _misdirection(self, good: Item, stray: Item, bad: list[Item]) -> list[Mismatch]:
+    def _misdirection(self, good: Item, stray: Item, bad: list[Item]) -> list[FieldDifference]:
         """What is wrong with `stray`, if it is `good` sent to another QP or host."""
         found = self._judge.mismatches(good, stray, self._shift)
         if any(mismatch.field not in ("bth.dest_qp", "deth.src_qp", "icrc.ok", "vcrc.ok") for mismatch in found):
@@ -131,15 +131,22 @@ class Lane:
             values = [address_text(item.row.wire[getattr(item.plan, side)]) for item in (good, stray, usual)]
             if values[1] != values[2]:
                 name = names[1] if "grh" in good.plan.names else names[0] if "lrh" in good.plan.names else names[2]
-                addresses.append(Mismatch(name, values[0], values[1], None if values[2] == values[0] else values[2]))
+                addresses.append(
+                    FieldDifference(name, values[0], values[1], None if values[2] == values[0] else values[2])
+                )
         return addresses + found
 
-    def _changed(self, good: Item, bad: Item, found: list[Mismatch]) -> Difference:
+    def _changed(self, good: Item, bad: Item, found: list[FieldDifference]) -> Difference:
         message = f"GOOD's frame {good.row.number} and BAD's frame {bad.row.number} differ: {found[0]}"
         return self._result("field", message, good, bad, tuple(found))
 
     def _result(
-        self, kind: Any, message: str, good: Item | None, bad: Item | None = None, fields: tuple[Mismatch, ...] = ()
+        self,
+        kind: Any,
+        message: str,
+        good: Item | None,
+        bad: Item | None = None,
+        fields: tuple[FieldDifference, ...] = (),
     ) -> Difference:
         contexts = []
         for side, (own, left) in enumerate(((good, self.good), (bad, self.bad))):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ibwire.analysis.diffing.judge import Mismatch
+from ibwire.analysis.diffing.judge import FieldDifference
 from ibwire.wire.packet import Packet
 
 _JSON_VERSION = 1
@@ -17,7 +17,7 @@ class Difference:
     message: str
     good: Packet | None
     bad: Packet | None
-    fields: tuple[Mismatch, ...]  # All that differ between the two packets, the most telling first.
+    fields: tuple[FieldDifference, ...]  # All that differ between the two packets, the most telling first.
     # The packets around it that go the same way on the same connection, with itself.
     good_context: tuple[Packet, ...]
     bad_context: tuple[Packet, ...]
