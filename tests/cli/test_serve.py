@@ -5,6 +5,7 @@ import os
 import shlex
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,8 @@ from ibwire.bridges.opensm._processes import find_program
 from tests.bridges.opensm_support import fields, require_tools
 from tests.cli.running import PATIENCE_S, as_in_the_foreground, refusal, started
 from tests.support import run_ibwire
+from tests.surface.listing import committed
+from tests.surface.outputs import keys_in
 
 pytestmark = pytest.mark.slow
 
@@ -33,8 +36,10 @@ def folder(tmp_path, monkeypatch):
 
 
 def results():
-    with open("out.json") as file:
-        return json.load(file)
+    """They have the keys of emulate's."""
+    text = Path("out.json").read_text()
+    assert {f"emulate json: {key}" for key, _ in keys_in([text])} <= set(committed("outputs"))
+    return json.loads(text)
 
 
 def assert_counts_the_traffic(output):

@@ -36,13 +36,12 @@ def test_every_format_with_keys_is_in_the_listing():
         if "--format" in option.opts
         for format in {"json", "jsonl", "csv"} & set(option.type.choices)
     }
-    assert offered == listed
+    assert offered == listed | {("serve", "json")}  # It needs OpenSM, so its own tests hold it to the keys of emulate.
 
 
 def test_every_json_document_has_a_version():
-    labels = [
-        f"{label} {format}" for label, formats, _ in outputs.RUNS for format in formats.split() if "json" in format
-    ]
+    every = outputs.RUNS + outputs.FILES
+    labels = [f"{label} {format}" for label, formats, _ in every for format in formats.split() if "json" in format]
     lines = listing.committed("outputs")
     assert [label for label in labels if f"{label}: version" not in lines] == ["dissect jsonl"]  # Its keys are fields.
 
