@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ibwire.wire.colours import BOLD, PLAIN
+from ibwire._colours import BOLD, PLAIN
 
 _GAP = "  "
 

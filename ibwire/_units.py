@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from ibwire._errors import SettingError
 from ibwire._kernel import lib
-from ibwire.wire.notation import quoted
+from ibwire._words import quoted
 
 Quantity: TypeAlias = str | int | float
 

@@ -22,3 +22,22 @@ def printable(text: str, longest: int = 200) -> str:
 def names_in(lists: Iterable[str] | str) -> list[str]:
     """The names in one text or several, where commas or spaces part them."""
     return (lists if isinstance(lists, str) else ",".join(lists)).replace(",", " ").split()
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of an error message that offers the nearest known words, if any are near."""
+    import difflib
+
+    near = difflib.get_close_matches(word[:100], list(known), n=1)
+    return f"; did you mean {near[0]}?" if near else ""
+
+
+def quoted(text: object) -> str:
+    """For error messages: short, and with no character that a terminal would act on."""
+    if isinstance(text, int) and text.bit_length() > 256:
+        return f"a number of {text.bit_length()} bits"
+    try:
+        shown = repr(text)
+    except ValueError:  # It holds an integer with more digits than Python will print.
+        return f"a {type(text).__name__} with a huge number in it"
+    return shown if len(shown) <= 80 else f"{shown[:76]}...{shown[-1]}"

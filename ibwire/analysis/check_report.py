@@ -5,13 +5,13 @@ import textwrap
 from collections.abc import Iterable
 from typing import IO
 
+from ibwire._colours import ALARM, PLAIN, WARNING
 from ibwire._words import counted
 from ibwire.analysis.capture_checking import CaptureChecker, SpanningViolation
 from ibwire.analysis.checking import Violation
 from ibwire.analysis.connections.spanning import SPANNING_RULES
 from ibwire.analysis.icrc.explanation import explain_icrc
 from ibwire.analysis.rules import RULES
-from ibwire.wire.colours import ALARM, PLAIN, WARNING
 
 _JSON_VERSION = 1
 _MOST_DUMPS = 3  # After these in a file, an explanation is only its diagnosis.

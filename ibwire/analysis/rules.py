@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 from ibwire._errors import Error
 from ibwire._kernel import lib
+from ibwire._words import quoted, suggestion
 from ibwire.analysis import breakers as by
 from ibwire.wire.decode import decode
 from ibwire.wire.generated.constants import TRAITS, AckKind, NakCode
 from ibwire.wire.generated.headers import BTH
-from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.packet import Packet
 
 _RELIABLE_TRANSPORTS = (0x00, 0x40, 0xA0)  # The top bits of RC, RD and XRC opcodes.

@@ -12,9 +12,9 @@ from contextlib import ExitStack, suppress
 
 from ibwire._closing import Closing
 from ibwire._errors import CarrierError
+from ibwire._words import quoted
 from ibwire.capture.claims import shown
 from ibwire.wire.header import Bytes
-from ibwire.wire.notation import quoted
 
 __all__ = ["Carrier", "CarrierError", "QemuSocket", "RawInterface", "TapDevice"]
 

@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 
 from ibwire._errors import Error
 from ibwire._kernel import ffi, lib
+from ibwire._words import quoted
 from ibwire.wire.decode import cargo_number
 from ibwire.wire.field import Field, parse_number
-from ibwire.wire.notation import quoted
 
 Payload: TypeAlias = str | Iterable[str] | None
 

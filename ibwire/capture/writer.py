@@ -7,9 +7,9 @@ from typing import IO, Any, Literal
 
 from ibwire._errors import CaptureError
 from ibwire._kernel import ffi, lib
+from ibwire._words import quoted
 from ibwire.capture.reader import Batch
 from ibwire.capture.target import Target, format_suffix, open_output
-from ibwire.wire.notation import quoted
 
 Format = Literal["pcap", "pcapng"]
 

@@ -8,12 +8,11 @@ from functools import reduce
 from typing import Any
 
 from ibwire._errors import Error
-from ibwire._words import printable
+from ibwire._words import printable, quoted
 from ibwire.cli.options import warn
 from ibwire.cli.user_modules import named_module
 from ibwire.conformance import CASES, Case, InProcessTarget, Target
 from ibwire.conformance.cases import cases_in
-from ibwire.wire.notation import quoted
 
 _MEMBERS = [*Target.__annotations__, *(name for name in vars(Target) if not name.startswith("_"))]
 

@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from ibwire._errors import Error
+from ibwire._words import quoted
 from ibwire.cli.options import pcap_option, set_option
 from ibwire.cli.outputs import report_options
 from ibwire.cli.workers import worker_options
-from ibwire.wire.notation import quoted
 
 
 @click.command(short_help="Run a scenario on an emulated link or cluster.")

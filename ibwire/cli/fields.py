@@ -11,9 +11,9 @@ def fields(word: str) -> None:
     """List the fields that --where, --fields, --set and --map take, or those with WORD in their name."""
     from ibwire._errors import FieldError
     from ibwire._table import listing
+    from ibwire._words import quoted, suggestion
     from ibwire.query.fields import FIELDS
     from ibwire.query.listing import described_fields
-    from ibwire.wire.notation import quoted, suggestion
 
     matching = described_fields(word)
     if not matching:

@@ -9,11 +9,10 @@ from contextlib import contextmanager, redirect_stdout
 from functools import partial, reduce
 
 from ibwire._errors import Error
-from ibwire._words import printable
+from ibwire._words import printable, quoted
 from ibwire.capture.claims import shown
 from ibwire.cli.user_modules import found, imported
 from ibwire.fuzz.campaign.targets import Command, Loaded, Target
-from ibwire.wire.notation import quoted
 
 _one_at_a_time = threading.Lock()  # A worker's threads share its modules.
 

@@ -28,9 +28,9 @@ def interop(words: tuple[str, ...], seed: int, captures: Path | None, lists: boo
     trials whose names have them all. The guest is made from Debian's packages, and has no network but ibwire.
     The exit status is 1 if a trial fails.
     """
+    from ibwire._words import quoted
     from ibwire.bridges.linux._guest import Guest
     from ibwire.bridges.linux._interop import TRIALS, run_trial
-    from ibwire.wire.notation import quoted
 
     wanted = {part for word in words for part in word.lower().split("-")}
     trials = [trial for trial in TRIALS if wanted <= set(trial.name.split("-"))]

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ibwire._errors import Error
+from ibwire._words import quoted
 from ibwire.capture.claims import claim, shown, status_of
 from ibwire.scenario.rate_controls import RateControlFile
-from ibwire.wire.notation import quoted
 
 
 @contextmanager

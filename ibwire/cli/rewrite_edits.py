@@ -1,10 +1,11 @@
 """The edits that --set and --map ask for."""
 
 from ibwire._errors import Error
+from ibwire._words import quoted
 from ibwire.capture.following import followers, unless_asked_otherwise
 from ibwire.capture.rewrite import Edit
 from ibwire.query import fields
-from ibwire.wire.notation import is_ipv4_mapped, quoted
+from ibwire.wire.notation import is_ipv4_mapped
 
 
 def requested_edits(assignments: tuple[str, ...], maps: tuple[str, ...], *, follows: bool) -> dict[str, list[Edit]]:

@@ -10,9 +10,9 @@ from ibwire.cli.exits import show
 def rules(word: str) -> None:
     """List the rules that check applies, with what a receiver should do, or those with WORD in their name."""
     from ibwire._errors import Error
+    from ibwire._words import quoted, suggestion
     from ibwire.analysis.connections.spanning import SPANNING_RULES
     from ibwire.analysis.rules import RULES
-    from ibwire.wire.notation import quoted, suggestion
 
     matching = [rule for rule in RULES.values() if word.lower() in rule.name]
     spanning = [rule for rule in SPANNING_RULES.values() if word.lower() in rule.name]

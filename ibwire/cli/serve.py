@@ -56,6 +56,7 @@ def serve(
 
     It needs Debian's opensm, infiniband-diags and libumad2sim0, and no InfiniBand hardware.
     """
+    from ibwire._words import quoted
     from ibwire.bridges.opensm import Server
     from ibwire.bridges.opensm._processes import find_library, find_program, words_of
     from ibwire.bridges.opensm._scenario import ServedScenario
@@ -64,7 +65,6 @@ def serve(
     from ibwire.cli.emulate_run import warn_of, write_results
     from ibwire.scenario import running
     from ibwire.scenario.source import open_source
-    from ibwire.wire.notation import quoted
 
     output = output or (os.devnull if command else "-")
     if manager != "opensm" and (arguments is not None or log):

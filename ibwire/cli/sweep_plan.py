@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from ibwire._errors import Error
+from ibwire._words import quoted
 from ibwire.capture.claims import shown
 from ibwire.scenario.overrides import parse_assignment
 from ibwire.scenario.source import Source
 from ibwire.scenario.sweeps.plan import Plan
-from ibwire.wire.notation import quoted
 
 _SEVERAL = re.compile(r"([0-9][\w.+-]{0,30}|true|false)(,|\.\.)[\w.,:+-]{1,200}", re.ASCII)
 

@@ -41,10 +41,10 @@ def open_topology(source: str, sizes: dict[str, Any], cleanup: ExitStack) -> "To
     """A file stays claimed until `cleanup`, so that no output replaces it. It wins over a shape of the same name."""
     import os
 
+    from ibwire._words import suggestion
     from ibwire.capture.claims import shown
     from ibwire.capture.source import Input
     from ibwire.topology.reading import topology_in
-    from ibwire.wire.notation import suggestion
 
     given = {key: value for key, value in sizes.items() if value is not None}
     shape = source.lower().replace("_", "-").replace("+", "-plus")

@@ -8,9 +8,9 @@ from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._kernel import lib
 from ibwire._units import Quantity
+from ibwire._words import quoted
 from ibwire.fabric.rates import RateControl, period_of
 from ibwire.fabric.tables import checked_switch
-from ibwire.wire.notation import quoted
 
 _TIMER_UNIT_PS = 1_024_000
 _LONGEST_DELAY = 0x3FFF

@@ -8,6 +8,7 @@ from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._kernel import lib
 from ibwire._units import Quantity
+from ibwire._words import quoted
 from ibwire.fabric import Port
 from ibwire.fabric.design import Ethernet
 from ibwire.fabric.internal import index_of
@@ -15,7 +16,7 @@ from ibwire.fabric.tables import BLOCK_BYTES
 from ibwire.subnet.policy import Policy
 from ibwire.topology import Topology
 from ibwire.transport import Address
-from ibwire.wire.notation import mac_text, quoted
+from ibwire.wire.notation import mac_text
 
 _ECN_CAPABLE = 2
 _LARGEST_BUFFER = 2**31

@@ -8,10 +8,10 @@ import numpy as np
 
 from ibwire import _units as units
 from ibwire._errors import SettingError
+from ibwire._words import quoted
 from ibwire.collectives import algorithms
 from ibwire.collectives.exchange import Array, Exchange, bounds
 from ibwire.collectives.trees import trees_of
-from ibwire.wire.notation import quoted
 
 OPS: dict[str, np.ufunc] = {"sum": np.add, "prod": np.multiply, "min": np.minimum, "max": np.maximum}
 ALGORITHMS = {  # The first is the default.

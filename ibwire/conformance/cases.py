@@ -7,10 +7,10 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ibwire._errors import Error, Unsupported
+from ibwire._words import quoted, suggestion
 from ibwire.conformance.script import Script
 from ibwire.conformance.target import Target
 from ibwire.transport.arguments import require_function
-from ibwire.wire.notation import quoted, suggestion
 
 
 class Result(NamedTuple):

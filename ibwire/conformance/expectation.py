@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple, TypeAlias
 
 from ibwire._errors import Error, FieldError
+from ibwire._words import quoted
 from ibwire.conformance import notation
 from ibwire.conformance.notation import PSNS, Form
 from ibwire.conformance.target import Service
@@ -11,7 +12,6 @@ from ibwire.wire.generated.constants import TRAITS, AckKind, Opcode
 from ibwire.wire.generated.headers import BTH
 from ibwire.wire.header import Header
 from ibwire.wire.internal import is_pinned
-from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 
 Named: TypeAlias = str | int | Packet | Header

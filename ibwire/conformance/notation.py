@@ -6,13 +6,13 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from ibwire._errors import Error, FieldError
+from ibwire._words import quoted, suggestion
 from ibwire.conformance.target import Service
 from ibwire.wire.field import named_opcode
 from ibwire.wire.generated.constants import TRAITS, AckKind, Opcode
 from ibwire.wire.generated.headers import AETH, BTH, HEADER_CLASSES, LRH, IPv4, IPv6
 from ibwire.wire.header import Header, as_bytes
 from ibwire.wire.internal import field_values, is_pinned
-from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.packet import Packet
 
 _Name = TypeVar("_Name", bound=IntEnum)

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from ibwire import _units as units
 from ibwire._errors import Error, SettingError
 from ibwire._units import Quantity, time_text
+from ibwire._words import quoted
 from ibwire.analysis.rules import find_rule
 from ibwire.capture.packets import write
 from ibwire.capture.target import Target as Output
@@ -23,7 +24,6 @@ from ibwire.transport import Access, Attributes, QPState, WcOpcode, WcStatus, Wr
 from ibwire.transport.address import outer_headers
 from ibwire.transport.attributes import Changes, changed
 from ibwire.wire.header import Bytes, as_bytes
-from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 
 _PEER: dict[str, Any] = {"remote_addr": 0x50000, "rkey": 0x1234}

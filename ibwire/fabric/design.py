@@ -8,10 +8,10 @@ from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._kernel import ffi, lib
 from ibwire._units import Quantity
+from ibwire._words import quoted
 from ibwire.fabric.faults import BitErrors
 from ibwire.fabric.settings import PortOptions, refuse_unknown, train
 from ibwire.fabric.tables import BLOCK_BYTES, PortTables, changed_tables, checked_switch, default_tables, port_settings
-from ibwire.wire.notation import quoted
 
 LINK_DEFAULTS: Mapping[str, Any] = {
     "length": "1m", "ber": 0.0, "burst": 1, "retry": False, "retry_timeout": None, "retry_window": None,

@@ -9,13 +9,13 @@ from ibwire import _units as units
 from ibwire._errors import FilterError, SettingError
 from ibwire._kernel import ffi, lib
 from ibwire._units import Quantity
+from ibwire._words import quoted, suggestion
 from ibwire.fabric.engine import checked
 from ibwire.fabric.events import FRAME_KINDS
 from ibwire.fabric.naming import packet_name
 from ibwire.query.filter import Filter
 from ibwire.transport.queue_pair import QueuePair
 from ibwire.wire.decode import decode
-from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.packet import Packet
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from typing import Unpack
 from ibwire._errors import SettingError
 from ibwire._kernel import lib
 from ibwire._units import Quantity
+from ibwire._words import quoted
 from ibwire.capture.source import Source
 from ibwire.fabric.clock import Fabric
 from ibwire.fabric.design import Design
@@ -15,7 +16,6 @@ from ibwire.fabric.faults import Fault, FaultRule, Selection
 from ibwire.fabric.port import Port
 from ibwire.fabric.replay import Replay
 from ibwire.fabric.settings import PortOptions
-from ibwire.wire.notation import quoted
 
 
 class Link:

@@ -7,11 +7,11 @@ from typing import Any
 from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._kernel import lib
+from ibwire._words import quoted
 from ibwire.transport.address import source_lid
 from ibwire.transport.internal import gid_number, lmc_of
 from ibwire.transport.queue_pair import QueuePair
 from ibwire.transport.verbs import QPState
-from ibwire.wire.notation import quoted
 
 _ROLES = {"request": 0b01, "response": 0b10, "any": 0b11}
 _MOST_ATTEMPTS = 64

@@ -8,12 +8,12 @@ from typing import ClassVar, NamedTuple, Protocol
 from ibwire import _units as units
 from ibwire._errors import Error, SettingError
 from ibwire._kernel import ffi, lib
+from ibwire._words import suggestion
 from ibwire.fabric.clock import Fabric
 from ibwire.fabric.engine import checked
 from ibwire.fabric.port import Port
 from ibwire.fabric.rates import RateControl
 from ibwire.fabric.tables import checked_lanes
-from ibwire.wire.notation import suggestion
 from ibwire.wire.numbers import FIRST_MLID, MAD_SIZE, PERMISSIVE_LID
 
 _LRH = struct.Struct(">xBH2xH")

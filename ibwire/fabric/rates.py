@@ -6,8 +6,8 @@ from ibwire import _units as units
 from ibwire._errors import Error
 from ibwire._kernel import ffi, lib
 from ibwire._units import Quantity
+from ibwire._words import quoted
 from ibwire.fabric.engine import checked
-from ibwire.wire.notation import quoted
 
 if TYPE_CHECKING:
     from ibwire.fabric.clock import Fabric, Timer

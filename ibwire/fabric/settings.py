@@ -7,8 +7,8 @@ from typing import NamedTuple, TypedDict, TypeVar
 from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._units import Quantity
+from ibwire._words import quoted, suggestion
 from ibwire.fabric.tables import Weights
-from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.numbers import LANE_COUNTS, MTUS
 
 Choice = TypeVar("Choice", str, int)

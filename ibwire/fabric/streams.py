@@ -9,8 +9,8 @@ from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._kernel import ffi, lib
 from ibwire._units import Quantity
+from ibwire._words import quoted
 from ibwire.fabric.engine import checked
-from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 
 if TYPE_CHECKING:

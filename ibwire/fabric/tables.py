@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._kernel import ffi, lib
-from ibwire.wire.notation import quoted, suggestion
+from ibwire._words import quoted, suggestion
 
 Weights = Sequence[tuple[int, int]]
 

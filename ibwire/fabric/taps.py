@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from ibwire._errors import SettingError
 from ibwire._kernel import ffi, lib
+from ibwire._words import quoted
 from ibwire.capture.target import Target
 from ibwire.capture.writer import Format, open_writer
 from ibwire.fabric.engine import checked
 from ibwire.fabric.waits import StalledError
-from ibwire.wire.notation import quoted
 
 if TYPE_CHECKING:
     from ibwire.fabric.port import Port

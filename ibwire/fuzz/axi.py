@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ibwire._errors import Error
-from ibwire.wire.notation import quoted
+from ibwire._words import quoted
 
 VERSION = 1
 # Verilog tools need take no vector wider than 65,536 bits, and a word is an eighth wider than the bus.

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Literal
 
 from ibwire._errors import Error
+from ibwire._words import quoted
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import AETH, BTH, DETH, GRH, LRH, RETH, UDP, AtomicETH, Ethernet, ImmDt, IPv4, IPv6
-from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 
 Framing = Literal["ipv4", "ipv6", "rocev1", "local", "global"]

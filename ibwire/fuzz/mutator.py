@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from ibwire._errors import Error, FieldError
 from ibwire._kernel import ffi, lib
-from ibwire._words import names_in
+from ibwire._words import names_in, quoted, suggestion
 from ibwire.analysis.rules import RULES
 from ibwire.capture.packets import read
 from ibwire.capture.source import Source
@@ -23,7 +23,6 @@ from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import BTH
 from ibwire.wire.header import Bytes, as_bytes
-from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.packet import Packet
 from ibwire.wire.segment import checked_mtu
 

@@ -5,12 +5,11 @@ from copy import copy
 
 from ibwire._errors import FieldError
 from ibwire._kernel import lib
-from ibwire._words import names_in
+from ibwire._words import names_in, quoted, suggestion
 from ibwire.wire.field import Field
 from ibwire.wire.frame import INTERFACE_FIELD, TIME_FIELD
 from ibwire.wire.generated.headers import HEADER_CLASSES
 from ibwire.wire.misspelling import FOREIGN_FIELDS
-from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.packet import ICRC_FIELD, VCRC_FIELD
 from ibwire.wire.syndrome import NAK_CODE_FIELD
 

@@ -5,9 +5,9 @@ from typing import NamedTuple, NoReturn, TypeAlias
 
 from ibwire._errors import FieldError, FilterError
 from ibwire._kernel import lib
+from ibwire._words import quoted
 from ibwire.query import fields
 from ibwire.wire.field import Field, parse_number
-from ibwire.wire.notation import quoted
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 100

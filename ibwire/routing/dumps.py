@@ -3,6 +3,7 @@
 import re
 from contextlib import ExitStack
 
+from ibwire._words import quoted
 from ibwire.capture.source import Input, Source
 from ibwire.capture.target import Target, open_output
 from ibwire.routing.lids import lid_count, recorded_lids, recorded_lmc
@@ -10,7 +11,6 @@ from ibwire.routing.routes import Routes
 from ibwire.routing.switches import NO_ROUTE, require_table_room
 from ibwire.topology import End, Topology, TopologyError
 from ibwire.topology.text import description_of, feed_lines
-from ibwire.wire.notation import quoted
 from ibwire.wire.numbers import LAST_UNICAST_LID
 
 _FLAGS = re.IGNORECASE | re.ASCII

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from ibwire._errors import SettingError
 from ibwire._kernel import ffi, lib
 from ibwire._units import spelled
+from ibwire._words import quoted, suggestion
 from ibwire.routing import shapes
 from ibwire.routing.lids import assign_lids, checked_lmc, is_base_lid, lid_count
 from ibwire.routing.routes import Routes
 from ibwire.routing.switches import Switches, joined, numbers, require_memory
 from ibwire.topology import End, Topology
-from ibwire.wire.notation import quoted, suggestion
 
 ENGINES = ("auto", "min-hop", "up-down", "fat-tree")
 _SPELLINGS = {name.replace("-", ""): name for name in ENGINES} | {"updn": "up-down", "ftree": "fat-tree"}

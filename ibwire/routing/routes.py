@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from ibwire._errors import SettingError
 from ibwire._units import whole_number
+from ibwire._words import quoted
 from ibwire.routing.findings import Check, ForwardingLoop, Hop, Trace
 from ibwire.routing.lids import checked_lmc, lid_count
 from ibwire.routing.multicast import Multicast
@@ -14,7 +15,6 @@ from ibwire.routing.survey import LANES, Followed, LaneMap, Survey, Tree
 from ibwire.routing.switches import NO_ROUTE, Switches
 from ibwire.topology import End, Topology, TopologyError
 from ibwire.topology.graph import Place
-from ibwire.wire.notation import quoted
 from ibwire.wire.numbers import LAST_UNICAST_LID
 
 _MOST_LISTED = 1_000_000

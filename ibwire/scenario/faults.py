@@ -3,6 +3,7 @@
 from typing import Any
 
 from ibwire._errors import SettingError
+from ibwire._words import quoted, suggestion
 from ibwire.fabric import BitErrors, Corrupt, Delay, Drop, Duplicate, FaultRule, Link, Port
 from ibwire.fabric.faults import Fault, Selection
 from ibwire.scenario import schema
@@ -12,7 +13,6 @@ from ibwire.scenario.queue_pairs import ConnectedWorkload
 from ibwire.scenario.streams import Streams
 from ibwire.scenario.workload import Workload
 from ibwire.transport.queue_pair import QueuePair
-from ibwire.wire.notation import quoted, suggestion
 
 _BYTES_A_RULE = 4_000
 

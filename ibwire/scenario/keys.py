@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from ibwire import _units as units
 from ibwire._errors import SettingError
+from ibwire._words import quoted
 from ibwire.topology import TopologyError
-from ibwire.wire.notation import quoted
 
 # A time, length or rate. Numbers pass here so that they can be refused with the units that fit.
 Measure: TypeAlias = str | int | float

@@ -7,8 +7,8 @@ from math import prod
 from typing import Any, TypeVar
 
 from ibwire._errors import SettingError
+from ibwire._words import quoted
 from ibwire.topology import Cable, End, Topology, TopologyError
-from ibwire.wire.notation import quoted
 
 Other = TypeVar("Other")
 

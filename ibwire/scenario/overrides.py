@@ -6,8 +6,8 @@ import tomllib
 from typing import Any
 
 from ibwire._errors import Error, SettingError
+from ibwire._words import quoted
 from ibwire.scenario.validation import keys_left_behind
-from ibwire.wire.notation import quoted
 
 _PART = r"""[\w:-]+|"[^"]+"|'[^']+'"""  # A port's name needs no quotes, though it does in a file.
 _KEY = re.compile(rf"({_PART})(\.({_PART})|\[[0-9]+\])*", re.ASCII)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ibwire._errors import SettingError
+from ibwire._words import quoted
 from ibwire.scenario import network_schema as network
 from ibwire.scenario import schema
 from ibwire.scenario.keys import given, under
@@ -10,7 +11,6 @@ from ibwire.scenario.names import Places, listed
 from ibwire.subnet.members import Directory
 from ibwire.subnet.policy import EVERYONE, Member, Partition, Policy, QoS
 from ibwire.topology import Topology
-from ibwire.wire.notation import quoted
 
 
 def policy_of(scenario: schema.Scenario, topology: Topology, places: Places) -> Policy:

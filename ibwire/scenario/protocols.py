@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ibwire._errors import SettingError
 from ibwire._kernel import lib
+from ibwire._words import quoted
 from ibwire.cluster import DCQCN, AdaptiveRouting, InfiniBandCC, RoCE
 from ibwire.cluster.congestion import is_rate_control
 from ibwire.fabric import RateControl
@@ -14,7 +15,6 @@ from ibwire.scenario import network_schema as network
 from ibwire.scenario import schema
 from ibwire.scenario.keys import child, choice, given, under
 from ibwire.subnet.policy import QoS
-from ibwire.wire.notation import quoted
 
 Lanes = TypeVar("Lanes", bound=network.Lanes)
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from ibwire._errors import Error
+from ibwire._words import quoted, suggestion
 from ibwire.capture.claims import claim, naming_errors, shown, standard_stream, status_of
-from ibwire.wire.notation import quoted, suggestion
 
 _EXAMPLES = Path(__file__).with_name("examples")
 _MOST_BYTES = 16 << 20

@@ -1,6 +1,7 @@
 """Stream traffic: UC SEND packets that the engine makes and counts by itself."""
 
 from ibwire._errors import SettingError
+from ibwire._words import quoted
 from ibwire.fabric import Stream
 from ibwire.fabric.internal import stream_status
 from ibwire.fabric.streams import latency_among
@@ -10,7 +11,6 @@ from ibwire.scenario.workload import Context, Figures, Flow
 from ibwire.transport.address import outer_headers
 from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import BTH
-from ibwire.wire.notation import quoted
 
 _BYTES_A_FLOW = 6_000  # Besides its packets.
 _LARGEST_MTU = 4096

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from ibwire import _units as units
 from ibwire._errors import SettingError
+from ibwire._words import quoted
 from ibwire.wire.generated.constants import RNR_TIMERS_US
-from ibwire.wire.notation import quoted
 
 TIMEOUTS_PS = {code: 4_096_000 << code for code in range(1, 32)}  # Code 0 is never.
 RNR_TIMERS_PS = {code: wait_us * 10**6 for code, wait_us in enumerate(RNR_TIMERS_US)}

@@ -7,10 +7,10 @@ import msgspec
 from msgspec import inspect
 
 from ibwire._errors import SettingError
+from ibwire._words import quoted, suggestion
 from ibwire.scenario.keys import child
 from ibwire.scenario.network_schema import AnyTopology
 from ibwire.scenario.schema import VERSION, Scenario
-from ibwire.wire.notation import quoted, suggestion
 
 Model = TypeVar("Model")
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ibwire import _units as units
 from ibwire._errors import SettingError
+from ibwire._words import quoted, suggestion
 from ibwire.cluster.footprint import memory_limit
 from ibwire.fabric import Port
 from ibwire.scenario import schema
@@ -16,7 +17,6 @@ from ibwire.scenario.patterns import Pairs, pairs_of
 from ibwire.subnet.policy import DEFAULT_PARTITION, FULL_MEMBER
 from ibwire.topology import End
 from ibwire.transport import ConnectionManager, ConnectionRequest
-from ibwire.wire.notation import quoted, suggestion
 
 _FIRST_QP = 2  # 0 and 1 are for management.
 

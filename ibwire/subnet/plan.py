@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from ibwire._errors import SettingError
+from ibwire._words import quoted
 from ibwire.fabric.tables import NO_LIFETIME
 from ibwire.routing import Routes, assign_lids, route
 from ibwire.subnet.members import Directory
 from ibwire.subnet.policy import DEFAULT_PARTITION, FULL_MEMBER, Policy, QoS
 from ibwire.topology import End, Topology
-from ibwire.wire.notation import quoted
 
 STALL_COUNT = 7  # OpenSM's.
 _OPEN = (DEFAULT_PARTITION | FULL_MEMBER,)

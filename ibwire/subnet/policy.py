@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._units import Quantity
+from ibwire._words import quoted
 from ibwire.fabric.tables import LIFETIME_UNIT_PS, LONGEST_LIFETIME, NO_LIFETIME, Weights, checked_weights, default_lane
 from ibwire.routing.engines import engine_name
-from ibwire.wire.notation import quoted
 from ibwire.wire.numbers import DISCARDING_LANE
 
 Member: TypeAlias = str | int  # A node's name or description, "name:port", a node's or port's GUID, or "all".

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any, Unpack
 
 from ibwire._errors import TopologyError
+from ibwire._words import quoted, suggestion
 from ibwire.topology.parts import MOST_PORTS, Cable, Details, End, Kind, Node, Size
-from ibwire.wire.notation import quoted, suggestion
 
 # Locally administered, and far enough apart for a GUID on every port.
 _FIRST_GUID = {"host": 0x0200_0001_0000_0000, "switch": 0x0200_0002_0000_0000, "router": 0x0200_0003_0000_0000}

@@ -5,11 +5,11 @@ from contextlib import ExitStack
 from typing import Any
 
 from ibwire._errors import TopologyError
+from ibwire._words import quoted
 from ibwire.capture.source import Input, Source
 from ibwire.topology.graph import Topology, is_name
 from ibwire.topology.parts import End
 from ibwire.topology.records import SPEEDS, Plug, Record, records_in
-from ibwire.wire.notation import quoted
 
 
 def read_topology(source: Source) -> Topology:

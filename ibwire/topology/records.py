@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ibwire._errors import TopologyError
+from ibwire._words import quoted
 from ibwire.capture.source import Input
 from ibwire.topology.parts import MOST_PORTS, Details, Kind
 from ibwire.topology.text import feed_lines, plain
-from ibwire.wire.notation import quoted
 from ibwire.wire.numbers import LAST_UNICAST_LID
 
 SPEEDS = ("SDR", "DDR", "QDR", "FDR10", "FDR", "EDR", "HDR", "NDR", "XDR", "GDR")  # The slowest first.

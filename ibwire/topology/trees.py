@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from ibwire._errors import SettingError
 from ibwire._units import spelled, whole_number
+from ibwire._words import quoted
 from ibwire.topology.blueprint import Blueprint, Builder
 from ibwire.topology.graph import Topology
 from ibwire.topology.parts import MOST_PORTS, End, Size
 from ibwire.topology.simple import add_hosts
-from ibwire.wire.notation import quoted
 
 _MOST_COUNTED = 10**9
 _RATIO = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,20})?)(?:\s*:\s*([1-9][0-9]{0,2}))?")

@@ -5,9 +5,9 @@ from typing import TypedDict
 
 from ibwire import _units as units
 from ibwire._errors import Error, SettingError
+from ibwire._words import quoted, suggestion
 from ibwire.transport.address import Address
 from ibwire.transport.verbs import Access, QPState
-from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.segment import checked_mtu
 
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Unpack
 from ibwire import _units as units
 from ibwire._errors import Error, SettingError
 from ibwire._kernel import lib
+from ibwire._words import quoted
 from ibwire.transport.address import Address
 from ibwire.transport.alarms import Alarmed
 from ibwire.transport.arguments import require_kind
@@ -20,7 +21,6 @@ from ibwire.transport.queues import CompletionQueue, Receive, SharedReceiveQueue
 from ibwire.transport.verbs import AsyncEvent, EventKind, QPState, WcOpcode, WcStatus, WorkCompletion, WrOpcode
 from ibwire.transport.work import ATOMIC_BYTES, LOCAL_INV, OPERATIONS, READ, Work
 from ibwire.wire.decode import decode
-from ibwire.wire.notation import quoted
 from ibwire.wire.numbers import LONGEST_MESSAGE
 from ibwire.wire.packet import Packet
 

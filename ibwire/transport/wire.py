@@ -8,10 +8,10 @@ from typing import TypeAlias
 from ibwire import _units as units
 from ibwire._errors import Error
 from ibwire._units import Quantity
+from ibwire._words import quoted
 from ibwire.transport.arguments import require_kind
 from ibwire.transport.host import Host
 from ibwire.wire.decode import decode
-from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 
 # What arrives in place of a packet: any number of packets, each perhaps with a further delay in picoseconds.

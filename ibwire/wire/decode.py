@@ -5,8 +5,8 @@ from typing import Literal
 
 from ibwire._errors import Error
 from ibwire._kernel import ffi, lib
+from ibwire._words import quoted
 from ibwire.wire.header import Bytes, as_bytes
-from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 from ibwire.wire.shape import CARGO_NAMES, LINK_NAMES, SHAPES
 from ibwire.wire.stack import LINK, NO_ORIGIN, UNCAPTURED

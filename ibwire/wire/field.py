@@ -7,8 +7,9 @@ from enum import IntEnum
 from typing import Any
 
 from ibwire._errors import FieldError
+from ibwire._words import quoted, suggestion
 from ibwire.wire.generated.constants import ENUM_OF_FIELD, AckKind, NakCode, Opcode
-from ibwire.wire.notation import ADDRESS_TEXT, opcodes_by_name, parse_address, quoted, suggestion
+from ibwire.wire.notation import ADDRESS_TEXT, opcodes_by_name, parse_address
 
 _OPCODES: tuple[int, ...] = tuple(Opcode._value2member_map_.get(value, value) for value in range(256))  # type: ignore[misc]
 named_opcode = _OPCODES.__getitem__

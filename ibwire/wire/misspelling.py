@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NoReturn
 
-from ibwire.wire.notation import quoted, suggestion
+from ibwire._words import quoted, suggestion
 
 # By header: what people who come from scapy, Wireshark or verbs call its fields.
 FOREIGN_FIELDS: dict[str, dict[str, str]] = {

@@ -1,7 +1,7 @@
 """Addresses and names, to numbers and back."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -85,22 +85,3 @@ def opcodes_by_name() -> dict[str, tuple[Opcode, ...]]:
         for name in spellings:
             names[name] = (*names.get(name, ()), opcode)
     return names
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of an error message that offers the nearest known words, if any are near."""
-    import difflib
-
-    near = difflib.get_close_matches(word[:100], list(known), n=1)
-    return f"; did you mean {near[0]}?" if near else ""
-
-
-def quoted(text: object) -> str:
-    """For error messages: short, and with no character that a terminal would act on."""
-    if isinstance(text, int) and text.bit_length() > 256:
-        return f"a number of {text.bit_length()} bits"
-    try:
-        shown = repr(text)
-    except ValueError:  # It holds an integer with more digits than Python will print.
-        return f"a {type(text).__name__} with a huge number in it"
-    return shown if len(shown) <= 80 else f"{shown[:76]}...{shown[-1]}"

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from ibwire._errors import FieldError
+from ibwire._words import quoted
 from ibwire.wire.field import Field
-from ibwire.wire.notation import quoted
 
 _CODES = {4: "B", 8: "B", 16: "H", 64: "Q"}
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ibwire.wire.colours import ALARM, BOLD, PLAIN
+from ibwire._colours import ALARM, BOLD, PLAIN
 from ibwire.wire.header import Header
 from ibwire.wire.syndrome import Syndrome
 

@@ -4,11 +4,11 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from ibwire._colours import ALARM, BOLD, PLAIN, WARNING
 from ibwire._table import Table
 from ibwire._units import time_text
 from ibwire._words import counted
 from ibwire.analysis.connections.model import Connection, Direction, File, Finding, Report, Spread
-from ibwire.wire.colours import ALARM, BOLD, PLAIN, WARNING
 
 _WIDTH = 110  # Never the terminal's, so that the bytes do not depend on the window.
 _FIRST_FEW = 10

@@ -15,12 +15,11 @@ from typing import Self
 from ibwire._closing import Closing
 from ibwire._errors import GuestError
 from ibwire._parallel.processes import Process
-from ibwire._words import escaped
+from ibwire._words import escaped, quoted
 from ibwire.bridges.carriers import QemuSocket
 from ibwire.bridges.linux._image import Image, cached_image
 from ibwire.bridges.linux._port import SerialPort
 from ibwire.transport import Address
-from ibwire.wire.notation import quoted
 
 PATIENCE = 120.0  # Seconds for what takes milliseconds, unless the machine is very busy.
 _BOOT_PATIENCE = 600.0

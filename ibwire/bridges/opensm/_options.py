@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ibwire._errors import SettingError
+from ibwire._words import quoted
 from ibwire.routing import route
 from ibwire.subnet.internal import hoq_life_code, qos_on_lanes
 from ibwire.subnet.members import by_guid
 from ibwire.subnet.policy import DEFAULT_PARTITION, EVERYONE, Member, Policy
 from ibwire.topology import Topology
-from ibwire.wire.notation import quoted
 
 # This machine's own files of these kinds are for a real subnet.
 _OTHER_FILES = ("qos_policy_file", "prefix_routes_file", "per_module_logging_file", "torus_config")

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from ibwire._errors import Error, ToolError
 from ibwire._parallel import processes
-from ibwire.wire.notation import quoted
+from ibwire._words import quoted
 
 if TYPE_CHECKING:
     from ibwire.bridges.opensm._server import Server

@@ -9,12 +9,12 @@ from functools import partial
 from itertools import pairwise
 
 from ibwire._errors import CaptureError
+from ibwire._words import quoted
 from ibwire.capture import containers
 from ibwire.capture.hextext import links
 from ibwire.capture.hextext.links import HEAD_BYTES, Claim, Evidence
 from ibwire.capture.hextext.model import MAX_PACKET_BYTES, TOO_LONG, Found, Row, Unreadable
 from ibwire.wire.decode import decode
-from ibwire.wire.notation import quoted
 
 _MOST_ROWS_BETWEEN = 64
 _MOST_LABELS = 1024

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from ibwire._words import quoted
 from ibwire.capture.hextext import links, syntax
 from ibwire.capture.hextext.columns import split_columns
 from ibwire.capture.hextext.model import MAX_PACKET_BYTES, TOO_LONG, Row, Unreadable
 from ibwire.capture.hextext.times import Clock
-from ibwire.wire.notation import quoted
 
 _OFFSET = re.compile(
     r"(?<![0-9a-f:.])(?P<x>0x)?(?P<offset>[0-9a-f]{4,16}+)(?P<gap>:\s++|\s++)(?=(?:0x)?(?P<next>[0-9a-fxz]++)(?:\s|$))",

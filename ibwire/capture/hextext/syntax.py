@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from ibwire._words import quoted
 from ibwire.capture.hextext.columns import before_ascii_column
 from ibwire.capture.hextext.model import MAX_PACKET_BYTES, TOO_LONG, Row
-from ibwire.wire.notation import quoted
 
 _ONLY_DIGITS = re.compile(r"\s*((?:[0-9a-fA-F]{2})++)")
 # A quick way past most other text: hex of under four bytes counts only if no word follows it.

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ibwire import _units as units
 from ibwire._errors import SettingError
+from ibwire._words import quoted, suggestion
 from ibwire.conformance.cases import Case
 from ibwire.conformance.exchange import Mismatch
 from ibwire.conformance.script import Script
@@ -20,7 +21,6 @@ from ibwire.conformance.stateful.oracle import Oracle
 from ibwire.conformance.stateful.requesting import Requesting
 from ibwire.conformance.stateful.responding import Responding
 from ibwire.conformance.target import Target
-from ibwire.wire.notation import quoted, suggestion
 
 _MOVES_IN_A_RUN = 30
 

@@ -12,7 +12,7 @@ from functools import partial
 
 from ibwire._errors import Error
 from ibwire._parallel.spreading import check_jobs, cores
-from ibwire._words import printable
+from ibwire._words import printable, quoted
 from ibwire.fuzz.campaign.findings import Finding, Folder, load
 from ibwire.fuzz.campaign.judging import Judge
 from ibwire.fuzz.campaign.pipes import Stopped
@@ -23,7 +23,6 @@ from ibwire.fuzz.campaign.verdicts import Outcome
 from ibwire.fuzz.campaign.workers import Borrowed, Forked, Workers
 from ibwire.fuzz.mutator import Mutator
 from ibwire.wire.decode import decode
-from ibwire.wire.notation import quoted
 
 DEFAULT_SECONDS = 30.0
 _GRACE_S = 5.0  # To finish minimising, after the time is up.

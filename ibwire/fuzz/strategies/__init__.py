@@ -17,6 +17,7 @@ with needing("hypothesis", "ibwire.fuzz.strategies"):
     from hypothesis import strategies as st
     from hypothesis.control import currently_in_test_context
 
+from ibwire._words import quoted, suggestion
 from ibwire.analysis import RULES, Rule, violations
 from ibwire.fuzz.strategies.drawing import by_operation, draw_packet, draw_plan, draw_value, simplest_packet
 from ibwire.fuzz.strategies.limits import Domains, every_value
@@ -24,7 +25,6 @@ from ibwire.fuzz.strategies.plans import LENGTH_UNITS, PAYLOAD_LEN, Pins, Plan, 
 from ibwire.fuzz.strategies.wishes import OPCODE, Wishes
 from ibwire.query.fields import FIELDS
 from ibwire.wire.header import Bytes, Header
-from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.numbers import MTUS
 from ibwire.wire.packet import Packet
 from ibwire.wire.segment import segment

@@ -6,11 +6,11 @@ from typing import Any
 from hypothesis import strategies as st
 
 from ibwire._errors import Error, FieldError
+from ibwire._words import quoted, suggestion
 from ibwire.fuzz.strategies.plans import CARRIERS, FLOW_CONTROL, PAYLOAD_LEN, Pins, Plan, plans_for
 from ibwire.query.fields import FIELDS, find
 from ibwire.wire.field import Field
 from ibwire.wire.header import as_bytes
-from ibwire.wire.notation import quoted, suggestion
 from ibwire.wire.numbers import MTUS
 
 OPCODE = FIELDS["bth.opcode"]

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from ibwire._errors import Error, SettingError
 from ibwire._units import whole_number
+from ibwire._words import quoted
 from ibwire.scenario.overrides import key_parts, override
 from ibwire.scenario.rate_controls import AnyRateControl
 from ibwire.scenario.source import Source
 from ibwire.scenario.sweeps.values import MOST_RUNS, values_of
 from ibwire.scenario.topologies import files_named
 from ibwire.scenario.validation import validate
-from ibwire.wire.notation import quoted
 
 Settings = Iterable[tuple[str, object]]
 

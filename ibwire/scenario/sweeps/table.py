@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from typing import IO, Any
 
 from ibwire._errors import Error
+from ibwire._words import quoted, suggestion
 from ibwire.capture.suffixes import suggested_format
 from ibwire.capture.target import Target, open_output
 from ibwire.scenario.sweeps.plan import Plan
 from ibwire.scenario.sweeps.rows import Row, columns_of
 from ibwire.scenario.sweeps.values import Cell
-from ibwire.wire.notation import quoted, suggestion
 
 FORMATS = ("text", "csv", "parquet", "json", "html")
 

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 from ibwire._errors import SettingError
 from ibwire._units import FAMILIES
+from ibwire._words import quoted
 from ibwire.scenario.overrides import parse_value
-from ibwire.wire.notation import quoted
 
 Cell: TypeAlias = str | int | float | bool | None
 _Units: TypeAlias = Mapping[str, Fraction | int]

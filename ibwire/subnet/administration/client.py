@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from ibwire import _units as units
 from ibwire._errors import AdministrationError, FieldError, SettingError
 from ibwire._units import Quantity
+from ibwire._words import quoted
 from ibwire.query.fields import FIELDS
 from ibwire.subnet.administration.asking import Asker, LocalPort
 from ibwire.subnet.administration.messages import (
@@ -28,7 +29,6 @@ from ibwire.subnet.administration.records import MulticastGroup, NodeEntry, Path
 from ibwire.subnet.mads import GET, SET
 from ibwire.subnet.pending import Pending, RunUntil
 from ibwire.transport.attributes import Attributes
-from ibwire.wire.notation import quoted
 from ibwire.wire.numbers import LAST_UNICAST_LID, MTUS
 from ibwire.wire.segment import checked_mtu
 

@@ -7,6 +7,7 @@ from ipaddress import IPv4Address, IPv4Interface
 from ibwire import _units as units
 from ibwire._errors import Error, SettingError
 from ibwire._units import Quantity
+from ibwire._words import quoted
 from ibwire.subnet.administration.client import AdministrationClient
 from ibwire.subnet.administration.messages import gid_text
 from ibwire.subnet.administration.records import MulticastGroup
@@ -19,7 +20,6 @@ from ibwire.subnet.pending import Pending
 from ibwire.subnet.policy import FULL_MEMBER, Partition
 from ibwire.transport.arguments import require_function, require_kind
 from ibwire.transport.host import Host
-from ibwire.wire.notation import quoted
 
 LARGEST_ECHO = 4096 - frames.OVERHEAD - frames.IP_HEADER_BYTES - frames.ECHO_HEADER_BYTES
 MOST_REQUESTS = 10**7

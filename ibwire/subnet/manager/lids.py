@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from ibwire import _units as units
 from ibwire._errors import SettingError
+from ibwire._words import quoted
 from ibwire.routing.lids import is_base_lid, lid_count
 from ibwire.subnet.manager.found import FoundPort, lid_of
 from ibwire.topology import End
-from ibwire.wire.notation import quoted
 from ibwire.wire.numbers import LAST_UNICAST_LID
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar, Unpack
 
 from ibwire._errors import SettingError
+from ibwire._words import quoted
 from ibwire.subnet import mads
 from ibwire.subnet.administration.messages import is_administration
 from ibwire.subnet.agent.traps import LINK_STATE
@@ -17,7 +18,6 @@ from ibwire.subnet.manager.settings import ManagerOptions, Settings
 from ibwire.subnet.manager.sweeping import Sweeper
 from ibwire.subnet.policy import Policy
 from ibwire.wire.generated.constants import MadMethod
-from ibwire.wire.notation import quoted
 from ibwire.wire.numbers import MAD_SIZE
 
 _NODE_CHANGES = (144, 145)

@@ -6,7 +6,7 @@ from typing import TypedDict
 from ibwire import _units as units
 from ibwire._errors import SettingError
 from ibwire._units import Quantity
-from ibwire.wire.notation import suggestion
+from ibwire._words import suggestion
 
 _SHORTEST_PS = 10**6
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, Unpack
 
 from ibwire import _units as units
 from ibwire._errors import Error, SettingError
+from ibwire._words import quoted
 from ibwire.transport.address import LINK_LOCAL, Address, make_route
 from ibwire.transport.arguments import require_function, require_kind
 from ibwire.transport.attributes import Attributes, Changes, changed
@@ -33,7 +34,6 @@ from ibwire.wire.generated.headers import (
     SIDRRequest,
 )
 from ibwire.wire.header import Bytes
-from ibwire.wire.notation import quoted
 from ibwire.wire.packet import Packet
 
 # The port spaces of rdma_cm. That of TCP takes only RC.
