@@ -12,7 +12,7 @@ from ibwire.cli.options import warn
 from ibwire.cli.outputs import wants_colour
 from ibwire.cli.progress import progress_of_run
 from ibwire.fabric import RateControl
-from ibwire.scenario import running, tables, text
+from ibwire.scenario import running, sentences, text
 from ibwire.scenario.collection import without_collection
 from ibwire.scenario.overrides import parse_assignment
 from ibwire.scenario.source import Source
@@ -60,5 +60,5 @@ def write_results(results: dict[str, Any], format: str, output: str, out: IO[byt
 
 
 def warn_of(results: dict[str, Any]) -> None:
-    for warning in tables.warnings(results):
+    for warning in sentences.warnings(results):
         warn(warning)

@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 
 from ibwire._units import time_text
-from ibwire.scenario import cluster_tables, congestion_tables, drawing, plots, tables
+from ibwire.scenario import cluster_tables, congestion_tables, drawing, plots, sentences, tables
 from ibwire.scenario.congestion_words import losses, words
 from ibwire.scenario.source import Source
 from ibwire.scenario.timeline import Timeline
@@ -24,13 +24,13 @@ def template(name: str) -> jinja2.Template:
 def render(results: dict[str, Any], timeline: Timeline, source: Source, assignments: list[str]) -> str:
     return template("page.html").render(
         name=os.path.basename(source.name),
-        headline=tables.headline(results),
-        failures=list(tables.failures(results)),
-        waits=tables.waits(results),
-        deadlocks=list(tables.deadlocks(results)),
+        headline=sentences.headline(results),
+        failures=list(sentences.failures(results)),
+        waits=sentences.waits(results),
+        deadlocks=list(sentences.deadlocks(results)),
         deadlock_title=words(results).deadlock,
         losses=list(losses(results)),
-        notes=list(tables.notes(results)),
+        notes=list(sentences.notes(results)),
         drawing=timeline.emulation.cluster and drawing.draw(timeline.emulation, results),
         happenings=cluster_tables.happenings(results),
         ports=cluster_tables.ports(results) + congestion_tables.pauses(results),

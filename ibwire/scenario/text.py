@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from ibwire.scenario import cluster_tables, congestion_tables, tables
+from ibwire.scenario import cluster_tables, congestion_tables, sentences, tables
 from ibwire.scenario.congestion_words import losses
 
 
 def render(results: dict[str, Any], colour: bool) -> str:
-    causes = (*tables.failures(results), *tables.deadlocks(results), *tables.waits(results), *losses(results))
-    lines = [*tables.headline(results), *(f"  {cause}" for cause in causes), *tables.notes(results)]
+    causes = (*sentences.failures(results), *sentences.deadlocks(results), *sentences.waits(results), *losses(results))
+    lines = [*sentences.headline(results), *(f"  {cause}" for cause in causes), *sentences.notes(results)]
     counters = tables.counters(results)
     for table in (
         *tables.traffic(results),

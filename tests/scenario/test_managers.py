@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from ibwire.scenario import examples, run, tables, text
+from ibwire.scenario import examples, run, sentences, text
 from ibwire.scenario.results import results_of
 from ibwire.subnet.manager import SubnetManager
 from tests.scenario.samples import flow, on_cluster, pattern, prepared, tapped
@@ -89,7 +89,7 @@ def test_a_lost_ping_says_why():
     traffic = {"kind": "ping", "from": "h0", "to": "h7", "count": 3, "timeout": "100us"}
     results = on_cluster(traffic, event=[{"kind": "unplug", "at": "500us", "cable": "h7"}])
     assert (results["traffic"][0]["delivered"], results["traffic"][0]["dropped"]) == (1, 2)
-    assert "2 requests had no answer; h0 > h7: " in next(tables.warnings(results))
+    assert "2 requests had no answer; h0 > h7: " in next(sentences.warnings(results))
 
 
 def test_a_stale_lid_map_puts_data_in_the_wrong_memory():
@@ -134,12 +134,12 @@ def test_a_cable_that_is_put_back_is_brought_up_by_a_trap_or_else_by_the_next_sw
 
 def test_a_bring_up_that_fails_is_pointed_out():
     results = on_cluster(manager=MANAGER, fault=[{"kind": "drop"}])
-    assert list(tables.warnings(results)) == ["the manager on h0 did not have its subnet up when the run ended"]
+    assert list(sentences.warnings(results)) == ["the manager on h0 did not have its subnet up when the run ended"]
 
 
 def test_an_event_that_changes_nothing_is_pointed_out():
     results = on_cluster(manager=MANAGER, event=[{"kind": "start-manager", "at": 0, "host": "h0"}])
-    assert "changed nothing" in next(tables.warnings(results))
+    assert "changed nothing" in next(sentences.warnings(results))
 
 
 def test_times_count_from_the_end_of_the_bring_up():

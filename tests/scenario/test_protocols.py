@@ -8,7 +8,7 @@ import pytest
 
 import ibwire
 from ibwire.fabric import RateControl, SettingError
-from ibwire.scenario import page, plots, run, sweep, tables, text
+from ibwire.scenario import page, plots, run, sentences, sweep, text
 from ibwire.scenario.running import play, prepare
 from ibwire.scenario.source import open_source
 from ibwire.scenario.timeline import Timeline
@@ -50,9 +50,9 @@ def test_the_headroom_that_the_report_asks_for_is_enough():
     assert results["outcome"] == "finished" and set(results["drops_by_reason"]) == {"no-headroom"}
     worst = results["pfc"]["headroom_drops"][0]
     cause = f"lack of PFC headroom: {worst['port']} has 16,384 bytes, and {worst['enough_bytes']:,} would be enough"
-    assert all(cause in report for report in (html, text.render(results, False), *tables.warnings(results)))
+    assert all(cause in report for report in (html, text.render(results, False), *sentences.warnings(results)))
     cured = run("small-headroom", {"roce.headroom": worst["enough_bytes"]})
-    assert cured["pfc"]["pauses"] and not cured["drops"] and not list(tables.warnings(cured))
+    assert cured["pfc"]["pauses"] and not cured["drops"] and not list(sentences.warnings(cured))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_the_headroom_that_the_report_asks_for_is_enough():
     ],
 )
 def test_other_losses_are_not_blamed_on_a_small_headroom(keys, cause):
-    warning, *_ = tables.warnings(run("small-headroom", ENOUGH | keys))
+    warning, *_ = sentences.warnings(run("small-headroom", ENOUGH | keys))
     assert cause in warning and "would be enough" not in warning
 
 

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from ibwire.fabric import SettingError
-from ibwire.scenario import page, run, tables, text
+from ibwire.scenario import page, run, sentences, text
 from ibwire.scenario.latencies import Latencies
 from ibwire.scenario.running import play, prepare
 from ibwire.scenario.source import Source
@@ -135,7 +135,7 @@ def test_every_report_says_that_a_queue_pair_failed(traffic, faults, status, exp
     assert (result["sent"], result["delivered"], result["dropped"]) == (5, 1, 4)
     assert expected.items() <= repairs(result).items()
     words = f": the queue pair at h0 failed with {status}"
-    assert f"<b>{words}" in text.render(results, False) and f"<b>{words}" in next(tables.warnings(results))
+    assert f"<b>{words}" in text.render(results, False) and f"<b>{words}" in next(sentences.warnings(results))
     assert f"&lt;b&gt;{words}" in page.render(results, timeline, Source("name", ""), [])
 
 
@@ -152,7 +152,7 @@ def test_a_packet_that_is_not_placed_is_noticed(kind, monkeypatch):
     results = results_of(entry(kind, size=8192, count=5))
     [result] = results["traffic"]
     assert (results["outcome"], result["delivered"], result["corrupted"]) == ("failed", 4, 1)
-    assert "wrong data" in next(tables.warnings(results))
+    assert "wrong data" in next(sentences.warnings(results))
 
 
 @pytest.mark.parametrize(
