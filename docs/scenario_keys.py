@@ -1,6 +1,7 @@
 """Reads each scenario key's type, default and meaning from the schema's source.
 
 The default is what the key's comment gives after "Default:", or else the schema's, or else the library's.
+tests/scenario/test_defaults.py holds each of the first kind to what a run does.
 """
 
 import ast
@@ -16,12 +17,13 @@ from msgspec import NODEFAULT, Struct, structs
 from ibwire import cluster
 from ibwire.fabric import Link
 from ibwire.scenario import congestion_schema, network_schema
+from ibwire.scenario.keys import Table
 from ibwire.scenario.schema import Scenario
-from ibwire.scenario.topologies import _BUILDERS
+from ibwire.scenario.topologies import BUILDERS
 from ibwire.subnet import Policy, SubnetManager
 
 _LIBRARY: dict[type, Callable[..., Any]] = {
-    **_BUILDERS,
+    **BUILDERS,
     network_schema.LinkSettings: Link,
     network_schema.Switches: cluster.Cluster,
     network_schema.Subnet: Policy,
@@ -31,6 +33,7 @@ _LIBRARY: dict[type, Callable[..., Any]] = {
     congestion_schema.InfiniBandCC: cluster.InfiniBandCC,
     congestion_schema.Adaptive: cluster.AdaptiveRouting,
 }
+_DEFAULT = " Default: "
 _WORDS = {
     "str": "text", "int": "integer", "float": "number", "bool": "boolean", "list": "list", "dict": "table",
     "Any": "table", "Measure": "quantity", "Size": "size", "Timer": "time or code", "Names": "names",
@@ -78,7 +81,7 @@ def _type_words(node: ast.expr) -> list[str]:
 
 def _key(table: type, field: structs.FieldInfo) -> Key:
     annotation, comment = _declared(table, field.name)
-    meaning, _, default = comment.partition(" Default: ")
+    meaning, _, default = comment.partition(_DEFAULT)
     value = None if field.default is NODEFAULT else field.default
     if value is None and table in _LIBRARY:
         argument = inspect.signature(inspect.unwrap(_LIBRARY[table])).parameters.get(field.name)
@@ -96,6 +99,17 @@ def _tables(annotation: Any) -> list[type[Struct]]:
 
 def _keys(table: type[Struct]) -> list[Key]:
     return [_key(table, field) for field in structs.fields(table) if not _tables(field.type)]
+
+
+def stated_defaults() -> dict[str, str]:
+    """Those that comments give, by the declaring class and the key, as in "Switches.latency"."""
+    found, waiting = {}, [Table]
+    for table in waiting:
+        waiting += [each for each in table.__subclasses__() if each.__module__.startswith("ibwire.")]
+        for name in inspect.get_annotations(table):
+            if default := _declared(table, name)[1].partition(_DEFAULT)[2]:
+                found[f"{table.__name__}.{name}"] = default.removesuffix(".")
+    return found
 
 
 def _kinds(tables: list[type[Struct]]) -> Iterator[Section]:

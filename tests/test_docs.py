@@ -2,7 +2,6 @@
 
 import ast
 import doctest
-import json
 import re
 import shlex
 import subprocess
@@ -14,11 +13,8 @@ import pytest
 from docs import generate, scenario_keys
 from ibwire import scenario
 from ibwire.cli.main import ibwire as whole_command
-from ibwire.fabric import Link
-from ibwire.fabric.settings import train
 from ibwire.query.filter import Filter
 from ibwire.scenario.keys import Table
-from ibwire.subnet.manager.settings import Settings
 from tests.support import ROOT, SAMPLES, program, run_ibwire
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -149,19 +145,6 @@ def test_every_page_is_listed():
 def test_the_generated_pages_are_current():
     stale = [path.name for path, text in generate.pages().items() if path.read_text() != text]
     assert stale == [], "run `make generate`"
-
-
-def test_the_defaults_that_comments_state_are_the_librarys():
-    def stated(heading, names):
-        [keys] = [section.keys for section in scenario_keys.sections() if section.heading == f"## `{heading}`"]
-        defaults = {key.name.strip("`"): key.default.strip("`") for key in keys}
-        return {name: json.loads(defaults[name]) for name in names.split()}
-
-    manager = stated("[[manager]]", "window timeout retries sweep_interval poll_interval poll_retries sm_key")
-    assert Settings.of(manager) == Settings.of({})
-    port = stated("[link]", "speed width mtu lanes buffer")
-    assert train([port]) == train([{}])
-    assert Link(**port).b.lane(0) == Link().b.lane(0)
 
 
 def test_a_key_without_a_meaning_is_refused():

@@ -89,8 +89,8 @@ class PortSettings(Lanes, kw_only=True):
     width: int | str | list[int | str] | None = None  # The most, or a list of all: 1, 2, 4, 8, 12. Default: `4`.
     mtu: Size | None = None  # 256 to 4096. Default: `4096`.
     lanes: int | None = None  # Data lanes: 1, 2, 4, 8 or 15. Default: `1`.
-    # The receive buffer of each data lane. A packet that can never fit is refused. With DCQCN it is 1 MiB unless
-    # set. Default: `"128KiB"`.
+    # The receive buffer of each data lane. A packet that can never fit is refused.
+    # Default: `"128KiB"`, or with DCQCN `"1MiB"`.
     buffer: Size | None = None
     drain: Measure | None = None  # The rate at which the receiver empties its buffers. Default: at once.
 

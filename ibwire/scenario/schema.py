@@ -19,7 +19,7 @@ Cable: TypeAlias = str | tuple[str, str]  # By the port at one end, or by the no
 class Traffic(Kind, kw_only=True):
     # The host that posts the work, so the data of a READ flows towards it.
     source: str | None = field(name="from", default=None)
-    to: str | None = None  # The other host. In an incast, the one that all send to: by default the first.
+    to: str | None = None  # The other host. In an incast, the one that all send to. Default: in an incast, the first.
     # Many flows, in place of `from` and `to`: `"permutation"`, `"shift"`, `"incast"` or `"all-to-all"`.
     pattern: str | None = None
     # Those in a pattern, in order; a collective's ranks; storage's initiators. Default: all but `targets`.

@@ -20,7 +20,7 @@ from ibwire.topology.blueprint import Builder
 from ibwire.topology.reading import topology_in
 from ibwire.wire.numbers import LAST_UNICAST_LID
 
-_BUILDERS: dict[type, Builder[...]] = {
+BUILDERS: dict[type, Builder[...]] = {
     network.Pair: shapes.pair,
     network.SingleSwitch: shapes.single_switch,
     network.Ring: shapes.ring,
@@ -36,7 +36,7 @@ def build_topology(table: network.AnyTopology, source: Source) -> Topology:
     if isinstance(table, network.Discovered):
         with _opened(os.path.join(source.folder, table.file), source) as file:
             return topology_in(file)
-    builder, arguments = _BUILDERS[type(table)], given(table)
+    builder, arguments = BUILDERS[type(table)], given(table)
     with under("topology"):
         if (size := builder.size(**arguments)).hosts + size.switches <= LAST_UNICAST_LID:  # Or that is the cause.
             require_memory(size)
