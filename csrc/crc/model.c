@@ -34,7 +34,8 @@ static void init_model(ibw_crc_model *model, uint32_t polynomial)
         model->to_next_stride[half] = multiplier(128 * IBW_CRC_LANES + within_block, polynomial) << 32;
         /* Left unshifted, these line the 96-bit sum up for a single Barrett step. */
         for (unsigned blocks = 0; blocks < IBW_CRC_SHORT_BLOCKS; blocks++)
-            model->to_end[blocks][half] = multiplier(128 * blocks + within_block + 32, polynomial);
+            model->to_end[blocks][half] = model->to_end_reversed[IBW_CRC_SHORT_BLOCKS - 1 - blocks][half] =
+                multiplier(128 * blocks + within_block + 32, polynomial);
     }
     model->polynomial = polynomial;
     model->barrett[0] = barrett_quotient(polynomial);
@@ -50,11 +51,13 @@ static void init_model(ibw_crc_model *model, uint32_t polynomial)
     }
 
     /* A register stands where the first half of the first block does. */
-    uint32_t power = (uint32_t)model->to_end[IBW_CRC_LANES - 1][0];
-    for (unsigned strides = 0; strides < IBW_CRC_MOST_STRIDES; strides++) {
-        model->over_strides[strides][0] = power;
-        for (unsigned byte = 0; byte < IBW_CRC_STRIDE; byte++)
-            power = power >> 8 ^ model->slices[0][power & 0xFF];
+    uint32_t power = (uint32_t)model->to_end[0][0];
+    for (unsigned bytes = IBW_CRC_REGISTER_REACH; bytes <= IBW_CRC_MOST_STRIDES * IBW_CRC_STRIDE; bytes++) {
+        if (bytes <= 16 * IBW_CRC_SHORT_BLOCKS)
+            model->over_bytes[bytes] = power;
+        if (bytes % IBW_CRC_STRIDE == 0)
+            model->over_strides[bytes / IBW_CRC_STRIDE - 1][0] = power;
+        power = power >> 8 ^ model->slices[0][power & 0xFF];
     }
 }
 

@@ -10,6 +10,7 @@
 #define IBW_CRC32_POLYNOMIAL 0xEDB88320u
 #define IBW_CRC16_POLYNOMIAL 0xD008u
 #define IBW_CRC_LANES (IBW_CRC_STRIDE / 16)
+#define IBW_CRC_REGISTER_REACH 16
 #define INLINE static inline __attribute__((always_inline))
 
 #if defined(__aarch64__) && !defined(__AARCH64EB__)
@@ -18,10 +19,13 @@
 
 typedef struct {
     /* Multipliers for the two halves of a 16-byte block. */
-    _Alignas(16) uint64_t to_next_stride[2];
-    uint64_t to_end[IBW_CRC_SHORT_BLOCKS][2]; /* By how many blocks follow. */
-    uint64_t barrett[2];                      /* floor(x^95 / P) and P x^31. */
-    uint64_t over_strides[IBW_CRC_MOST_STRIDES][2]; /* For a register, by how many strides follow, less one. */
+    _Alignas(64) uint64_t to_end[IBW_CRC_SHORT_BLOCKS][2]; /* By how many blocks follow. */
+    uint64_t to_end_reversed[IBW_CRC_SHORT_BLOCKS][2];     /* The same, in the order of the blocks. */
+    uint64_t to_next_stride[2];
+    uint64_t barrett[2]; /* floor(x^95 / P) and P x^31. */
+    /* Multipliers for a register. */
+    uint64_t over_strides[IBW_CRC_MOST_STRIDES][2];     /* By how many strides follow, less one. */
+    uint32_t over_bytes[16 * IBW_CRC_SHORT_BLOCKS + 1]; /* By how many bytes follow, from IBW_CRC_REGISTER_REACH. */
     uint32_t polynomial;
     uint32_t slices[16][256];
 } ibw_crc_model;

@@ -5,7 +5,7 @@
 #include <immintrin.h>
 
 #define FOLDING __attribute__((target("pclmul,avx")))
-#define WIDEST __attribute__((target("pclmul,avx512f,avx512vl,vpclmulqdq")))
+#define WIDEST __attribute__((target("pclmul,avx512f,avx512vl,avx512bw,vpclmulqdq")))
 
 /* IBW_EMULATE_VPCLMULQDQ lets a test build run the wide path on a CPU that lacks that instruction. */
 #ifdef IBW_EMULATE_VPCLMULQDQ
@@ -34,7 +34,7 @@ bool ibw_cpu_has_vpclmulqdq(void)
 bool ibw_cpu_has_avx512(void)
 {
     return ibw_cpu_has_vpclmulqdq() && __builtin_cpu_supports("vpclmulqdq") && __builtin_cpu_supports("avx512f") &&
-           __builtin_cpu_supports("avx512vl");
+           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw");
 }
 
 typedef __m128i vector;
@@ -136,29 +136,60 @@ WIDEST INLINE size_t fold_quads(quad quads[2], const uint8_t *bytes, size_t at, 
     return at;
 }
 
-/* The sum of the lanes, multiplied to an end that is `following` blocks after them. */
-WIDEST INLINE vector sum_quads(const ibw_crc_model *model, const quad quads[2], size_t following)
+/* Adds four blocks, multiplied to an end that is `following` blocks after them. */
+WIDEST INLINE quad add_to_end(const ibw_crc_model *model, quad blocks, size_t following, quad sum)
 {
-    enum { LANES_REVERSED = 0x1B };
-    quad sum = _mm512_setzero_si512();
-    for (size_t i = 0; i < 2; i++) {
-        quad by = _mm512_loadu_si512(model->to_end[following + 4 * (1 - i)]);
-        sum = multiply_add(quads[i], _mm512_shuffle_i64x2(by, by, LANES_REVERSED), sum);
-    }
+    return multiply_add(blocks, _mm512_loadu_si512(model->to_end_reversed[IBW_CRC_SHORT_BLOCKS - 4 - following]), sum);
+}
+
+WIDEST INLINE vector sum_of_quad(quad sum)
+{
     __m256i half = _mm512_castsi512_si256(sum) ^ _mm512_extracti64x4_epi64(sum, 1);
     return _mm256_castsi256_si128(half) ^ _mm256_extracti128_si256(half, 1);
 }
 
-WIDEST uint32_t ibw_crc_avx512(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,
-                               const ibw_crc_model *model)
+/* As sum_lanes. */
+WIDEST INLINE vector sum_quads(const ibw_crc_model *model, const quad quads[2], size_t following)
 {
-    if (len <= sizeof mask->ones)
-        return short_input(state, bytes, len, mask, model);
+    return sum_of_quad(add_to_end(model, quads[1], following, add_to_end(model, quads[0], following + 4, (quad){0})));
+}
+
+/* The `count` bytes (1 to 64) from `start`, after leading zeros. A masked load does not touch the bytes before. */
+WIDEST INLINE quad load_leading(const uint8_t *start, size_t count)
+{
+    return _mm512_maskz_loadu_epi8(UINT64_MAX << (QUAD_BYTES - count), (void *)((uintptr_t)start + count - QUAD_BYTES));
+}
+
+/* As short_input, with a third of the multiplications. The register is multiplied to the end apart. */
+WIDEST INLINE uint32_t short_quads(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,
+                                   const ibw_crc_model *model)
+{
+    if (len < IBW_CRC_REGISTER_REACH)
+        return ibw_crc_portable(state, bytes, len, mask, model);
+    size_t at = (len - 1) % QUAD_BYTES + 1;
+    quad sum = _mm512_zextsi128_si512(low_by_low((vector){state}, (vector){model->over_bytes[len]}));
+    sum = add_to_end(model, load_leading(bytes, at) | load_leading(mask->ones, at), (len - at) / 16, sum);
+    for (; at < len; at += QUAD_BYTES)
+        sum = add_to_end(model, _mm512_loadu_si512(bytes + at) | _mm512_loadu_si512(mask->ones + at),
+                         (len - at - QUAD_BYTES) / 16, sum);
+    return reduce(model, sum_of_quad(sum));
+}
+
+WIDEST __attribute__((noinline)) static uint32_t long_quads(uint32_t state, const uint8_t *bytes, size_t len,
+                                                            const ibw_crc_mask *mask, const ibw_crc_model *model)
+{
     vector lanes[IBW_CRC_LANES];
     size_t at = fill_lanes(lanes, state, bytes, len, mask);
     quad quads[2] = {quad_of(lanes), quad_of(lanes + 4)};
     at = fold_quads(quads, bytes, at, len, load(model->to_next_stride));
     return finish(model, sum_quads(model, quads, (len - at) / 16), bytes + at, (len - at) / 16);
+}
+
+WIDEST uint32_t ibw_crc_avx512(uint32_t state, const uint8_t *bytes, size_t len, const ibw_crc_mask *mask,
+                               const ibw_crc_model *model)
+{
+    return len <= sizeof mask->ones ? short_quads(state, bytes, len, mask, model)
+                                    : long_quads(state, bytes, len, mask, model);
 }
 
 WIDEST ibw_crc_registers ibw_crc_both_avx512(ibw_crc_registers registers, const uint8_t *bytes, size_t strides,
