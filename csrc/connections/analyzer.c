@@ -8,14 +8,6 @@
 #define CM_CLASS 7
 #define LATEST_NS (INT64_MAX / 2) /* So that the sum of two times does not overflow. */
 
-ibw_analysis *ibw_analysis_new(void)
-{
-    ibw_analyzer *analyzer = calloc(1, sizeof *analyzer);
-    if (analyzer)
-        analyzer->shared.first_ns = IBW_NO_TIME;
-    return (ibw_analysis *)analyzer;
-}
-
 static uint8_t operation_of(unsigned opcode)
 {
     if (opcode <= IBW_OP_RC_SEND_ONLY_WITH_IMMEDIATE || opcode == IBW_OP_RC_SEND_LAST_WITH_INVALIDATE ||
@@ -28,6 +20,35 @@ static uint8_t operation_of(unsigned opcode)
     return opcode >= IBW_OP_RC_ATOMIC_ACKNOWLEDGE && opcode <= IBW_OP_RC_FETCH_ADD ? IBW_DO_ATOMIC : IBW_DO_OTHER;
 }
 
+static ibw_role role_of(unsigned opcode)
+{
+    const ibw_opcode *traits = &ibw_opcodes[opcode];
+    unsigned as_rc = ibw_as_rc(opcode);
+    bool starts = traits->is_whole_message || as_rc == IBW_OP_RC_SEND_FIRST || as_rc == IBW_OP_RC_RDMA_WRITE_FIRST ||
+                  as_rc == IBW_OP_RC_RDMA_READ_RESPONSE_FIRST;
+    bool is_cnp = opcode == IBW_OP_CNP || opcode == IBW_OP_IB_CNP;
+    return (ibw_role){
+        .as_rc = (uint8_t)as_rc,
+        .operation = operation_of(as_rc),
+        .starts = starts,
+        .ends = traits->ends_message,
+        .has_address = starts && !traits->is_response && operation_of(as_rc) != IBW_DO_SEND && as_rc == (opcode & 0xDF),
+        .is_cnp = is_cnp,
+        .has_sequence = traits->name && !is_cnp,
+    };
+}
+
+ibw_analysis *ibw_analysis_new(void)
+{
+    ibw_analyzer *analyzer = calloc(1, sizeof *analyzer);
+    if (!analyzer)
+        return NULL;
+    analyzer->shared.first_ns = IBW_NO_TIME;
+    for (unsigned opcode = 0; opcode < IBW_COUNT(analyzer->roles); opcode++)
+        analyzer->roles[opcode] = role_of(opcode);
+    return &analyzer->shared;
+}
+
 /* The eight bytes after the BTH, even where the header that they begin is cut short. 0 if they were not captured. */
 static uint64_t opening_of(const ibw_view *view, const uint8_t *bth)
 {
@@ -35,18 +56,14 @@ static uint64_t opening_of(const ibw_view *view, const uint8_t *bth)
     return at + 8 <= view->frame->cap_len ? ibw_load64(view->bytes + at, IBW_BIG) : 0;
 }
 
-static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_moment at)
+static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, const ibw_role *role, ibw_moment at)
 {
-    unsigned opcode = ibw_get(bth, IBW_BTH_OPCODE), as_rc = ibw_as_rc(opcode);
-    const ibw_opcode *traits = &ibw_opcodes[opcode];
     const uint8_t *reth = ibw_header_of(view, IBW_RETH), *aeth = ibw_header_of(view, IBW_AETH);
-    bool starts = traits->is_whole_message || as_rc == IBW_OP_RC_SEND_FIRST || as_rc == IBW_OP_RC_RDMA_WRITE_FIRST ||
-                  as_rc == IBW_OP_RC_RDMA_READ_RESPONSE_FIRST;
-    bool has_address = starts && !traits->is_response && operation_of(as_rc) != IBW_DO_SEND && as_rc == (opcode & 0xDF);
+    bool has_address = role->has_address;
     uint64_t opening = has_address || view->layout.payload_len >= 8 ? opening_of(view, bth) : 0;
     return (ibw_sighting){
         .at = at,
-        .traits = traits,
+        .traits = &ibw_opcodes[ibw_get(bth, IBW_BTH_OPCODE)],
         .value = has_address ? opening
                              : (uint64_t)(ibw_read_if_present(view, IBW_RETH_VA) |
                                           ibw_read_if_present(view, IBW_ATOMIC_ACK_ETH_ORIGINAL)),
@@ -55,12 +72,12 @@ static ibw_sighting sighting_of(const ibw_view *view, const uint8_t *bth, ibw_mo
         .dma_len = reth ? ibw_get(reth, IBW_RETH_DMA_LEN) : 0,
         .msn = aeth ? ibw_get(aeth, IBW_AETH_MSN) : 0,
         .opening = opening ? (uint16_t)((opening ^ opening >> 32) * 0x9E3779B97F4A7C15u >> 48) | 1 : 0,
-        .opcode = (uint8_t)as_rc,
-        .operation = operation_of(as_rc),
+        .opcode = role->as_rc,
+        .operation = role->operation,
         .syndrome = aeth ? ibw_get(aeth, IBW_AETH_SYNDROME) & 0x7F : 0,
         .ack_req = ibw_get(bth, IBW_BTH_ACK_REQ),
-        .starts = starts,
-        .ends = traits->ends_message,
+        .starts = role->starts,
+        .ends = role->ends,
         .has_reth = reth,
         .has_aeth = aeth,
         .has_returned = view->layout.innermost[IBW_ATOMIC_ACK_ETH],
@@ -105,8 +122,9 @@ static void on_transport(ibw_analyzer *analyzer, ibw_view *view, const uint8_t *
     ibw_flow *flow = ibw_find_flow(analyzer, source, destination, dest_qp, src_qp);
     if (!flow)
         return;
-    ibw_sighting packet = sighting_of(view, bth, at);
-    bool is_cnp = opcode == IBW_OP_CNP || opcode == IBW_OP_IB_CNP, has_sequence = packet.traits->name && !is_cnp;
+    const ibw_role *role = &analyzer->roles[opcode];
+    ibw_sighting packet = sighting_of(view, bth, role, at);
+    bool has_sequence = role->has_sequence;
     if (ibw_take_copy(analyzer, flow, view, &packet, has_sequence))
         return;
     if (has_sequence && !is_damaged && flow->report.transport != transport && flow->report.transport != IBW_NO_TRANSPORT)
@@ -127,7 +145,7 @@ static void on_transport(ibw_analyzer *analyzer, ibw_view *view, const uint8_t *
     }
     /* Only now, since the packet may have turned out to be another connection's first. */
     enter(flow, view, bth, at);
-    flow->report.cnps += is_cnp;
+    flow->report.cnps += role->is_cnp;
     if (ibw_is_marked(view, bth))
         IBW_REPORT(analyzer, flow, IBW_MARKED, packet.psn, at.ns, 0, at.frame);
     if (is_damaged)

@@ -8,7 +8,7 @@
 #define LATEST_COPY_NS (100 * IBW_MS)
 
 /* A mirror's copy may be far behind, so all flows share one table of the packets that still await theirs. */
-static bool is_from_mirror(ibw_analyzer *analyzer, ibw_flow *flow, uint64_t signature, ibw_moment at)
+__attribute__((noinline)) static bool is_from_mirror(ibw_analyzer *analyzer, ibw_flow *flow, uint64_t signature, ibw_moment at)
 {
     const ibw_analysis *analysis = &analyzer->shared;
     if (!analyzer->uncopied && !(analyzer->uncopied = calloc(MIRROR_SLOTS + MIRROR_PROBES, sizeof *analyzer->uncopied))) {
@@ -48,7 +48,8 @@ static bool was_asked_for(const ibw_flow *flow, const ibw_sighting *packet, uint
            (requests->loss.is_open && requests->loss.nak.frame && requests->loss.psn == packet->psn);
 }
 
-static uint64_t duplicated_from(const ibw_flow *flow, const ibw_sighting *packet, uint64_t signature)
+__attribute__((noinline)) static uint64_t duplicated_from(const ibw_flow *flow, const ibw_sighting *packet,
+                                                          uint64_t signature)
 {
     /* A sender that numbers its IP packets never repeats one exactly. */
     uint32_t reach = IBW_MIN(flow->recent_count, flow->do_ids_vary ? IBW_RECENT : 1u);
@@ -65,7 +66,7 @@ static uint64_t duplicated_from(const ibw_flow *flow, const ibw_sighting *packet
     return 0;
 }
 
-static void count_duplicate(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *packet, uint64_t original)
+__attribute__((noinline)) static void count_duplicate(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *packet, uint64_t original)
 {
     flow->report.copies++;
     flow->report.copied_requests += !packet->traits->is_response && flow->report.transport != IBW_TRANSPORT_UD;

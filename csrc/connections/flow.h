@@ -28,6 +28,13 @@ typedef struct {
     int64_t ns;
 } ibw_moment;
 
+/* What follows from an opcode alone. */
+typedef struct {
+    _Alignas(8) uint8_t as_rc;
+    uint8_t operation;
+    bool starts, ends, has_address, is_cnp, has_sequence;
+} ibw_role;
+
 /* The packet in hand. */
 typedef struct {
     ibw_moment at;
@@ -204,7 +211,7 @@ struct ibw_analyzer {
     size_t event_capacity, flow_capacity;
     ibw_flow **flows, **buckets, **unpaired; /* The last two are hash tables, by flow and by pair of addresses. */
     uint32_t bucket_count, next_serial;
-    ibw_flow *last_flow;
+    ibw_role roles[256];
 };
 
 IBW_INLINE int32_t ibw_psn_gap(uint32_t psn, uint32_t reference)
@@ -256,8 +263,17 @@ void ibw_renew(ibw_analyzer *analyzer, ibw_flow *flow);
 void ibw_renew_from_suspect(ibw_analyzer *analyzer, ibw_flow *flow);
 void ibw_conclude(ibw_analyzer *analyzer, ibw_flow *flow);
 void ibw_report(ibw_analyzer *analyzer, ibw_flow *flow, ibw_incident incident, uint64_t count);
-void ibw_add_goodput(ibw_flow *flow, int64_t ns, uint32_t bytes);
+void ibw_widen_slices(ibw_flow_report *report);
 void ibw_learn_mtu(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *packet);
+
+IBW_INLINE void ibw_add_goodput(ibw_flow *flow, int64_t ns, uint32_t bytes)
+{
+    ibw_flow_report *report = &flow->report;
+    int64_t since_ns = report->packets && ns > report->first_ns ? ns - report->first_ns : 0, slice;
+    while (IBW_UNLIKELY((slice = since_ns >> __builtin_ctzll((uint64_t)report->slice_ns)) >= IBW_TIME_SLICES))
+        ibw_widen_slices(report);
+    report->slices[slice] += bytes;
+}
 
 #define IBW_REPORT(analyzer, flow, cause_, psn_, ns, detail_, ...) \
     ibw_report(analyzer, flow,                                     \

@@ -6,14 +6,21 @@
 #define FIRST_SLICE_NS 128
 #define BUCKETS_PER_FLOW 16 /* A second flow in a bucket costs a mispredicted branch, and a flow is far larger than these. */
 
-static uint32_t hash_of(const uint8_t source[16], const uint8_t destination[16], uint32_t dest_qp, uint32_t src_qp)
+IBW_INLINE uint64_t mixed(uint64_t word, uint64_t odd)
 {
-    uint64_t hash = (uint64_t)dest_qp << 32 | src_qp;
-    for (unsigned at = 0; at < 16; at += 8) {
-        hash = (hash ^ hash >> 29 ^ ibw_load64(source + at, IBW_BIG)) * 0x9E3779B97F4A7C15u;
-        hash = (hash ^ hash >> 29 ^ ibw_load64(destination + at, IBW_BIG)) * 0xBF58476D1CE4E5B9u;
-    }
-    return (uint32_t)(hash >> 32);
+    ibw_u128 product = (ibw_u128)word * odd;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+IBW_INLINE uint32_t hash_of(const uint8_t source[16], const uint8_t destination[16], uint32_t dest_qp, uint32_t src_qp)
+{
+    /* The products do not wait for each other: every packet waits for this hash. */
+    uint64_t hash = mixed((uint64_t)dest_qp << 32 | src_qp, 0xD6E8FEB86659FD93u) ^
+                    mixed(ibw_load64(source, IBW_LITTLE), 0x9E3779B97F4A7C15u) ^
+                    mixed(ibw_load64(source + 8, IBW_LITTLE), 0xBF58476D1CE4E5B9u) ^
+                    mixed(ibw_load64(destination, IBW_LITTLE), 0x94D049BB133111EBu) ^
+                    mixed(ibw_load64(destination + 8, IBW_LITTLE), 0xC2B2AE3D27D4EB4Fu);
+    return (uint32_t)(hash ^ hash >> 32);
 }
 
 static ibw_flow **bucket_of(const ibw_analyzer *analyzer, const ibw_flow_report *key)
@@ -73,29 +80,31 @@ static bool has_key(const ibw_flow *flow, const uint8_t source[16], const uint8_
            !memcmp(own->destination, destination, 16);
 }
 
+__attribute__((noinline)) static ibw_flow *new_flow(ibw_analyzer *analyzer, const uint8_t source[16],
+                                                    const uint8_t destination[16], uint32_t dest_qp, uint32_t src_qp)
+{
+    ibw_flow *flow = add_flow(analyzer);
+    if (!flow)
+        return NULL;
+    memcpy(flow->report.source, source, 16);
+    memcpy(flow->report.destination, destination, 16);
+    flow->report.dest_qp = dest_qp;
+    flow->report.src_qp = src_qp;
+    flow->key_hash = hash_of(source, destination, dest_qp, src_qp);
+    begin(analyzer, flow);
+    ibw_flow **bucket = bucket_of(analyzer, &flow->report);
+    flow->next_in_bucket = *bucket;
+    return *bucket = flow;
+}
+
 ibw_flow *ibw_find_flow(ibw_analyzer *analyzer, const uint8_t source[16], const uint8_t destination[16], uint32_t dest_qp,
                         uint32_t src_qp)
 {
-    ibw_flow *flow = analyzer->last_flow;
-    if (flow && has_key(flow, source, destination, dest_qp, src_qp))
-        return flow;
-    flow = analyzer->bucket_count
-               ? analyzer->buckets[hash_of(source, destination, dest_qp, src_qp) & (analyzer->bucket_count - 1)]
-               : NULL;
+    uint32_t hash = hash_of(source, destination, dest_qp, src_qp);
+    ibw_flow *flow = analyzer->bucket_count ? analyzer->buckets[hash & (analyzer->bucket_count - 1)] : NULL;
     while (flow && !has_key(flow, source, destination, dest_qp, src_qp))
         flow = flow->next_in_bucket;
-    if (!flow && (flow = add_flow(analyzer))) {
-        memcpy(flow->report.source, source, 16);
-        memcpy(flow->report.destination, destination, 16);
-        flow->report.dest_qp = dest_qp;
-        flow->report.src_qp = src_qp;
-        flow->key_hash = hash_of(source, destination, dest_qp, src_qp);
-        begin(analyzer, flow);
-        ibw_flow **bucket = bucket_of(analyzer, &flow->report);
-        flow->next_in_bucket = *bucket;
-        *bucket = flow;
-    }
-    return analyzer->last_flow = flow;
+    return flow ? flow : new_flow(analyzer, source, destination, dest_qp, src_qp);
 }
 
 const ibw_flow_report *ibw_flow_numbered(const ibw_analysis *analysis, uint32_t index)
@@ -256,16 +265,11 @@ void ibw_report(ibw_analyzer *analyzer, ibw_flow *flow, ibw_incident incident, u
 }
 
 /* When time outruns the slices, each takes in its neighbour. */
-void ibw_add_goodput(ibw_flow *flow, int64_t ns, uint32_t bytes)
+void ibw_widen_slices(ibw_flow_report *report)
 {
-    ibw_flow_report *report = &flow->report;
-    int64_t since_ns = report->packets && ns > report->first_ns ? ns - report->first_ns : 0;
-    while (since_ns >> __builtin_ctzll((uint64_t)report->slice_ns) >= IBW_TIME_SLICES) {
-        for (unsigned i = 0; i < IBW_TIME_SLICES; i++)
-            report->slices[i] = 2 * i < IBW_TIME_SLICES ? report->slices[2 * i] + report->slices[2 * i + 1] : 0;
-        report->slice_ns *= 2;
-    }
-    report->slices[since_ns >> __builtin_ctzll((uint64_t)report->slice_ns)] += bytes;
+    for (unsigned i = 0; i < IBW_TIME_SLICES; i++)
+        report->slices[i] = 2 * i < IBW_TIME_SLICES ? report->slices[2 * i] + report->slices[2 * i + 1] : 0;
+    report->slice_ns *= 2;
 }
 
 void ibw_learn_mtu(ibw_analyzer *analyzer, ibw_flow *flow, const ibw_sighting *packet)

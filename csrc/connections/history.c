@@ -13,7 +13,7 @@ ibw_past_request *ibw_recall(const ibw_requests *requests, uint32_t psn)
     return past && past->at.frame && past->psn == psn ? past : NULL;
 }
 
-static void grow(ibw_requests *requests)
+__attribute__((cold, noinline)) static void grow(ibw_requests *requests)
 {
     uint32_t size = requests->history_size ? 2 * requests->history_size : FIRST_SIZE;
     ibw_past_request *history = calloc(size, sizeof *history);
@@ -38,13 +38,14 @@ void ibw_remember(ibw_flow *flow, const ibw_sighting *request, bool is_repeat)
         grow(requests);
     if (!requests->history)
         return;
-    const ibw_past_request *same = ibw_recall(requests, request->psn);
-    uint32_t messages = !is_repeat ? requests->messages : same ? same->messages : UINT32_MAX;
-    requests->history[request->psn & (requests->history_size - 1)] = (ibw_past_request){
-        request->at, request->psn, messages, (uint16_t)request->size, request->opening,
-        request->opcode, request->ack_req, is_repeat, request->is_damaged};
-    if (!requests->first.at.frame)
-        requests->first = *ibw_recall(requests, request->psn);
+    ibw_past_request *slot = &requests->history[request->psn & (requests->history_size - 1)];
+    uint32_t messages = requests->messages;
+    if (IBW_UNLIKELY(is_repeat))
+        messages = ibw_recall(requests, request->psn) ? slot->messages : UINT32_MAX;
+    *slot = (ibw_past_request){request->at, request->psn, messages, (uint16_t)request->size, request->opening,
+                               request->opcode, request->ack_req, is_repeat, request->is_damaged};
+    if (IBW_UNLIKELY(!requests->first.at.frame))
+        requests->first = *slot;
     /* The rings of many flows do not fit in the cache, and this flow's next request will most likely go here. */
     const ibw_past_request *next = &requests->history[(request->psn + 1) & (requests->history_size - 1)];
     __builtin_prefetch((const char *)(next + 1) - 1);

@@ -47,16 +47,18 @@ void ibw_put_fault(ibw_text *text, const ibw_fault *fault)
     ibw_put_worded(text, descriptions[fault->code].wording, fault);
 }
 
-static size_t check_checksum(const ibw_view *view, unsigned index, enum ibw_field_id id, ibw_fault *fault)
+IBW_INLINE size_t check_checksum(const ibw_view *view, unsigned index, enum ibw_field_id id, ibw_fault *fault)
 {
     const ibw_layout *layout = &view->layout;
     uint32_t at = layout->stack.at[index], found = ibw_get(view->bytes + at, id);
     if (id == IBW_UDP_CHECKSUM && (!found || !ibw_crc_at(layout, IBW_ICRC)))
         return 0;
     uint32_t expected = (id == IBW_UDP_CHECKSUM ? ibw_udp_checksum : ibw_ipv4_checksum)(layout, view->bytes, index);
+    if (ibw_checksums_agree(found, expected))
+        return 0;
     uint8_t code = id == IBW_UDP_CHECKSUM ? IBW_FAULT_BAD_UDP_CHECKSUM : IBW_FAULT_BAD_IP_CHECKSUM;
     *fault = (ibw_fault){code, layout->stack.kind[index], (uint16_t)id, at, found, expected};
-    return !ibw_checksums_agree(found, expected);
+    return 1;
 }
 
 size_t ibw_find_faults(ibw_view *view, ibw_fault faults[IBW_MAX_PROBLEMS])
