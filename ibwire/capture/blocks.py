@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
 
 # A block and its frames should stay in the processor's cache between the read and the walk.
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 19
 _ROOM_BEFORE = 1 << 16  # In a block that is read ahead, for the record that the last one ended in.
 _BLOCKS_AHEAD = 3
 _WORTH_A_THREAD = 4 << 20  # So that a small file, or a look at the start of a large one, needs none.
