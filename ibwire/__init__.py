@@ -101,9 +101,10 @@ else:
         "analysis", "cluster", "collectives", "conformance", "fabric", "fuzz", "management", "payloads", "routing",
         "scenario", "spec", "subnet", "topology", "transport", "typing",
     )  # fmt: skip
-    _IN_PLACE_OF = {  # What users of scapy try first.
+    _IN_PLACE_OF = {  # What newcomers, and users of scapy, try first.
         "Ether": "Ethernet", "IP": "IPv4", "Dot1Q": "VLAN", "Raw": "bytes", "rdpcap": "read", "wrpcap": "write",
         "ICRC": "packet.icrc, which can be assigned", "VCRC": "packet.vcrc, which can be assigned",
+        "analyze": "ibwire.analysis.analyze", "check": "ibwire.analysis.check", "diff": "ibwire.analysis.diff",
     }  # fmt: skip
 
     def __getattr__(name: str) -> object:

@@ -10,7 +10,7 @@ from ibwire.capture.reader import Batch, Reader
 from ibwire.capture.source import Source
 from ibwire.query.filter import Filter
 from ibwire.wire.decode import LinkName
-from ibwire.wire.packet import Packet
+from ibwire.wire.packet import Packet, as_packet
 from ibwire.wire.segment import checked_mtu
 
 NO_LIMIT = 2**64 - 1
@@ -73,7 +73,7 @@ class Checker:
 
 def violations(packet: Packet, *, mtu: int | None = None) -> list[Violation]:
     """The rules that a packet breaks, in the order in which a receiver would notice. Without `mtu`, any will do."""
-    return Checker(mtu, room=0).of_packet(packet)
+    return Checker(mtu, room=0).of_packet(as_packet(packet))
 
 
 def check(

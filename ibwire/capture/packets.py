@@ -15,7 +15,7 @@ from ibwire.capture.writer import Format, open_writer
 from ibwire.query.filter import Filter
 from ibwire.wire.decode import LinkName, decode
 from ibwire.wire.header import Header
-from ibwire.wire.packet import Packet
+from ibwire.wire.packet import Packet, as_packet
 from ibwire.wire.shape import LINK_NAMES, SHAPES
 from ibwire.wire.stack import INTERFACE, LINK, LINK_TYPE, NUMBER, TIME_NS
 
@@ -76,10 +76,10 @@ def write(target: Target, packets: Iterable[Packet | Header] | Packet | Header, 
         packets = [packets]
     count = 0
     with open_writer(target, format) as writer:
-        if isinstance(packets, Sequence) and any(_as_packet(p)._link() in _NATIVE_LINKS for p in packets):
+        if isinstance(packets, Sequence) and any(as_packet(p)._link() in _NATIVE_LINKS for p in packets):
             writer.begin(lib.IBW_TYPE_ERF)
         for count, item in enumerate(packets, 1):
-            packet = _as_packet(item)
+            packet = as_packet(item)
             origin = packet._origin
             frame = packet._as_frame(packet._sealed())
             if not frame[-1] and not origin[NUMBER]:
@@ -88,11 +88,3 @@ def write(target: Target, packets: Iterable[Packet | Header] | Packet | Header, 
                 raise CaptureError(f"packet {count} starts with {start}; a capture needs LRH, Ethernet or IP first")
             writer.packet(count, *frame, origin[LINK_TYPE], origin[TIME_NS], origin[INTERFACE])
     return count
-
-
-def _as_packet(item: object) -> Packet:
-    if isinstance(item, Packet):
-        return item
-    if isinstance(item, Header):
-        return Packet(item)
-    raise TypeError(f"expected a Packet, not {type(item).__name__}; ibwire.decode(data, link) makes one from bytes")

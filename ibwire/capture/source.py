@@ -80,7 +80,9 @@ class Input:
         elif hasattr(source, "read"):
             self.name = shown(getattr(source, "name", None))
         else:
-            raise TypeError(f"expected a path or a binary file, not {type(source).__name__}; wrap bytes in io.BytesIO")
+            is_bytes = isinstance(source, bytes | bytearray | memoryview)
+            advice = "wrap bytes in io.BytesIO" if is_bytes else "ibwire.write makes a capture of packets"
+            raise TypeError(f"expected a path or a binary file, not {type(source).__name__}; {advice}")
         status = status_of(file)
         cleanup.enter_context(claim(status, self.name, writing=False))
         self.size = status.st_size if status and stat.S_ISREG(status.st_mode) else None

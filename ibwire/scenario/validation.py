@@ -15,6 +15,12 @@ from ibwire.scenario.schema import VERSION, Scenario
 Model = TypeVar("Model")
 
 _MOST_DEPTH = 10
+_IN_OTHER_SIMULATORS = {  # Keys of a link.
+    "loss": 'give ber, or a [[fault]] with kind = "drop" and a probability',
+    "fec": "FEC is not emulated, so give as ber the errors that are left after it",
+    **dict.fromkeys(("delay", "latency"), "give length: a metre takes 5 ns"),
+    **dict.fromkeys(("bandwidth", "rate"), "give speed and width"),
+}
 _OTHER_SPELLINGS = {
     "allgather": "all-gather",
     "allreduce": "all-reduce",
@@ -88,7 +94,9 @@ def _check_names(value: Any, expected: inspect.Type, key: str) -> None:
             if name in fields:
                 _check_names(value[name], fields[name].type, child(key, name))
             elif name != table.tag_field:
-                hint = _where_else(name, fields, key) or suggestion(name.lower(), fields)
+                hint = (
+                    _where_else(name, fields, key) or _in_other_words(name, fields) or suggestion(name.lower(), fields)
+                )
                 hint = hint or f"; the keys here are {', '.join(fields) or 'only kind'}"
                 raise SettingError(child(key, name), f"there is no such key{hint}")
         for name, field in fields.items():
@@ -105,6 +113,11 @@ def _check_names(value: Any, expected: inspect.Type, key: str) -> None:
                 _check_names(item, entry, child(key, name))
                 # msgspec's own paths leave out a dict's keys.
                 _convert(item, entry.cls if isinstance(entry, inspect.StructType) else int, child(key, name))
+
+
+def _in_other_words(name: str, fields: dict[str, inspect.Field]) -> str:
+    is_link = "ber" in fields
+    return f"; {_IN_OTHER_SIMULATORS[name]}" if is_link and name in _IN_OTHER_SIMULATORS else ""
 
 
 def _where_else(name: str, fields: dict[str, inspect.Field], key: str) -> str:

@@ -28,7 +28,8 @@ _DEFAULT_LINK = _Unstated("infiniband")
 
 def link_number(link: str) -> int:
     if link not in _ORIGINS:
-        raise Error(f"link must be one of {', '.join(LINK_NAMES[1:])}; not {quoted(link)}")
+        advice = "; RoCE starts with ethernet or ip" * str(link).lower().startswith("roce")
+        raise Error(f"link must be one of {', '.join(LINK_NAMES[1:])}; not {quoted(link)}{advice}")
     return int(_ORIGINS[link][LINK])
 
 

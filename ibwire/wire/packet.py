@@ -5,6 +5,7 @@ from typing import Any, Self, TextIO, TypeVar
 
 from ibwire._errors import Error, MissingHeaderError
 from ibwire._kernel import ffi, lib
+from ibwire._words import quoted
 from ibwire.wire import tree
 from ibwire.wire.field import Field
 from ibwire.wire.frame import FrameInfo
@@ -92,7 +93,10 @@ class Packet(HeaderAccessors):
         return header
 
     def __contains__(self, header_class: type[Header]) -> bool:
-        return self._shape.innermost[header_class._KIND] >= 0
+        try:
+            return self._shape.innermost[header_class._KIND] >= 0
+        except AttributeError:
+            raise _not_a_header_class(header_class) from None
 
     def __getitem__(self, header_class: type[AnyHeader]) -> AnyHeader:
         """`packet[BTH]` is `packet.bth`, for a class that is known only at run time."""
@@ -105,7 +109,10 @@ class Packet(HeaderAccessors):
 
     def get(self, header_class: type[AnyHeader]) -> AnyHeader | None:
         """The innermost header of this class, or None."""
-        at = self._shape.innermost[header_class._KIND]
+        try:
+            at = self._shape.innermost[header_class._KIND]
+        except AttributeError:
+            raise _not_a_header_class(header_class) from None
         return self._header(header_class, at) if at >= 0 else None
 
     def _missing(self, header_class: type[Header]) -> MissingHeaderError:
@@ -272,6 +279,18 @@ class Packet(HeaderAccessors):
 
 Stack._packet_class = Packet
 put_signposts(Packet, FOREIGN_IN_PACKET)
+
+
+def _not_a_header_class(value: object) -> TypeError:
+    return TypeError(f"expected one of ibwire's header classes, such as ibwire.BTH; not {quoted(value)}")
+
+
+def as_packet(item: object) -> Packet:
+    if isinstance(item, Packet):
+        return item
+    if isinstance(item, Header):
+        return Packet(item)
+    raise TypeError(f"expected a Packet, not {type(item).__name__}; ibwire.decode(data, link) makes one from bytes")
 
 
 def _unpickle(version: int, names: tuple[str, ...], offsets: tuple[int, ...], *state: Any) -> Packet:

@@ -9,7 +9,7 @@ from ibwire.wire.generated.constants import Opcode
 from ibwire.wire.generated.headers import AETH, BTH, IETH, RETH, ImmDt
 from ibwire.wire.header import Header
 from ibwire.wire.numbers import LONGEST_MESSAGE, MTUS, PSN_MODULUS
-from ibwire.wire.packet import Packet
+from ibwire.wire.packet import Packet, as_packet
 
 # The other extension headers (RDETH, DETH, XRCETH) go on every packet.
 _POSITIONS: dict[type[Header], tuple[str, ...]] = {
@@ -33,6 +33,7 @@ def segment(message: Packet, mtu: int = 4096) -> list[Packet]:
     wrap; `ack_req` and `solicited` go on the last packet. A message that fits stays one packet.
     """
     checked_mtu(mtu)
+    message = as_packet(message)
     payload = message.payload
     if len(payload) < message._regions().payload_len:
         raise Error("the message is not all there: its payload was cut short")

@@ -1,10 +1,12 @@
 """The readable forms of an AETH syndrome."""
 
 from bisect import bisect_left, bisect_right
+from numbers import Real
 from typing import TYPE_CHECKING, Self
 
 from ibwire._errors import FieldError
 from ibwire._kernel import lib
+from ibwire._words import quoted
 from ibwire.wire.field import Field
 from ibwire.wire.generated.constants import CREDITS, RNR_TIMERS_US, AckKind, NakCode
 from ibwire.wire.header import Header
@@ -25,8 +27,8 @@ class Syndrome(Header):
     @classmethod
     def ack(cls, credits: int | None = None, *, msn: int = 0) -> Self:
         """An ACK. `credits` is rounded down to a count that has a code; None gives no count."""
-        if credits is not None and credits < 0:
-            raise FieldError(f"aeth.credits cannot be {credits}")
+        if credits is not None and not (isinstance(credits, Real) and credits >= 0):
+            raise FieldError(f"aeth.credits cannot be {quoted(credits)}")
         return cls(syndrome=NO_CREDIT_COUNT if credits is None else bisect_right(CREDITS, credits) - 1, msn=msn)
 
     @classmethod
@@ -41,8 +43,8 @@ class Syndrome(Header):
     @classmethod
     def rnr_nak(cls, timer_us: int, *, msn: int = 0) -> Self:
         """A receiver-not-ready NAK. `timer_us` is rounded up to a wait that has a code."""
-        if not 0 <= timer_us <= RNR_TIMERS_US[0]:
-            raise FieldError(f"aeth.rnr_timer_us can be 0 to {RNR_TIMERS_US[0]}, not {timer_us}")
+        if not (isinstance(timer_us, Real) and 0 <= timer_us <= RNR_TIMERS_US[0]):
+            raise FieldError(f"aeth.rnr_timer_us can be 0 to {RNR_TIMERS_US[0]}, not {quoted(timer_us)}")
         code = bisect_left(RNR_TIMERS_US, timer_us, lo=1) % 32  # Code 0 is the longest wait.
         return cls(syndrome=AckKind.RNR_NAK << 5 | code, msn=msn)
 

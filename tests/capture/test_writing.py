@@ -216,7 +216,7 @@ def test_an_output_is_whole_or_absent_without_unnamed_files_too(tmp_path, monkey
 
     monkeypatch.setattr(os, "link", forbidden) if missing == "link" else monkeypatch.delattr(os, missing, False)
     (path := tmp_path / "out.pcap").touch(0o640)
-    ibwire.write(path, [ibwire.decode(ROCE)] * 3)
+    ibwire.write(path, [ibwire.decode(ROCE, "ethernet")] * 3)
     with pytest.raises(KeyboardInterrupt):
         ibwire.write(tmp_path / "other.pcap", interrupted())
     assert (os.listdir(tmp_path), path.stat().st_mode & 0o777) == (["out.pcap"], 0o640)

@@ -37,6 +37,8 @@ def folder(tmp_path, monkeypatch):
         ("analyze a.pcap --json", "Use --format json."),
         ("analyze a.pcap --qp 3", "Use --where 'bth.dest_qp == N'."),
         ("emulate noisy-write --set ber=1e-6", "did you mean link.ber"),
+        ("emulate noisy-write --set link.loss=0.01", 'kind = "drop" and a probability'),
+        ("emulate noisy-write --set link.delay=5us", "give length"),
         ("emulate noisy-write --set count=5", "traffic.0.count"),
         ("emulate noisy-write --set link.ber=0,1e-7", "give --vary link.ber=0,1e-7"),
         ("emulate noisy-write --set link.speed=100G", "100 Gb/s is EDR"),

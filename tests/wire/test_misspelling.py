@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ibwire
-from ibwire import AETH, BTH, LRH, UDP, Ethernet, IPv4, IPv6, MissingHeaderError, Packet, decode
+from ibwire import AETH, BTH, LRH, UDP, Ethernet, IPv4, IPv6, MissingHeaderError, Packet, analysis, decode
 from ibwire.query.fields import FIELDS, find
 from ibwire.wire.generated.headers import HEADER_CLASSES
 from ibwire.wire.misspelling import FOREIGN_FIELDS
@@ -124,3 +124,29 @@ def test_a_traceback_names_each_error_as_it_is_imported():
     errors = [getattr(ibwire, name) for name in ibwire.__all__ if name.endswith(("Error", "Unsupported"))]
     assert len(errors) > 10 and {error.__module__ for error in errors} == {"ibwire"}
     assert type(pickle.loads(pickle.dumps(ibwire.FieldError("why")))) is ibwire.FieldError
+
+
+@pytest.mark.parametrize("function", [ibwire.segment, analysis.violations, analysis.explain_icrc])
+def test_bytes_in_place_of_a_packet(function, roce):
+    with pytest.raises(TypeError, match=r"expected a Packet, not bytes; ibwire\.decode"):
+        function(bytes(roce))
+
+
+@pytest.mark.parametrize("function", [analysis.analyze, analysis.check])
+def test_packets_in_place_of_a_capture(function, roce):
+    with pytest.raises(TypeError, match=r"ibwire\.write makes a capture"):
+        function([roce])
+
+
+def test_a_name_in_place_of_a_header_class(roce):
+    for ask in (roce.get, roce.__contains__):
+        with pytest.raises(TypeError, match=r"such as ibwire\.BTH; not 'bth'"):
+            ask("bth")
+
+
+def test_other_wrong_values():
+    with pytest.raises(ibwire.Error, match="RoCE starts with ethernet or ip"):
+        decode(b"", "RoCEv2")
+    for make in (AETH.ack, AETH.rnr_nak):
+        with pytest.raises(ibwire.FieldError, match="'1ms'"):
+            make("1ms")

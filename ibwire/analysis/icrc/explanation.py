@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ibwire._errors import Error
 from ibwire.analysis.icrc.mistakes import diagnose
 from ibwire.analysis.icrc.recipe import Part, Recipe
-from ibwire.wire.packet import Packet
+from ibwire.wire.packet import Packet, as_packet
 
 _ROW_BYTES = 16
 _MOST_ROWS = 6
@@ -50,6 +50,7 @@ def _rows(part: Part) -> Iterator[str]:
 
 def explain_icrc(packet: Packet) -> IcrcExplanation:
     """Shows what a packet's ICRC covers, and looks for the mistake behind a wrong one."""
+    packet = as_packet(packet)
     if packet.icrc is None or packet.icrc_ok is None:
         raise Error("the packet has no ICRC to explain: it is of a kind without one, or its end was not captured")
     recipe = Recipe(packet)
