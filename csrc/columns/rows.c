@@ -1,7 +1,6 @@
 #include "columns/rows.h"
 
 #include "capture/formats.h"
-#include "wire/mad_text.h"
 #include "wire/summary.h"
 
 static void put_summary_line(ibw_text *text, ibw_view *view, const ibw_printer *printer)

@@ -4,7 +4,6 @@
 #define IBW_CARGO_H
 
 #include "wire/mad.h"
-#include "wire/text.h"
 
 /* cffi begin */
 /* Wherever a link is given to the walker, a cargo shifted by this much may be added to it. */
@@ -34,8 +33,5 @@ void ibw_walk_cargo(const uint8_t *bytes, ibw_layout *layout, unsigned cargo);
 /* Of the rows that put the header at `index` after the one before it, the first whose matches hold, or else the
    first. NULL if there is none. */
 const ibw_step *ibw_step_to(unsigned index, const uint8_t *bytes, const ibw_layout *layout);
-
-/* The cargo's part of a summary, if the stack has one. */
-void ibw_put_cargo(ibw_text *text, const uint8_t *bytes, const ibw_layout *layout);
 
 #endif

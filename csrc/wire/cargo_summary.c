@@ -1,8 +1,8 @@
 /* The words for IPoIB, NVMe-oF and SRP in a packet's summary. */
-#include "wire/cargo.h"
+#include "wire/line.h"
 
 typedef struct {
-    ibw_text *text;
+    const ibw_line *line;
     const uint8_t *header;
     uint32_t captured; /* Bytes of payload from the header on. */
 } part;
@@ -14,8 +14,8 @@ static ibw_u128 value_of(const part *p, unsigned id)
 
 static void put_styled(const part *p, const char *before, ibw_u128 value, unsigned style)
 {
-    ibw_put(p->text, before);
-    ibw_put_styled(p->text, value, style);
+    ibw_put(p->line->text, before);
+    ibw_put_styled(p->line->text, value, style);
 }
 
 static void put_value(const part *p, const char *before, unsigned id)
@@ -23,46 +23,16 @@ static void put_value(const part *p, const char *before, unsigned id)
     put_styled(p, before, value_of(p, id), ibw_fields[id].style);
 }
 
-static void put_field(const part *p, unsigned id)
-{
-    ibw_put_char(p->text, ' ');
-    ibw_put(p->text, ibw_fields[id].name);
-    put_value(p, "=", id);
-}
-
-static const char *meaning_of(const part *p, unsigned id)
-{
-    for (const ibw_meaning *row = ibw_meanings; row < ibw_meanings + IBW_COUNT(ibw_meanings); row++)
-        if (row->field == id && row->value == value_of(p, id))
-            return row->words;
-    return NULL;
-}
-
 static void put_operation(const part *p, unsigned id)
 {
-    const char *words = meaning_of(p, id);
+    const char *words = ibw_meaning_of(p->header, id);
     if (!words) {
-        put_field(p, id);
+        ibw_put_field(p->line, NULL, p->header, id);
         return;
     }
-    ibw_put_char(p->text, ' ');
-    ibw_put_char(p->text, (char)(*words & ~0x20));
-    ibw_put(p->text, words + 1);
-}
-
-static void put_shown_fields(const part *p, unsigned kind)
-{
-    for (const ibw_shown *row = ibw_shown_fields; row < ibw_shown_fields + IBW_COUNT(ibw_shown_fields); row++) {
-        if (ibw_fields[row->field].kind != kind || (row->only_if_set && !value_of(p, row->field)))
-            continue;
-        put_field(p, row->field);
-        const char *words = meaning_of(p, row->field);
-        if (words) {
-            ibw_put(p->text, " (");
-            ibw_put(p->text, words);
-            ibw_put_char(p->text, ')');
-        }
-    }
+    ibw_put_char(p->line->text, ' ');
+    ibw_put_char(p->line->text, (char)(*words & ~0x20));
+    ibw_put(p->line->text, words + 1);
 }
 
 static void put_ip_packet(const part *p)
@@ -74,18 +44,18 @@ static void put_ip_packet(const part *p)
                                                [58] = " ICMPv6"};
     uint32_t type = ibw_get(p->header, IBW_IPOIB_TYPE), size = ibw_headers[IBW_IPOIB].size;
     bool is_v4 = type == 0x0800;
-    const part ip = {p->text, p->header + size, p->captured - size};
+    const part ip = {p->line, p->header + size, p->captured - size};
     if ((!is_v4 && type != 0x86DD) || ip.captured < ibw_headers[is_v4 ? IBW_IPV4 : IBW_IPV6].size) {
-        put_field(p, IBW_IPOIB_TYPE);
+        ibw_put_field(p->line, NULL, p->header, IBW_IPOIB_TYPE);
         return;
     }
     put_value(&ip, " ", is_v4 ? IBW_IPV4_SRC : IBW_IPV6_SRC);
     put_value(&ip, " > ", is_v4 ? IBW_IPV4_DST : IBW_IPV6_DST);
     enum ibw_field_id next = is_v4 ? IBW_IPV4_PROTOCOL : IBW_IPV6_NEXT_HEADER;
     if (protocols[ibw_get(ip.header, next)])
-        ibw_put(p->text, protocols[ibw_get(ip.header, next)]);
+        ibw_put(p->line->text, protocols[ibw_get(ip.header, next)]);
     else
-        put_field(&ip, next);
+        ibw_put_field(p->line, NULL, ip.header, next);
 }
 
 static void put_arp(const part *p)
@@ -94,7 +64,7 @@ static void put_arp(const part *p)
     if (op == 1)
         put_value(p, " ARP request for ", IBW_IPOIB_ARP_TARGET_IP);
     else if (op == 2)
-        ibw_put(p->text, " ARP reply");
+        ibw_put(p->line->text, " ARP reply");
     else
         put_value(p, " ARP op=", IBW_IPOIB_ARP_OP);
     put_value(p, " from ", IBW_IPOIB_ARP_SENDER_IP);
@@ -128,7 +98,7 @@ static void put_scsi_blocks(const part *p)
     put_styled(p, " blocks=", blocks, IBW_STYLE_DECIMAL);
 }
 
-void ibw_put_cargo(ibw_text *text, const uint8_t *bytes, const ibw_layout *layout)
+void ibw_put_cargo(const ibw_line *l)
 {
     static const uint16_t operations[IBW_KIND_COUNT] = {
         [IBW_NVME] = IBW_NVME_OPCODE,
@@ -137,6 +107,8 @@ void ibw_put_cargo(ibw_text *text, const uint8_t *bytes, const ibw_layout *layou
         [IBW_SRP_CMD] = IBW_SRP_CMD_OPERATION,
         [IBW_SRP_TASK] = IBW_SRP_TASK_FUNCTION,
     };
+    const uint8_t *bytes = l->view->bytes;
+    const ibw_layout *layout = &l->view->layout;
     const ibw_stack *stack = &layout->stack;
     unsigned first = stack->count;
     while (first && stack->kind[first - 1] >= IBW_FIRST_CARGO)
@@ -144,15 +116,15 @@ void ibw_put_cargo(ibw_text *text, const uint8_t *bytes, const ibw_layout *layou
     uint32_t end = IBW_MIN(layout->payload_at + layout->payload_len, layout->cap_len);
     for (unsigned index = first; index < stack->count; index++) {
         unsigned kind = stack->kind[index], opening = stack->kind[first];
-        const part p = {text, bytes + stack->at[index], end - stack->at[index]};
+        const part p = {l, bytes + stack->at[index], end - stack->at[index]};
         bool is_last = index + 1 == stack->count;
         if (index == first) {
-            ibw_put_char(text, ' ');
-            ibw_put(text, ibw_headers[kind].title);
+            ibw_put_char(l->text, ' ');
+            ibw_put(l->text, ibw_headers[kind].title);
         }
         if (operations[kind])
             put_operation(&p, operations[kind]);
-        put_shown_fields(&p, kind);
+        ibw_put_shown_fields(l, kind, p.header);
         if (kind == IBW_IPOIB && is_last)
             put_ip_packet(&p);
         else if (kind == IBW_IPOIB_ARP)
@@ -162,6 +134,6 @@ void ibw_put_cargo(ibw_text *text, const uint8_t *bytes, const ibw_layout *layou
         else if (kind == IBW_SRP_CMD)
             put_scsi_blocks(&p);
         if (is_last && (opening == IBW_NVME || opening == IBW_NVME_ADMIN || opening == IBW_NVME_FABRICS))
-            put_sgl(&(part){text, bytes + stack->at[first], 0});
+            put_sgl(&(part){l, bytes + stack->at[first], 0});
     }
 }

@@ -1,63 +1,10 @@
 #include "wire/summary.h"
 
-#include "wire/cargo.h"
-#include "wire/mad_text.h"
+#include "wire/line.h"
 #include "wire/problems.h"
 
-#define PLAIN "\033[0m"
-#define FAINT "\033[2m"
-#define OPERATION "\033[36m"
-#define WARNING "\033[1;33m"
-#define ALARM "\033[1;31m"
-
-typedef struct {
-    ibw_text *text;
-    ibw_view *view;
-    bool colour;
-} line;
-
-static void paint(const line *l, const char *escape)
-{
-    if (l->colour)
-        ibw_put(l->text, escape);
-}
-
-static void put_painted(const line *l, const char *escape, const char *words)
-{
-    paint(l, escape);
-    ibw_put(l->text, words);
-    paint(l, PLAIN);
-}
-
-static void put_value(const line *l, const uint8_t *header, enum ibw_field_id id)
-{
-    ibw_put_styled(l->text, ibw_field_read(header, &ibw_fields[id]), ibw_fields[id].style);
-}
-
-static void put_field(const line *l, const char *label, const uint8_t *header, enum ibw_field_id id)
-{
-    ibw_put_char(l->text, ' ');
-    ibw_put(l->text, label ? label : ibw_fields[id].name);
-    ibw_put_char(l->text, '=');
-    put_value(l, header, id);
-}
-
-static void put_field_if_set(const line *l, const char *label, unsigned kind, enum ibw_field_id id)
-{
-    const uint8_t *header = ibw_header_of(l->view, kind);
-    if (header && ibw_get(header, id))
-        put_field(l, label, header, id);
-}
-
-static void put_number(const line *l, const char *before, uint64_t number, const char *after)
-{
-    ibw_put(l->text, before);
-    ibw_put_decimal(l->text, number);
-    ibw_put(l->text, after);
-}
-
 /* Shows the innermost pair of addresses, and returns the kind of header that had them. */
-static unsigned put_endpoints(const line *l)
+static unsigned put_endpoints(const ibw_line *l)
 {
     static const struct {
         const char *prefix;
@@ -73,28 +20,28 @@ static unsigned put_endpoints(const line *l)
         if (!addresses[kind].prefix)
             continue;
         ibw_put(l->text, addresses[kind].prefix);
-        put_value(l, l->view->bytes + stack->at[index], addresses[kind].from);
+        ibw_put_value(l, l->view->bytes + stack->at[index], addresses[kind].from);
         ibw_put(l->text, " > ");
         ibw_put(l->text, addresses[kind].prefix);
-        put_value(l, l->view->bytes + stack->at[index], addresses[kind].to);
+        ibw_put_value(l, l->view->bytes + stack->at[index], addresses[kind].to);
         ibw_put(l->text, "  ");
         return kind;
     }
     return IBW_KIND_COUNT;
 }
 
-static void put_syndrome(const line *l, const uint8_t *aeth)
+static void put_syndrome(const ibw_line *l, const uint8_t *aeth)
 {
     unsigned kind = ibw_syndrome_kind(aeth), code = ibw_syndrome_code(aeth);
     if (kind == IBW_SYNDROME_ACK) {
         ibw_put(l->text, " ACK");
         if (code < IBW_COUNT(ibw_credits))
-            put_number(l, " credits=", ibw_credits[code], "");
+            ibw_put_number(l, " credits=", ibw_credits[code], "");
         return;
     }
-    paint(l, WARNING);
+    ibw_paint(l, IBW_COLOUR_WARNING);
     if (kind == IBW_SYNDROME_RNR_NAK) {
-        put_number(l, " RNR NAK (receiver not ready, wait ", ibw_rnr_timers_us[code] / 1000, ".");
+        ibw_put_number(l, " RNR NAK (receiver not ready, wait ", ibw_rnr_timers_us[code] / 1000, ".");
         ibw_put_padded(l->text, ibw_rnr_timers_us[code] % 1000 / 10, 2, '0');
         ibw_put(l->text, " ms)");
     } else if (kind == IBW_SYNDROME_NAK && ibw_nak_reasons[code]) {
@@ -102,110 +49,31 @@ static void put_syndrome(const line *l, const uint8_t *aeth)
         ibw_put(l->text, ibw_nak_reasons[code]);
         ibw_put_char(l->text, ')');
     } else if (kind == IBW_SYNDROME_NAK) {
-        put_number(l, " NAK (reserved code ", code, ")");
+        ibw_put_number(l, " NAK (reserved code ", code, ")");
     } else {
         ibw_put(l->text, " reserved");
-        put_field(l, NULL, aeth, IBW_AETH_SYNDROME);
+        ibw_put_field(l, NULL, aeth, IBW_AETH_SYNDROME);
     }
-    paint(l, PLAIN);
+    ibw_paint(l, IBW_COLOUR_PLAIN);
 }
 
-static void put_extension(const line *l, unsigned kind, const uint8_t *header)
+static void put_extension(const ibw_line *l, unsigned kind, const uint8_t *header)
 {
     if (kind == IBW_AETH) {
         put_syndrome(l, header);
-        put_field(l, NULL, header, IBW_AETH_MSN);
+        ibw_put_field(l, NULL, header, IBW_AETH_MSN);
     } else if (kind == IBW_IMMDT) {
-        put_field(l, "imm", header, IBW_IMMDT_VALUE);
+        ibw_put_field(l, "imm", header, IBW_IMMDT_VALUE);
     } else if (kind == IBW_IETH) {
-        put_field(l, "invalidate", header, IBW_IETH_RKEY);
+        ibw_put_field(l, "invalidate", header, IBW_IETH_RKEY);
     } else {
         for (unsigned i = 0; i < ibw_headers[kind].field_count; i++)
             if (strcmp(ibw_fields[ibw_headers[kind].first_field + i].name, "reserved"))
-                put_field(l, NULL, header, ibw_headers[kind].first_field + i);
+                ibw_put_field(l, NULL, header, ibw_headers[kind].first_field + i);
     }
 }
 
-static void put_meaning(const line *l, const uint8_t *header, enum ibw_field_id id)
-{
-    for (const ibw_meaning *row = ibw_meanings; row < ibw_meanings + IBW_COUNT(ibw_meanings); row++) {
-        if (row->field == id && row->value == ibw_get(header, id)) {
-            ibw_put(l->text, " (");
-            ibw_put(l->text, row->words);
-            ibw_put_char(l->text, ')');
-        }
-    }
-}
-
-static bool is_ip_service(const line *l, unsigned id)
-{
-    return (id == IBW_CM_REQ_SERVICE_ID || id == IBW_CM_SIDR_REQ_SERVICE_ID) && l->view->layout.innermost[IBW_RDMA_CM];
-}
-
-static void put_shown_fields(const line *l, unsigned kind, const uint8_t *header)
-{
-    for (const ibw_shown *row = ibw_shown_fields; row < ibw_shown_fields + IBW_COUNT(ibw_shown_fields); row++) {
-        const ibw_field *field = &ibw_fields[row->field];
-        if (field->kind != kind || (row->only_if_set && !ibw_field_read(header, field)))
-            continue;
-        if (is_ip_service(l, row->field)) {
-            put_number(l, " port=", (uint16_t)ibw_field_read(header, field), "");
-        } else {
-            put_field(l, NULL, header, row->field);
-            put_meaning(l, header, row->field);
-        }
-    }
-}
-
-static void put_brief(const line *l, unsigned kind, const uint8_t *header)
-{
-    ibw_put_char(l->text, ' ');
-    put_painted(l, kind == IBW_CM_REJ ? WARNING : OPERATION, ibw_headers[kind].title);
-    put_shown_fields(l, kind, header);
-}
-
-/* An SMP, or a MAD of the SA or performance class. `own` is the place of the last header before the attribute. */
-static void put_management(const line *l, unsigned own)
-{
-    const ibw_stack *stack = &l->view->layout.stack;
-    const uint8_t *mad = ibw_header_of(l->view, IBW_MAD), *rmpp = ibw_header_of(l->view, IBW_RMPP);
-    ibw_put_char(l->text, ' ');
-    paint(l, ibw_get(mad, IBW_MAD_STATUS) ? WARNING : OPERATION);
-    ibw_put_mad_heading(l->text, l->view, own < stack->count ? stack->kind[own] : IBW_KIND_COUNT);
-    paint(l, PLAIN);
-    if (ibw_get(mad, IBW_MAD_ATTR_MOD))
-        put_number(l, " mod=", ibw_get(mad, IBW_MAD_ATTR_MOD), "");
-    ibw_put_route(l->text, l->view);
-    put_field_if_set(l, NULL, IBW_MAD, IBW_MAD_STATUS);
-    /* The attribute of an SMP's Get is only room for the answer. */
-    bool is_blank = ibw_get(mad, IBW_MAD_METHOD) == 1 && !rmpp && !l->view->layout.innermost[IBW_PERFORMANCE];
-    for (unsigned index = own - 1; index < stack->count && !is_blank; index++) {
-        put_shown_fields(l, stack->kind[index], l->view->bytes + stack->at[index]);
-        ibw_put_mad_contents(l->text, l->view, stack->kind[index]);
-    }
-    put_field(l, NULL, mad, IBW_MAD_TID);
-    if (rmpp && ibw_get(rmpp, IBW_RMPP_TYPE))
-        put_brief(l, IBW_RMPP, rmpp);
-}
-
-/* A CM message says all that its MAD header would, and the addresses of rdma_cm are mostly the packet's. */
-static void put_mad(const line *l, unsigned first)
-{
-    const ibw_stack *stack = &l->view->layout.stack;
-    const uint8_t *places = l->view->layout.innermost;
-    unsigned own = places[IBW_SMP] | places[IBW_SMP_DR] | places[IBW_SA] | places[IBW_PERFORMANCE];
-    if (own) {
-        put_management(l, own);
-        return;
-    }
-    bool is_cm =
-        first + 1 < stack->count && stack->kind[first + 1] >= IBW_CM_REQ && stack->kind[first + 1] <= IBW_CM_SIDR_REP;
-    for (unsigned index = first + is_cm; index < stack->count; index++)
-        if (stack->kind[index] != IBW_RDMA_CM && stack->kind[index] < IBW_FIRST_CARGO)
-            put_brief(l, stack->kind[index], l->view->bytes + stack->at[index]);
-}
-
-static bool has_usual_mad_deth(const line *l)
+static bool has_usual_mad_deth(const ibw_line *l)
 {
     const uint8_t *deth = ibw_header_of(l->view, IBW_DETH);
     uint32_t qp = ibw_get(ibw_header_of(l->view, IBW_BTH), IBW_BTH_DEST_QP);
@@ -213,64 +81,64 @@ static bool has_usual_mad_deth(const line *l)
            ibw_get(deth, IBW_DETH_QKEY) == (qp ? IBW_GENERAL_SERVICES_QKEY : 0);
 }
 
-static void put_transport(const line *l, const uint8_t *bth)
+static void put_transport(const ibw_line *l, const uint8_t *bth)
 {
     const ibw_layout *layout = &l->view->layout;
     unsigned value = ibw_get(bth, IBW_BTH_OPCODE);
     const ibw_opcode *opcode = &ibw_opcodes[value];
-    paint(l, value == IBW_OP_CNP || value == IBW_OP_IB_CNP ? WARNING : OPERATION);
+    ibw_paint(l, value == IBW_OP_CNP || value == IBW_OP_IB_CNP ? IBW_COLOUR_WARNING : IBW_COLOUR_OPERATION);
     if (!opcode->name)
         ibw_put(l->text, value >= IBW_FIRST_VENDOR_OPCODE ? "vendor opcode " : "opcode ");
-    put_value(l, bth, IBW_BTH_OPCODE);
-    paint(l, PLAIN);
-    put_field(l, "qp", bth, IBW_BTH_DEST_QP);
-    put_field(l, NULL, bth, IBW_BTH_PSN);
+    ibw_put_value(l, bth, IBW_BTH_OPCODE);
+    ibw_paint(l, IBW_COLOUR_PLAIN);
+    ibw_put_field(l, "qp", bth, IBW_BTH_DEST_QP);
+    ibw_put_field(l, NULL, bth, IBW_BTH_PSN);
     unsigned outer_count = ibw_count_outside_payload(&layout->stack);
     for (unsigned index = layout->innermost[IBW_BTH]; index < outer_count && !has_usual_mad_deth(l); index++)
         put_extension(l, layout->stack.kind[index], l->view->bytes + layout->stack.at[index]);
     if (opcode->has_payload || layout->payload_len)
-        put_number(l, " len=", layout->payload_len, "");
+        ibw_put_number(l, " len=", layout->payload_len, "");
     if (ibw_get(bth, IBW_BTH_PKEY) != 0xFFFF)
-        put_field(l, NULL, bth, IBW_BTH_PKEY);
+        ibw_put_field(l, NULL, bth, IBW_BTH_PKEY);
     if (ibw_get(bth, IBW_BTH_ACK_REQ))
         ibw_put(l->text, " ack_req");
     if (ibw_get(bth, IBW_BTH_SOLICITED))
         ibw_put(l->text, " solicited");
     if (ibw_get(bth, IBW_BTH_FECN))
-        put_painted(l, WARNING, " FECN");
+        ibw_put_painted(l, IBW_COLOUR_WARNING, " FECN");
     if (ibw_get(bth, IBW_BTH_BECN))
-        put_painted(l, WARNING, " BECN");
-    put_mad(l, outer_count);
-    ibw_put_cargo(l->text, l->view->bytes, layout);
+        ibw_put_painted(l, IBW_COLOUR_WARNING, " BECN");
+    ibw_put_mad(l, outer_count);
+    ibw_put_cargo(l);
 }
 
-static void put_pause(const line *l, const uint8_t *pfc)
+static void put_pause(const ibw_line *l, const uint8_t *pfc)
 {
-    put_painted(l, WARNING, "PFC");
+    ibw_put_painted(l, IBW_COLOUR_WARNING, "PFC");
     for (unsigned priority = 0; priority < 8; priority++) {
         if (!(ibw_get(pfc, IBW_PFC_ENABLE) >> priority & 1))
             continue;
         uint32_t quanta = ibw_get(pfc, IBW_PFC_TIME0 + priority);
-        put_number(l, quanta ? " pause priority=" : " resume priority=", priority, "");
+        ibw_put_number(l, quanta ? " pause priority=" : " resume priority=", priority, "");
         if (quanta)
-            put_number(l, " quanta=", quanta, "");
+            ibw_put_number(l, " quanta=", quanta, "");
     }
 }
 
-static void put_flow_control(const line *l, const uint8_t *header)
+static void put_flow_control(const ibw_line *l, const uint8_t *header)
 {
-    put_painted(l, OPERATION, "flow control");
+    ibw_put_painted(l, IBW_COLOUR_OPERATION, "flow control");
     if (ibw_get(header, IBW_FLOW_CONTROL_OP) == 1)
         ibw_put(l->text, " init");
     else
-        put_field_if_set(l, NULL, IBW_FLOW_CONTROL, IBW_FLOW_CONTROL_OP);
-    put_field(l, NULL, header, IBW_FLOW_CONTROL_VL);
-    put_field(l, NULL, header, IBW_FLOW_CONTROL_FCTBS);
-    put_field(l, NULL, header, IBW_FLOW_CONTROL_FCCL);
+        ibw_put_field_if_set(l, NULL, IBW_FLOW_CONTROL, IBW_FLOW_CONTROL_OP);
+    ibw_put_field(l, NULL, header, IBW_FLOW_CONTROL_VL);
+    ibw_put_field(l, NULL, header, IBW_FLOW_CONTROL_FCTBS);
+    ibw_put_field(l, NULL, header, IBW_FLOW_CONTROL_FCCL);
 }
 
 /* Raw packets and other traffic: the last header that we know, and what it says comes next. */
-static void put_other(const line *l)
+static void put_other(const ibw_line *l)
 {
     static const struct {
         enum ibw_field_id field;
@@ -287,8 +155,8 @@ static void put_other(const line *l)
     const ibw_layout *layout = &l->view->layout;
     if (!layout->stack.count) {
         if (l->view->frame->link == IBW_LINK_UNKNOWN)
-            put_number(l, "link type ", l->view->frame->link_type & 0xFFFF, " ");
-        put_number(l, "len=", layout->payload_len, "");
+            ibw_put_number(l, "link type ", l->view->frame->link_type & 0xFFFF, " ");
+        ibw_put_number(l, "len=", layout->payload_len, "");
         return;
     }
     unsigned kind = layout->stack.kind[layout->stack.count - 1];
@@ -302,28 +170,28 @@ static void put_other(const line *l)
     ibw_put(l->text, name ? name : ibw_headers[kind].title);
     for (size_t i = 0; i < IBW_COUNT(details) && !name; i++)
         if (ibw_fields[details[i]].kind == kind)
-            put_field(l, NULL, header, details[i]);
-    put_number(l, " len=", layout->payload_len, "");
+            ibw_put_field(l, NULL, header, details[i]);
+    ibw_put_number(l, " len=", layout->payload_len, "");
 }
 
-static void put_path(const line *l, unsigned network)
+static void put_path(const ibw_line *l, unsigned network)
 {
     const uint8_t *header = network < IBW_KIND_COUNT ? ibw_header_of(l->view, network) : NULL;
     const uint8_t *innermost = l->view->layout.innermost;
     if ((network == IBW_IPV4 && ibw_get(header, IBW_IPV4_ECN) == 3) ||
         (network == IBW_IPV6 && ibw_get(header, IBW_IPV6_ECN) == 3) ||
         (network == IBW_GRH && !innermost[IBW_LRH] && (ibw_get(header, IBW_GRH_TCLASS) & 3) == 3))
-        put_painted(l, WARNING, " ECN-CE");
-    put_field_if_set(l, NULL, IBW_LRH, IBW_LRH_VL);
-    put_field_if_set(l, NULL, IBW_LRH, IBW_LRH_SL);
-    put_field_if_set(l, "vlan", IBW_VLAN, IBW_VLAN_ID);
-    put_field_if_set(l, NULL, IBW_VLAN, IBW_VLAN_PCP);
-    put_field_if_set(l, NULL, IBW_VXLAN, IBW_VXLAN_VNI);
+        ibw_put_painted(l, IBW_COLOUR_WARNING, " ECN-CE");
+    ibw_put_field_if_set(l, NULL, IBW_LRH, IBW_LRH_VL);
+    ibw_put_field_if_set(l, NULL, IBW_LRH, IBW_LRH_SL);
+    ibw_put_field_if_set(l, "vlan", IBW_VLAN, IBW_VLAN_ID);
+    ibw_put_field_if_set(l, NULL, IBW_VLAN, IBW_VLAN_PCP);
+    ibw_put_field_if_set(l, NULL, IBW_VXLAN, IBW_VXLAN_VNI);
     if (innermost[IBW_GRE])
         ibw_put(l->text, innermost[IBW_ERSPAN2] || innermost[IBW_ERSPAN3] ? " via ERSPAN" : " via GRE");
 }
 
-static void put_verdicts(const line *l)
+static void put_verdicts(const ibw_line *l)
 {
     static const char *const good[] = {" icrc=ok", " vcrc=ok", " lpcrc=ok"};
     static const char *const bad[] = {" BAD ICRC", " BAD VCRC", " BAD LPCRC"};
@@ -335,30 +203,30 @@ static void put_verdicts(const line *l)
         if (!due[crc])
             continue;
         enum ibw_verdict verdict = ibw_verdict_of(l->view, crc);
-        put_painted(l, verdict == IBW_BAD ? ALARM : FAINT,
+        ibw_put_painted(l, verdict == IBW_BAD ? IBW_COLOUR_ALARM : IBW_COLOUR_FAINT,
                     (verdict == IBW_GOOD  ? good
                      : verdict == IBW_BAD ? bad
                                           : absent)[crc]);
     }
     if (layout->wholeness == IBW_CUT)
-        put_number(l, " (cut at ", frame->cap_len, " bytes)");
+        ibw_put_number(l, " (cut at ", frame->cap_len, " bytes)");
 
     ibw_fault faults[IBW_MAX_PROBLEMS];
     size_t count = ibw_find_faults(l->view, faults);
     for (size_t i = 0; i < count; i++) {
         if (faults[i].code >= IBW_FAULT_BAD_ICRC && faults[i].code <= IBW_FAULT_BAD_LPCRC)
             continue;
-        paint(l, ALARM);
+        ibw_paint(l, IBW_COLOUR_ALARM);
         ibw_put(l->text, " [");
         ibw_put_fault(l->text, &faults[i]);
         ibw_put_char(l->text, ']');
-        paint(l, PLAIN);
+        ibw_paint(l, IBW_COLOUR_PLAIN);
     }
 }
 
 void ibw_put_summary(ibw_text *text, ibw_view *view, bool colour)
 {
-    const line l = {text, view, colour};
+    const ibw_line l = {text, view, colour};
     const uint8_t *header;
     unsigned network = put_endpoints(&l);
     if ((header = ibw_header_of(view, IBW_BTH)))

@@ -1,5 +1,5 @@
-/* One line that says what matters about a packet. It holds numbers and our own words only, never
-   bytes of the packet, so it is safe on a terminal. */
+/* One line that says what matters about a packet. It holds numbers, our own words and escaped
+   node names, so it is safe on a terminal. */
 #ifndef IBW_SUMMARY_H
 #define IBW_SUMMARY_H
 

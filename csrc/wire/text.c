@@ -133,3 +133,14 @@ void ibw_put_styled(ibw_text *text, ibw_u128 value, enum ibw_style style)
         put_wide_decimal(text, value);
     }
 }
+
+void ibw_put_node_name(ibw_text *text, const uint8_t *name)
+{
+    for (const uint8_t *at = name; at < name + IBW_NAME_BYTES && *at; at++) {
+        const char escape[] = {'\\', 'x', "0123456789abcdef"[*at >> 4], "0123456789abcdef"[*at & 15]};
+        if (*at < ' ' || *at > '~' || *at == '\\')
+            ibw_put_chars(text, escape, sizeof escape);
+        else
+            ibw_put_char(text, (char)*at);
+    }
+}

@@ -41,4 +41,10 @@ void ibw_put_padded(ibw_text *text, uint64_t value, unsigned width, char fill);
 /* The way people read it: opcodes by name, addresses in their notation, keys in hex. */
 void ibw_put_styled(ibw_text *text, ibw_u128 value, enum ibw_style style);
 
+#define IBW_NAME_BYTES 64
+#define IBW_LONGEST_SHOWN_NAME (4 * IBW_NAME_BYTES)
+
+/* A node's name, up to its first zero, as printable ASCII: other bytes and the backslash become \xNN. */
+void ibw_put_node_name(ibw_text *text, const uint8_t *name);
+
 #endif
