@@ -9,6 +9,7 @@ import click
 from ibwire._words import names_in
 from ibwire.cli.exits import BAD_INPUT, discard_output
 from ibwire.cli.options import (
+    between,
     link_option,
     mtu_option,
     warn,
@@ -28,7 +29,7 @@ from ibwire.cli.workers import failure_text, outcomes_for, worker_options
 @click.option(
     "--limit",
     metavar="N",
-    type=click.IntRange(0, 2**63),
+    type=between(0, 2**63),
     default=100,
     help="List the first N violations of each rule in a file: 100, unless given; 0 lists all. All are counted.",
 )

@@ -7,7 +7,7 @@ import click
 from ibwire._errors import Error
 from ibwire._words import quoted
 from ibwire.cli.options import pcap_option, set_option
-from ibwire.cli.outputs import report_options
+from ibwire.cli.outputs import refuse_a_misnamed, report_options
 from ibwire.cli.workers import worker_options
 
 
@@ -105,6 +105,9 @@ def _run_or_sweep(
     captures = [_parse_tap(tap) for tap in taps]
     refuse_bad_outputs(output, [*([] if pcap is None else [pcap]), *(path for _, path in captures)])
     options = Options(**sweep_options)
+    refuse_a_misnamed("--plot", options.plot, "html")
+    for option, path in [("--pcap", pcap), *(("--tap", path) for _, path in captures)]:
+        refuse_a_misnamed(option, path, "pcap", "pcapng")
     with open_source(scenario) as source, rate_control_file(rate_control) as own:
         with naming(source):
             plan = plan_for(source, assignments, options, format, has_captures=pcap is not None or bool(taps))

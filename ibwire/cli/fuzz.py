@@ -13,7 +13,7 @@ from ibwire._errors import Error
 from ibwire.cli.exits import FOUND_SOMETHING, show
 from ibwire.cli.fuzz_stateful import stateful
 from ibwire.cli.guiding import Guiding
-from ibwire.cli.options import in_seconds, mtu_option, together
+from ibwire.cli.options import between, in_seconds, mtu_option, together
 from ibwire.cli.outputs import goes_to_terminal, product_options
 from ibwire.cli.workers import executor_for, worker_options
 
@@ -139,7 +139,7 @@ def replay(finding: str, timeout: float | None, call: str | None, persistent: bo
 @fuzz.command(short_help="Write cases as a capture, a corpus or vectors for an RTL bench.")
 @click.argument("target", metavar="OUT")
 @_case_options
-@click.option("--cases", type=click.IntRange(1, 1 << 62), default=1000, metavar="N", help="How many. By default 1000.")
+@click.option("--cases", type=between(1, 1 << 62), default=1000, metavar="N", help="How many. By default 1000.")
 @click.option(
     "--format",
     type=click.Choice(["capture", "corpus", "vectors"], case_sensitive=False),

@@ -9,16 +9,14 @@ from ibwire._errors import Error
 from ibwire._table import heading, line
 from ibwire._words import escaped
 from ibwire.cli.exits import FOUND_SOMETHING, show
-from ibwire.cli.options import captures_option, warn
+from ibwire.cli.options import between, captures_option, warn
 
 _WIDTHS = {"trial": 24, "sent": 6, "received": 8, "dropped": 7, "seconds": 7, "result": 0}
 
 
 @click.command(short_help="Run Linux's RDMA test programs against ibwire.")
 @click.argument("words", metavar="[WORD]...", nargs=-1)
-@click.option(
-    "--seed", type=click.IntRange(0, 2**64 - 1), metavar="N", default=0, help="Chooses the data and the losses."
-)
+@click.option("--seed", type=between(0, 2**64 - 1), metavar="N", default=0, help="Chooses the data and the losses.")
 @captures_option
 @click.option("--list", "lists", is_flag=True, help="Name the trials, and run nothing.")
 def interop(words: tuple[str, ...], seed: int, captures: Path | None, lists: bool) -> None:

@@ -27,8 +27,6 @@ def messages(files: tuple[str, ...], output: str | None, where: str | None, form
     from ibwire.cli.progress import progress_of
     from ibwire.query.filter import Filter
 
-    if output == "-":
-        raise click.BadParameter("a folder cannot go to standard output", param_hint="-o")
     selection, number, incomplete = Filter(where, rdma_only=True), 0, 0
     with Series(files, link) as series, progress_of(series, "-"), open_output("-") as out, ExitStack() as folder:
         store = None if output is None else folder.enter_context(open_folder(output))

@@ -30,6 +30,11 @@ def _all_of(_context: click.Context, _option: click.Parameter, filters: tuple[st
     return " and ".join(f"({text})" for text in given) if len(given) > 1 else next(iter(given), None)
 
 
+def between(least: int, most: int) -> Callable[[Any], int]:
+    """Like click's range, but it keeps a huge bound out of the help."""
+    return lambda text: click.IntRange(least, most).convert(click.INT(text), None, None)
+
+
 def in_seconds(text: str | float) -> float:
     """A bare number is seconds. A unit may follow it, as in a scenario."""
     try:

@@ -47,10 +47,12 @@ def product_options(metavar: str, about: str, *formats: str, default: str | None
     """For a command that makes files, and prints a report beside them."""
 
     def checked(_context: click.Context, _option: click.Parameter, output: str | None) -> str | None:
+        if metavar == "FOLDER" and output in STANDARD_OUTPUT:
+            raise click.BadParameter("a folder cannot go to standard output")
         if output is not None and (format := suggested_format(output)) not in (None, "text"):
             advice = "for the report, redirect standard output" if format in formats else "choose another name"
             raise Error(f"{shown(output)}: the name says {format}, which -o does not write here; {advice}")
-        return output
+        return "-" if output in STANDARD_OUTPUT else output
 
     return together(
         click.option("-o", "--output", metavar=metavar, default=default, callback=checked, help=about),
@@ -61,6 +63,11 @@ def product_options(metavar: str, about: str, *formats: str, default: str | None
             help="Of the report on standard output. By default text.",
         ),
     )
+
+
+def refuse_a_misnamed(option: str, path: str | None, *formats: str) -> None:
+    if path is not None and (format := suggested_format(path)) not in (None, *formats):
+        raise Error(f"{shown(path)}: the name says {format}, and {option} writes {' or '.join(formats)}")
 
 
 def goes_to_terminal(output: str) -> bool:

@@ -8,13 +8,15 @@ import click
 
 from ibwire._errors import Error, SettingError
 from ibwire.cli.exits import FOUND_SOMETHING, show
-from ibwire.cli.options import warn
+from ibwire.cli.options import between, warn
 from ibwire.cli.outputs import product_options
 from ibwire.cli.topology_source import open_topology, shape_or_file
 
 if TYPE_CHECKING:
     from ibwire.routing import Routes
     from ibwire.topology import Topology
+
+_MOST_LISTED = 1_000_000
 
 
 @click.command(short_help="Route a topology, check the routes, or trace one.")
@@ -29,9 +31,9 @@ if TYPE_CHECKING:
 @click.option(
     "--limit",
     metavar="N",
-    type=click.IntRange(1, 1_000_000),
+    type=between(0, _MOST_LISTED),
     default=20,
-    help="List the first N findings of each kind: 20, unless given.",
+    help="List the first N findings of each kind: 20, unless given; 0 lists all, up to a million.",
 )
 @product_options("OUT", "Write the tables as ibroute would; - is standard output.", "text", "json")
 @shape_or_file
@@ -71,6 +73,7 @@ def routes(
             way = found.trace(trace[0], _name_or_number(trace[1], graph))
             is_ok, text = way.arrives, report.of_trace(way, format)
         else:
+            limit = limit or _MOST_LISTED
             check = found.check(strict=strict, limit=limit)
             is_ok, text = check.ok, report.of_check(found, check, limit, format)
         if output is not None:

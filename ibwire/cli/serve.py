@@ -11,7 +11,7 @@ import click
 from ibwire._errors import Error
 from ibwire.cli.exits import show
 from ibwire.cli.options import pcap_option, set_option, warn
-from ibwire.cli.outputs import report_options
+from ibwire.cli.outputs import refuse_a_misnamed, report_options
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -72,6 +72,7 @@ def serve(
     if "-" in (pcap, log):
         raise Error("standard output is for the tools and the results; give --pcap and --log a file")
     refuse_bad_outputs(output, [path for path in (pcap, log) if path])
+    refuse_a_misnamed("--pcap", pcap, "pcap", "pcapng")
     find_library()
     for program in (*command[:1], *["opensm"] * (manager == "opensm")):
         find_program(program)

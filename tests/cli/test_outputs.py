@@ -87,6 +87,27 @@ def test_nor_is_the_file_behind_standard_input():
     assert contents() == before
 
 
+@pytest.mark.parametrize("option", ["--pcap out.json", "--tap h0=out.json", "--seeds 2 --plot out.json"])
+def test_nor_does_another_output_go_under_a_name_that_misleads(option):
+    assert "out.json: the name says json, and --" in refusal("emulate", "one-nak", *option.split())
+
+
+@pytest.mark.parametrize("command", ["messages good.pcap", "fuzz run --call builtins:len --cases 1"])
+def test_a_folder_is_not_standard_output(command):
+    result = invoke(*command.split(), "-o", "-")
+    assert result.exit_code == 2 and "a folder cannot go to standard output" in result.stderr
+
+
+def test_a_topology_on_standard_output_has_no_report_mixed_in():
+    assert invoke("topology", "pair", "-o", "/dev/stdout").stdout == invoke("topology", "pair", "-o", "-").stdout != ""
+
+
+def test_a_limit_of_0_lists_all_routes_as_it_does_all_violations():
+    ring = ("routes", "ring", "--switches=8", "--pull=s0:2", "--pull=s4:2", "--format=json")
+    usual, every = (json.loads(invoke(*ring, *more).stdout) for more in ([], ["--limit=0"]))
+    assert len(usual["unreachable"]) == 20 < len(every["unreachable"]) == every["unreachable_count"]
+
+
 def test_a_page_is_kept_from_a_terminal():
     with terminal() as (_, device), started("analyze", "good.pcap", "--format", "html", stdout=device) as process:
         assert process.wait(PATIENCE_S) == 2 and b"not for a terminal" in process.stderr.read()

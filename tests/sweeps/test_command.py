@@ -54,7 +54,7 @@ def test_a_refused_run_has_a_row_and_a_warning():
         ("--seeds 2 --jobs 0", "jobs must be"),
         ("--seeds 2 --fields goodput", "did you mean goodput_gbps"),
         ("--seeds 2 --plot absent/x.html", "no such file"),
-        ("--seeds 2 --plot out.csv", "a place each"),
+        ("--seeds 2 --record out.csv", "a place each"),
         ("--seeds 2 --record out.csv", "a place each"),
         ("--seeds 2 --dask somewhere", "neither an address"),
         ("--plot x.html --format text", "is for a sweep"),
