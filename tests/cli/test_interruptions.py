@@ -124,6 +124,7 @@ def start(line, prepare=lambda: None):
             os.dup2(os.open(name, os.O_WRONLY | os.O_CREAT), descriptor)
         sys.stdout, sys.stderr = open(1, "w"), open(2, "w", buffering=1)  # noqa: SIM115
         sys.argv = ["ibwire", *line.split()]
+        sys.dont_write_bytecode = True  # A limit on file sizes would leave it truncated for every later run.
         prepare()
         try:
             main()

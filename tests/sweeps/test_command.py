@@ -24,7 +24,9 @@ def emulate(*arguments):
 
 def start(*arguments, **keywords):
     command = [sys.executable, "-m", "ibwire", "emulate", *map(str, arguments)]
-    return subprocess.Popen(command, stderr=subprocess.PIPE, env=os.environ | {"PYTHONPATH": str(ROOT)}, **keywords)
+    # Under a limit on file sizes, Python would leave truncated bytecode for every later run.
+    env = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": "1"}
+    return subprocess.Popen(command, stderr=subprocess.PIPE, env=env, **keywords)
 
 
 def test_a_scenarios_own_sweep_and_one_run_of_it(tmp_path, sweep_cache):
