@@ -5,8 +5,11 @@ import dataclasses
 import enum
 from importlib import import_module
 
+from ibwire.bridges.scapy import unbind_roce
 from ibwire.topology.blueprint import Builder
 from tests.surface.source import FUNCTIONS, Spelling, decorators, definition
+
+unbind_roce()  # Other tests take scapy's own reading of RoCE as their reference.
 
 MODULES = """
     ibwire ibwire.analysis ibwire.analysis.storage ibwire.bridges.carrier_target ibwire.bridges.carriers
