@@ -13,7 +13,7 @@ from ibwire.cli.outputs import wants_colour
 from ibwire.cli.progress import progress_of_run
 from ibwire.fabric import RateControl
 from ibwire.scenario import running, sentences, text
-from ibwire.scenario.collection import without_collection
+from ibwire.scenario.garbage import without_collection
 from ibwire.scenario.overrides import parse_assignment
 from ibwire.scenario.source import Source
 from ibwire.scenario.timeline import Timeline

@@ -8,9 +8,9 @@ from ibwire.fabric.internal import is_connected, take_address
 from ibwire.routing import Routes
 from ibwire.subnet.members import by_guid
 from ibwire.subnet.plan import Plan, plan
-from ibwire.subnet.policy import LINK_LOCAL_PREFIX, Policy
+from ibwire.subnet.policy import Policy
 from ibwire.topology import End, Topology
-from ibwire.wire.numbers import NO_PORT
+from ibwire.wire.numbers import LINK_LOCAL_PREFIX, NO_PORT
 
 _SITE_LOCAL_PREFIX = 0xFEC0 << 48
 

@@ -10,7 +10,7 @@ from ibwire._words import quoted, suggestion
 from ibwire.routing import shapes
 from ibwire.routing.lids import assign_lids, checked_lmc, is_base_lid, lid_count
 from ibwire.routing.routes import Routes
-from ibwire.routing.switches import Switches, joined, numbers, require_memory
+from ibwire.routing.switches import Switches, joined, numbers, require_allocated
 from ibwire.topology import End, Topology
 
 ENGINES = ("auto", "min-hop", "up-down", "fat-tree")
@@ -114,7 +114,7 @@ class _Job:
         """Over all pairs of hosts, or with `levels` over those on leaves."""
         weights = (0 if levels and levels[at] else len(hosts) for at, hosts in enumerate(self.switches.hosts))
         score = ffi.new("ibw_rule_score *")
-        require_memory(lib.ibw_graph_score(self.bare_graph, numbers(ranks), numbers(weights), score))
+        require_allocated(lib.ibw_graph_score(self.bare_graph, numbers(ranks), numbers(weights), score))
         return _Score(score.stranded, score.length, -score.paths)
 
     def _fill(self, engine: str, ranks: list[int] | None, roots: list[int], tree: shapes.Tree | None = None) -> Routes:
@@ -124,7 +124,7 @@ class _Job:
         arrays.append(ffi.from_buffer("uint8_t[]", self.previous) if self.previous else ffi.NULL)
         rows = ffi.new("uint8_t[]", len(switches) * width)
         graph = switches.compiled(ends, self.lids, self.lmc)
-        require_memory(lib.ibw_graph_route(graph, ffi.new("ibw_routing *", arrays), rows, width))
+        require_allocated(lib.ibw_graph_route(graph, ffi.new("ibw_routing *", arrays), rows, width))
         buffer = ffi.buffer(rows)
         tables = {name: buffer[at * width : (at + 1) * width] for at, name in enumerate(switches.names)}
         routes = Routes(switches.topology, self.lids, tables, lmc=self.lmc, engine=engine)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from ibwire._kernel import ffi, lib
 from ibwire.routing.routes import Routes
 from ibwire.routing.survey import Survey
-from ibwire.routing.switches import Switches, numbers, require_memory
+from ibwire.routing.switches import Switches, numbers, require_allocated
 from ibwire.topology import Topology
 
 _RISES, _CROSSES, _DESCENDS = range(3)
@@ -52,7 +52,7 @@ def has_detours(topology: Topology) -> bool:
 
 
 def _answer(result: int) -> bool:
-    require_memory(result >= 0)
+    require_allocated(result >= 0)
     return bool(result)
 
 
@@ -62,7 +62,7 @@ def _adds_no_loop(routes: Routes, add_turns: Any) -> bool:
     followed = survey.follow()
     if survey.credit_loops([followed], [], 1):
         return True
-    require_memory(add_turns(survey.graph, followed.turns))
+    require_allocated(add_turns(survey.graph, followed.turns))
     trees = [multicast.tree.cut(end for _, port, end in survey.ends if port)] if multicast.is_safe else []
     return not survey.credit_loops([followed], trees, 1)
 
@@ -74,7 +74,7 @@ def _groups(survey: Survey, tables: bytes, **rule: Any) -> list[tuple[bytes, byt
     shared: dict[bytes, bytes] = {}  # Most switches of a level have the same index.
     try:
         spreading = ffi.new("ibw_spreading *", rule)
-        require_memory(lib.ibw_graph_spread(survey.graph, spreading, tables, width, index, groups))
+        require_allocated(lib.ibw_graph_spread(survey.graph, spreading, tables, width, index, groups))
         rows = (ffi.buffer(index + at * width, 2 * width)[:] for at in range(count))
         return [
             (shared.setdefault(row, row), ffi.buffer(own.bytes, own.size)[:] if own.size else b"")

@@ -8,7 +8,7 @@ from typing import Any
 from ibwire._errors import SettingError
 from ibwire._kernel import ffi, lib
 from ibwire.routing.findings import Channel, CreditLoop, Hop
-from ibwire.routing.switches import Switches, joined, require_memory
+from ibwire.routing.switches import Switches, joined, require_allocated
 from ibwire.topology import End, TopologyError
 
 LaneMap = Callable[[str, int, int], Sequence[int]]
@@ -86,7 +86,7 @@ class Survey:
     ) -> "Followed":
         followed = Followed(self.switches, self._starts[-1], lanes, with_switches, most)
         followed.counts.discards = ffi.from_buffer("uint16_t[]", discards) if discards else ffi.NULL
-        require_memory(lib.ibw_graph_survey(self.graph, self.joined_tables(), self.width, followed.counts))
+        require_allocated(lib.ibw_graph_survey(self.graph, self.joined_tables(), self.width, followed.counts))
         return followed
 
     def joined_tables(self) -> bytes:
@@ -102,7 +102,7 @@ class Survey:
         rows = ffi.new("ibw_level_turns[]", [(copy, level.lanes) for level, copy in zip(levels, turns, strict=True)])
         found = ffi.new("uint32_t[]", len(self.switches.arcs) * (LANES if levels[0].lanes else 1) + most)
         used = lib.ibw_graph_credit_loops(self.graph, rows, len(rows), most, found, len(found))
-        require_memory(used >= 0)
+        require_allocated(used >= 0)
         loops, place = [], 0
         while place < used:
             cycle = ffi.unpack(found + place + 1, found[place])

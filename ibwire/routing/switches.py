@@ -19,7 +19,7 @@ def numbers(values: Iterable[int] | None, kind: str = "uint32_t") -> Any:
     return ffi.NULL if values is None else ffi.from_buffer(f"{kind}[]", array("I", values))
 
 
-def require_memory(result: object) -> None:
+def require_allocated(result: object) -> None:
     if not result:
         raise MemoryError
 
@@ -85,7 +85,7 @@ class Switches:
         rows = ((at, port, lids.get(end, 0), lid_count(end, lmc)) for at, port, end in ends)
         arcs, ports = numbers(chain.from_iterable(self.arcs), "ibw_arc"), numbers(chain(*rows), "ibw_end_port")
         graph = lib.ibw_graph_new(len(self), arcs, len(arcs), ports, len(ports))
-        require_memory(graph)
+        require_allocated(graph)
         return ffi.gc(graph, lib.ibw_graph_free)
 
     def table_width(self, lids: Mapping[End, int], lmc: int) -> int:

@@ -12,8 +12,8 @@ from ibwire._errors import Error
 from ibwire._kernel import lib
 from ibwire.capture.target import Target
 from ibwire.fabric import RateControl, StalledError
-from ibwire.scenario.collection import without_collection
 from ibwire.scenario.emulation import Emulation
+from ibwire.scenario.garbage import without_collection
 from ibwire.scenario.overrides import override
 from ibwire.scenario.results import results_of
 from ibwire.scenario.source import Source, open_source

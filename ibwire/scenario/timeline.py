@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ibwire._kernel import lib
 from ibwire.fabric import Router, Switch
 from ibwire.fabric.snapshot import Counters
-from ibwire.scenario.collection import without_collection
 from ibwire.scenario.emulation import Emulation
+from ibwire.scenario.garbage import without_collection
 from ibwire.scenario.workload import total_of
 
 MOST_SAMPLES = 1024

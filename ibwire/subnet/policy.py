@@ -11,13 +11,12 @@ from ibwire._units import Quantity
 from ibwire._words import quoted
 from ibwire.fabric.tables import LIFETIME_UNIT_PS, LONGEST_LIFETIME, NO_LIFETIME, Weights, checked_weights, default_lane
 from ibwire.routing.engines import engine_name
-from ibwire.wire.numbers import DISCARDING_LANE
+from ibwire.wire.numbers import DISCARDING_LANE, LINK_LOCAL_PREFIX
 
 Member: TypeAlias = str | int  # A node's name or description, "name:port", a node's or port's GUID, or "all".
 
 DEFAULT_PARTITION = 0x7FFF
 FULL_MEMBER = 0x8000
-LINK_LOCAL_PREFIX = 0xFE80 << 48
 EVERYONE = "all"
 
 

@@ -12,11 +12,11 @@ from ibwire.query.fields import FIELDS
 from ibwire.wire.generated.headers import BTH, GRH, LRH, UDP, VLAN, Ethernet, IPv4, IPv6
 from ibwire.wire.internal import head_of
 from ibwire.wire.notation import ip_text, ipv6_text, is_ipv4_mapped, mac_text
-from ibwire.wire.numbers import MULTICAST_LIDS
+from ibwire.wire.numbers import LINK_LOCAL_PREFIX, MULTICAST_LIDS
 from ibwire.wire.packet import Packet
 
 _LOCAL_MAC = 0x0200 << 32
-LINK_LOCAL = 0xFE80 << 112
+LINK_LOCAL = LINK_LOCAL_PREFIX << 64
 _LIMITS = {
     "lid": (1, 0xFFFF), "vlan": (0, 4095), "sl": (0, 15), "traffic_class": (0, 255), "hop_limit": (0, 255),
     "path_bits": (0, 127),

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
+from ibwire.wire.numbers import LINK_LOCAL_PREFIX
 from ibwire.subnet.administration.messages import GBPS
 from ibwire.subnet.mads import MTUS, PORT_INFO
-from ibwire.subnet.policy import FULL_MEMBER, LINK_LOCAL_PREFIX
+from ibwire.subnet.policy import FULL_MEMBER, 
 from ibwire.subnet.view import SubnetView
 from ibwire.topology import End
 

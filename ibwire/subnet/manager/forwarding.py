@@ -9,11 +9,10 @@ from ibwire.subnet.manager.discovery import PORT_STATE_CHANGE
 from ibwire.subnet.manager.found import FoundNode, capabilities_of
 from ibwire.subnet.manager.requests import Request
 from ibwire.subnet.manager.writer import Writer
-from ibwire.wire.numbers import LAST_UNICAST_LID, NO_PORT
+from ibwire.wire.numbers import FIRST_MLID, NO_PORT
 
 Tree = Mapping[str, set[int]]  # The ports of each switch that a multicast group uses.
 
-_FIRST_MULTICAST_LID = LAST_UNICAST_LID + 1
 _MASKS = struct.Struct(f">{MASKS_IN_BLOCK}H")
 _HAS_MULTICAST_TOP = 1 << 30  # In the capability mask of port 0.
 
@@ -34,10 +33,10 @@ def unicast(writer: Writer) -> Iterator[Request]:
 
 
 def multicast(writer: Writer, trees: Mapping[int, Tree]) -> Iterator[Request]:
-    highest = max(trees, default=_FIRST_MULTICAST_LID)
+    highest = max(trees, default=FIRST_MLID)
     for node in writer.switches:
         port = node.ports[0]
-        end = _FIRST_MULTICAST_LID + SWITCH_INFO.get(node.switch_info, "multicast_fdb_cap")
+        end = FIRST_MLID + SWITCH_INFO.get(node.switch_info, "multicast_fdb_cap")
         blocks: dict[int, list[int]] = defaultdict(lambda: [0] * MASKS_IN_BLOCK)
         for modifier in _multicast_blocks_to_clear(writer, node, highest):
             blocks[modifier] = blocks[modifier]
@@ -45,7 +44,7 @@ def multicast(writer: Writer, trees: Mapping[int, Tree]) -> Iterator[Request]:
             if mlid >= end and tree.get(node.name):
                 writer.unmet(port, f"its multicast table has no room for LID {mlid:#x}")
                 continue
-            block, entry = divmod(mlid - _FIRST_MULTICAST_LID, MASKS_IN_BLOCK)
+            block, entry = divmod(mlid - FIRST_MLID, MASKS_IN_BLOCK)
             for number in tree.get(node.name, ()):
                 blocks[number // PORTS_IN_MASK << 28 | block][entry] |= 1 << number % PORTS_IN_MASK
         for modifier, masks in blocks.items():
@@ -64,7 +63,7 @@ def _multicast_blocks_to_clear(writer: Writer, node: FoundNode, highest: int) ->
     if node.ports[0].guid in writer.memory.first_managed:
         return used
     top = max(SWITCH_INFO.get(node.switch_info, "multicast_fdb_top"), highest)
-    count = min(top + 1 - _FIRST_MULTICAST_LID, SWITCH_INFO.get(node.switch_info, "multicast_fdb_cap"))
+    count = min(top + 1 - FIRST_MLID, SWITCH_INFO.get(node.switch_info, "multicast_fdb_cap"))
     blocks, positions = range(-(-count // MASKS_IN_BLOCK)), range(node.port_count // PORTS_IN_MASK + 1)
     return used | {position << 28 | block for block in blocks for position in positions}
 
