@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
-from ibwire.wire.numbers import LINK_LOCAL_PREFIX
 from ibwire.subnet.administration.messages import GBPS
 from ibwire.subnet.mads import MTUS, PORT_INFO
-from ibwire.subnet.policy import FULL_MEMBER, 
+from ibwire.subnet.policy import FULL_MEMBER
 from ibwire.subnet.view import SubnetView
 from ibwire.topology import End
+from ibwire.wire.numbers import LINK_LOCAL_PREFIX
 
 LinkOf: TypeAlias = Callable[[End], Mapping[str, Any] | None]  # The speed, width, mtu and lanes of a port's cable.
 Recall: TypeAlias = Callable[[int, int], bytes | None]  # An attribute, by a port's GUID and the attribute's ID.
