@@ -72,8 +72,8 @@ def write(target: Target, packets: Iterable[Packet | Header] | Packet | Header, 
     """
     if isinstance(target, Packet | Header | list):
         raise TypeError("the file comes first, as in write('out.pcap', packets)")
-    if isinstance(packets, Packet | Header):
-        packets = [packets]
+    if isinstance(packets, Packet | Header | bytes | bytearray):
+        packets = [as_packet(packets)]
     count = 0
     with open_writer(target, format) as writer:
         if isinstance(packets, Sequence) and any(as_packet(p)._link() in _NATIVE_LINKS for p in packets):

@@ -1,8 +1,10 @@
 """What someone who knows scapy or Wireshark types first."""
 
 import inspect
+import io
 import pickle
 import warnings
+from functools import partial
 
 import numpy as np
 import pytest
@@ -126,7 +128,9 @@ def test_a_traceback_names_each_error_as_it_is_imported():
     assert type(pickle.loads(pickle.dumps(ibwire.FieldError("why")))) is ibwire.FieldError
 
 
-@pytest.mark.parametrize("function", [ibwire.segment, analysis.violations, analysis.explain_icrc])
+@pytest.mark.parametrize(
+    "function", [ibwire.segment, analysis.violations, analysis.explain_icrc, partial(ibwire.write, io.BytesIO())]
+)
 def test_bytes_in_place_of_a_packet(function, roce):
     with pytest.raises(TypeError, match=r"expected a Packet, not bytes; ibwire\.decode"):
         function(bytes(roce))

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from ibwire.analysis.diffing.fields import CHOSEN, HEADERS, Place, Policy
 from ibwire.analysis.diffing.traces import Item, Stream, Trace, body_of
 from ibwire.analysis.frame_rows import psn_step
-from ibwire.wire.numbers import PSN_MASK
+from ibwire.wire.numbers import MULTICAST_QPN, PSN_MASK
 
 _NEAR = 1 << 16  # In PSNs. A longer jump is a new connection.
 _MOST_REMEMBERED = 1 << 18
 _SHOWN_BYTES = 16
-_SPECIAL_QPS = (0, 1, 0xFFFFFF)
+_SPECIAL_QPS = (0, 1, MULTICAST_QPN)
 _VERDICTS = {True: "right", False: "wrong", None: "not captured"}
 
 
