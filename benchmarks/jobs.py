@@ -91,6 +91,25 @@ def _routes(count: int) -> list[str]:
     return _tree_file(round(count**0.5))
 
 
+def _suite(count: int) -> list[str]:
+    """The shipped cases, over and over."""
+    Path("many.py").write_text(
+        "import dataclasses, itertools, ibwire.conformance\n"
+        f"for n, one in zip(range({count}), itertools.cycle(ibwire.conformance.CASES.values())):\n"
+        "    globals()[f'case{n}'] = dataclasses.replace(one, name=f'{one.name}-{n}')\n"
+    )
+    return ["--suite", "many.py"]
+
+
+def _trials(count: int) -> list[str]:
+    """There are twelve, and ten cannot be chosen. The larger job is all of them."""
+    return ["rc-server-ipv4"] if count < 10 else []
+
+
+def _served(arguments: Arguments) -> Arguments:
+    return lambda size: [*arguments(size), "-o", "out.json", "--", "ibnetdiscover"]
+
+
 def _number(size: int) -> list[str]:
     return [str(size)]
 
@@ -135,4 +154,8 @@ JOBS = [
     Job("fuzz export -", 5_000, "cases", lambda size: ["--cases", str(size)]),
     Job("fuzz run --jobs 1 --call zlib:crc32 --cases", 3_000, "cases", _number),
     Job("fuzz stateful --target ibwire --runs", 10, "exchanges", _number),
+    Job("conform --target ibwire --format json --captures out", 100, "cases", _suite),
+    Job("interop --captures out", 1, "trial, then all 12", _trials),
+    Job("serve", 150, "hosts", _served(_scenario(topology=_TREE, traffic=_PERMUTATION))),
+    Job("serve --pcap /dev/null", 20_000, "messages", _served(_LONG_RUN)),
 ]

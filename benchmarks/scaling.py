@@ -34,7 +34,7 @@ def _cost(job: Job, size: int) -> tuple[float, float]:
 
 
 def row(job: Job, scale: float) -> str:
-    size = max(round(job.size * scale), 2)
+    size = max(round(job.size * scale), min(job.size, 2))
     (time, memory), (more_time, more_memory) = _cost(job, size), _cost(job, _GROWTH * size)
     name = job.command.partition(" -")[0] + ", as a page" * ("html" in job.command)
     times = f"{time:.2f} s | {more_time:.2f} s | {more_time / time:.1f} x"

@@ -125,6 +125,16 @@ def test_a_signal_keeps_the_findings_and_prints_the_report(folder, number):
     assert all(map(has_ended, (folder / "pids").read_text().split()))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_finding_that_windows_has_saved_again_is_replayed(folder, encoding):
+    invoke("fuzz", "run", "--call", "mine:fragile", "--cases", 300, "-j", 1)
+    path = min((folder / "findings").glob("*.json"))
+    before = invoke("fuzz", "replay", path, "--call", "mine:fragile")
+    path.write_text(path.read_text(), encoding, newline="\r\n")
+    after = invoke("fuzz", "replay", path, "--call", "mine:fragile")
+    assert (after.exit_code, after.stdout) == (1, before.stdout)
+
+
 def test_progress_on_a_terminal():
     with (
         terminal() as (screen, device),

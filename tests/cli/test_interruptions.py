@@ -3,6 +3,7 @@
 import builtins
 import io
 import os
+import re
 import resource
 import signal
 import sys
@@ -16,7 +17,7 @@ from ibwire._parallel.processes import Process
 from ibwire.cli.main import main
 from tests.bridges.opensm_support import require_tools
 from tests.cli.running import invoke
-from tests.support import SAMPLES, has_ended, wait_until
+from tests.support import ROOT, SAMPLES, has_ended, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc and O_TMPFILE")
 
@@ -47,6 +48,8 @@ WRITERS = [
     "analyze ../read.pcap -o out.html",
     "analyze ../read.pcap -o out.json",
     "analyze --separately --jobs 2 ../read.pcap ../nvme.pcap.gz -o out",
+    "check --jobs 2 ../read.pcap ../nvme.pcap.gz -o out",
+    "diff ../read.pcap ../nvme.pcap.gz -o out",
     "messages ../read.pcap -o out",
     "commands ../nvme.pcap.gz -o out",
     "emulate --list -o out",
@@ -63,6 +66,7 @@ WRITERS = [
     "fuzz run --call ../mine.py:fragile --cases 2000 --jobs 2 -o out",
     "fuzz stateful --target ../mine.py:Mute --shrink-time 0 -o out.py",
     "conform --target ibwire uc-lost-packet --captures out",
+    "conform --target ibwire uc-lost-packet -o out",
     "serve one-nak true -o out.json",
     "serve one-nak true --log out",
     "serve one-nak true --pcap out.pcap",
@@ -162,6 +166,14 @@ def in_mid_write(mishap):
 
 def files_left():
     return [str(path) for path in Path().rglob("*") if path.is_file()]
+
+
+def test_the_table_has_every_command_with_an_output():
+    flags = (ROOT / "tests/surface/listing/flags.txt").read_text()
+    options = re.findall(r"^ibwire ([a-z ]+) (-o|--captures|--pcap|--plot|--log) VALUE$", flags, re.MULTILINE)
+    assert len(options) > 10
+    for command, flag in options:
+        assert any(line.startswith(command) and flag == line.split()[-2] for line in WRITERS), (command, flag)
 
 
 def fill_disk():

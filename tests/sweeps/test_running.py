@@ -108,7 +108,11 @@ def test_a_record_is_not_used_for_a_changed_scenario(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"my notes", "not a sweep's record"), (b'{"format": "ibwire-sweep-record", "version": 2}\n', "is newer")],
+    [
+        (b"my notes", "not a sweep's record"),
+        (b'{"format": "ibwire-sweep-record", "version": 2}\n', "is newer"),
+        (b'{"format": "ibwire-sweep-record", "version": 1}\r\n', "an editor has changed it"),
+    ],
 )
 def test_another_file_is_left_alone(tmp_path, content, cause):
     (path := tmp_path / "record").write_bytes(content)

@@ -72,6 +72,22 @@ def test_a_sweep_takes_its_files_along(dask, tmp_path, client):
     assert [row["flows"] for row in table.rows] == [6, 6]
 
 
+def test_a_rate_control_s_file_goes_along_too(dask, tmp_path):
+    def sweep(statement, *workers):
+        (tmp_path / "mine.py").write_text(
+            "from ibwire.fabric import RateControl\n"
+            f"class Mine(RateControl):\n    def on_notification(self, now_ps):\n        {statement}\n"
+        )
+        arguments = ["roce-incast", "--set=duration=2ms", "--seeds=2", "--rate-control=mine.py:Mine", "--format=csv"]
+        return invoke("emulate", *arguments, *workers)
+
+    slow = sweep("self.rate_gbps = 1", *dask, "--record=record")
+    assert slow[0] == 0 and slow == sweep("self.rate_gbps = 1", "-j1")
+    faster = sweep("self.rate_gbps = 10", *dask, "--record=record")
+    assert faster[0] == 0 and "resuming" not in faster[2] and faster[1] != slow[1]
+    assert "mine.py, line 4: ZeroDivisionError" in sweep("1 / 0", *dask)[2]
+
+
 @pytest.mark.parametrize("command", ["analyze --separately", "check --explain"])
 @pytest.mark.parametrize("format", ["text", "json"])
 def test_many_files(dask, command, format):

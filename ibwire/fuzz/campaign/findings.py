@@ -1,6 +1,7 @@
 """A finding, and its files."""
 
 import hashlib
+import json
 import os
 import re
 from contextlib import suppress
@@ -92,7 +93,7 @@ def load(path: str | os.PathLike[str]) -> Finding:
     with open(path, "rb") as file:
         text = file.read(_LONGEST_FILE)
     try:
-        members = msgspec.json.decode(text, type=dict[str, Any])
+        members = msgspec.convert(json.loads(text), dict[str, Any])  # json takes a BOM and UTF-16 too.
         if type(version := members.get("version")) is int and version > _VERSION:
             raise SettingError("version", f"it is newer than this ibwire reads ({_VERSION}); upgrade ibwire")
         if version != _VERSION:

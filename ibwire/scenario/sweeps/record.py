@@ -8,6 +8,7 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import stat
 import zlib
 from collections.abc import Mapping
@@ -56,6 +57,11 @@ def usual_place(plan: Plan) -> Path:
     return folder / f"{Digests(plan).of(plan.axes)}.record"
 
 
+def _is_newer(header: bytes) -> bool:
+    match = re.match(re.escape(_MARK) + rb"(\d+)", header)
+    return match is not None and int(match[1]) > _VERSION
+
+
 class Record:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path, self._name = os.fspath(path), shown(path)
@@ -95,7 +101,7 @@ class Record:
             header = lines.readline(2 * len(_HEADER))
             if not _HEADER.startswith(header):
                 newer = f"record's version is newer than this ibwire reads ({_VERSION}); upgrade ibwire, or"
-                cause = newer if header.startswith(_MARK) else "is not a sweep's record;"
+                cause = newer if _is_newer(header) else "is not a sweep's record, or an editor has changed it;"
                 raise Error(f"{self._name}: this {cause} name another file")
             line = header
             for line in lines:
