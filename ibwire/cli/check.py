@@ -79,7 +79,7 @@ def check(
         report.open()
         for file in files:
             if not is_spread:
-                problem = task.check(file, report, statuses, has_progress=True)
+                problem = task.check(file, report, statuses, output)
             elif isinstance(outcome := next(outcomes), Exception):
                 problem = failure_text(file, outcome)
             else:

@@ -26,12 +26,12 @@ class Task(NamedTuple):
     link: str | None
 
     def check(
-        self, file: Source, report: JsonReport | TextReport, statuses: list[int], has_progress: bool
+        self, file: Source, report: JsonReport | TextReport, statuses: list[int], output: str | None
     ) -> str | None:
-        """Returns why the file could not be read to its end, if so."""
+        """Returns why the file could not be read to its end, if so. A worker has no `output`, and shows no progress."""
         checker = CaptureChecker(self.mtu, self.ignored, self.limit or NO_LIMIT, Filter(self.where))
         try:
-            with Reader(file, self.link) as reader, progress_of(reader, "-") if has_progress else nullcontext():
+            with Reader(file, self.link) as reader, progress_of(reader, output) if output else nullcontext():
                 report.add(reader.input.name, checker.everything_in(reader), checker)
         except BrokenPipeError:
             raise
@@ -43,5 +43,5 @@ class Task(NamedTuple):
 
     def apart(self, report_to: ReportTo, file: Source) -> tuple[bytes, list[int], str | None]:
         out, statuses = io.BytesIO(), list[int]()
-        problem = self.check(file, report_to(out), statuses, has_progress=False)
+        problem = self.check(file, report_to(out), statuses, output=None)
         return out.getvalue(), statuses, problem

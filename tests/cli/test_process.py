@@ -123,6 +123,19 @@ def test_long_work_shows_progress_on_a_terminal(tmp_path):
     assert files.frames_in_pcap((tmp_path / "out").read_bytes()) == [ROCE] * sent
 
 
+@pytest.mark.parametrize("command", ["dissect", "check", "analyze", "commands"])
+def test_a_terminal_that_the_report_is_not_going_to_shows_progress(command, tmp_path):
+    arguments = (command, "-", "-o", tmp_path / "out")
+    with terminal() as (screen, device), started(*arguments, stdout=device, stderr=device) as process:
+        process.stdin.write(files.pcap_header())
+        seen, deadline = b"", time.monotonic() + PATIENCE_S
+        while b"frames" not in seen:
+            assert time.monotonic() < deadline
+            process.stdin.write(files.record(ROCE))
+            seen += available(screen, 0.1)
+        process.terminate()
+
+
 def test_help_loads_nothing_slow():
     with started("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}) as process:
         text, imports = process.communicate()
