@@ -3,10 +3,25 @@
 import shutil
 import subprocess
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import ibwire
-from benchmarks.measure import IBWIRE, ROOT, Comparison, Unavailable, best_of, compile_peer, installed, require, timed
+from benchmarks.measure import (
+    IBWIRE,
+    ROOT,
+    Comparison,
+    Unavailable,
+    best_of,
+    compile_peer,
+    held_to,
+    installed,
+    require,
+    timed,
+    two_cores,
+)
 from benchmarks.workload import Setting, Workload
 from ibwire.capture.compression import decompressing
 from ibwire.capture.target import open_output
@@ -41,7 +56,7 @@ def beside_tshark(load: Workload, arguments: list[str], whole: Path, sample: Pat
     tshark = [installed("tshark"), "-n", "-T", "fields", "-E", "separator=,"]
     tshark += [f"-einfiniband.bth.{name}" for name in ("opcode", "destqp", "psn")]
     ours, starts, gross = best_of(
-        3,
+        5,
         timed(count, lambda: _run_to_file([IBWIRE, *arguments], ours_out)),
         timed(1, lambda: _run_to_file([*tshark, "-r", str(load.capture(1))], theirs_out)),
         timed(sampled, lambda: _run_to_file([*tshark, "-r", str(sample)], theirs_out)),
@@ -79,7 +94,7 @@ def columns(load: Workload) -> Iterator[Comparison]:
         return load.count / float(seconds)
 
     reading, theirs, plain, encoding = best_of(
-        5,
+        9,
         timed(load.count, lambda: ibwire.read_columns(path, FIELDS)),
         libpcap,
         timed(load.count, lambda: _read_through(path)),
@@ -91,15 +106,17 @@ def columns(load: Workload) -> Iterator[Comparison]:
 
 
 def compressed(setting: Setting) -> Iterator[Comparison]:
-    """The peer is the same library, decompressing and nothing else."""
-    load = setting.small
+    """The peers are ourselves without the second core, and the same library, decompressing and nothing else."""
+    load, cores = setting.small, two_cores()
     for suffix, method in ((".gz", "gzip"), (".zst", "zstd")):
         path = load.folder / f"compressed.pcap{suffix}"
         with load.capture().open("rb") as plain, open_output(path) as file:
             shutil.copyfileobj(plain, file)
 
-        def decode(path: Path = path) -> None:
-            require(int(ibwire.read_columns(path, FIELDS)["icrc.ok"].sum()) == load.count, "every packet is read")
+        def decode(on: list[int], path: Path = path) -> None:
+            with held_to(on):
+                verdicts = ibwire.read_columns(path, FIELDS)["icrc.ok"]
+            require(np.count_nonzero(verdicts.data) == load.count, "every packet is read")
 
         def decompress(path: Path = path, method: str = method) -> None:
             with path.open("rb") as file:
@@ -107,7 +124,9 @@ def compressed(setting: Setting) -> Iterator[Comparison]:
                 while stream.read1(_BLOCK_BYTES):
                     pass
 
-        ours, theirs = best_of(3, timed(load.count, decode), timed(load.count, decompress))
+        works = partial(decode, cores), partial(decode, cores[:1]), decompress
+        ours, alone, theirs = best_of(5, *(timed(load.count, work) for work in works))
+        yield Comparison(f"read_columns, {method}", ours, "one core", alone, None, "64 B payload")
         yield Comparison(f"read_columns, {method}", ours, "decompressing only", theirs, None, "64 B payload")
 
 

@@ -1,10 +1,12 @@
 """Timing, and the tools that peers need."""
 
+import os
 import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,6 +62,23 @@ def timed(count: int, work: Callable[[], object]) -> Rate:
 def best_of(turns: int, *rates: Rate) -> list[float]:
     """The contestants take turns, so that a busy moment on the machine favours none of them."""
     return [max(column) for column in zip(*([rate() for rate in rates] for _ in range(turns)), strict=True)]
+
+
+def two_cores() -> list[int]:
+    if len(cores := sorted(os.sched_getaffinity(0))) < 2:
+        raise Unavailable("it needs two cores")
+    return cores[:2]
+
+
+@contextmanager
+def held_to(cores: list[int]) -> Iterator[None]:
+    """Threads and processes that start meanwhile are held to them too."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
 
 
 def require(condition: bool, what: str) -> None:

@@ -1,40 +1,45 @@
-"""A sweep on two cores beside the same on one."""
+"""A sweep on two cores, beside the same on one, and beside the most that this machine's two cores can give."""
 
 import os
-import resource
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
 
-from benchmarks.measure import IBWIRE, Comparison, Unavailable, require
+from benchmarks.measure import IBWIRE, Comparison, best_of, held_to, require, timed, two_cores
 from benchmarks.workload import Setting
 
-_SWEEP = "fat-tree --vary link.length=2m,20m --seeds 16 --set traffic.0.count=16 --format csv"
-_TURNS, _TARGET = 3, 1.8
+_SWEEP = "fat-tree --seeds 16 --set traffic.0.count=16 --format csv"
+_LENGTHS = ("2m", "20m")
+_TURNS, _TARGET = 5, 1.8
 
 
-def _run(cores: list[int]) -> tuple[float, float, bytes]:
-    """The whole command's seconds, its CPU seconds, and its table. It is not told how many cores it has."""
-    with tempfile.TemporaryDirectory() as folder:
-        start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
-        table = subprocess.run(
-            [IBWIRE, "emulate", *_SWEEP.split()],
-            check=True,
-            capture_output=True,
-            env=os.environ | {"XDG_CACHE_HOME": folder},
-            preexec_fn=lambda: os.sched_setaffinity(0, cores),
-        ).stdout
-        seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    return seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, table
+def _run(tables: set[bytes], *shares: tuple[list[int], str]) -> None:
+    """A whole command for each share of cores and cable lengths, all at once. None is told how many cores it has."""
+    with ExitStack() as cleanup:
+        environment = os.environ | {"XDG_CACHE_HOME": cleanup.enter_context(tempfile.TemporaryDirectory())}
+        started = []
+        for cores, lengths in shares:
+            command = [IBWIRE, "emulate", *_SWEEP.split(), "--vary", f"link.length={lengths}"]
+            with held_to(cores):
+                started.append(
+                    cleanup.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, env=environment))
+                )
+        table = b"".join(process.communicate()[0] for process in started)
+    require(table.count(b",finished,") == 32, "a run did not finish")
+    tables.add(table)
 
 
-def on_two_cores(_: Setting) -> Iterator[Comparison | str]:
-    if len(cores := sorted(os.sched_getaffinity(0))) < 2:
-        raise Unavailable("it needs two cores")
-    turns = [(_run(cores[:1]), _run(cores[:2])) for _ in range(_TURNS)]
-    require(len({run[2] for turn in turns for run in turn}) == 1, "the tables differ")
-    one, two = (min(runs) for runs in zip(*turns, strict=True))
-    require(one[2].count(b",finished,") == 32, "a run did not finish")
-    yield f"CPU time: {one[1]:.2f} s on one core, {two[1]:.2f} s on two\n"
-    yield Comparison.of_times("sweep on two cores", "32 runs of 128 hosts", two[0], "one core", one[0], _TARGET)
+def on_two_cores(_: Setting) -> Iterator[Comparison]:
+    cores, whole, tables = two_cores(), ",".join(_LENGTHS), set[bytes]()
+    halves = [([core], length) for core, length in zip(cores, _LENGTHS, strict=True)]
+    two, one, apart = best_of(
+        _TURNS,
+        timed(1, partial(_run, tables, (cores, whole))),
+        timed(1, partial(_run, tables, (cores[:1], whole))),
+        timed(1, partial(_run, set(), *halves)),
+    )
+    require(len(tables) == 1, "the tables differ")
+    for peer, rate, target in (("one core", one, _TARGET), ("half on each core, apart", apart, None)):
+        yield Comparison("sweep on two cores", two, peer, rate, target, "32 runs of 128 hosts", is_one_job=True)
