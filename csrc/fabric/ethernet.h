@@ -8,6 +8,7 @@
 #define IBW_IPV4_BYTES 20
 #define IBW_ROCE_BTH_AT (IBW_ETHERNET_BYTES + IBW_IPV4_BYTES + 8)
 #define IBW_PLAIN_IPV4 0x45 /* Version 4, without options. */
+#define IBW_ECN_CAPABLE 2
 #define IBW_ECN_MARKED 3
 
 IBW_INLINE bool ibw_has_ipv4(const uint8_t *frame, size_t len)
