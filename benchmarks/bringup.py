@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.measure import Comparison, Unavailable, require
 from benchmarks.workload import Setting
 from ibwire import ToolError
-from ibwire.bridges.opensm._processes import find_library, find_program
+from ibwire.bridges.opensm._installed import find_library, find_program
 from ibwire.cluster import Cluster
 from ibwire.fabric import PortState
 from ibwire.subnet import Policy, SubnetManager

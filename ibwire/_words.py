@@ -19,6 +19,12 @@ def printable(text: str, longest: int = 200) -> str:
     return escaped(text[:longest]) + "..." * (len(text) > longest)
 
 
+def last_lines(text: str, count: int = 8) -> str:
+    """The end of what a program printed, to follow a message. Each line begins with a line end."""
+    lines = [line for line in text.expandtabs(1).splitlines() if line.strip()]
+    return "".join(f"\n  {escaped(line)}" for line in lines[-count:])
+
+
 def names_in(lists: Iterable[str] | str) -> list[str]:
     """The names in one text or several, where commas or spaces part them."""
     return (lists if isinstance(lists, str) else ",".join(lists)).replace(",", " ").split()

@@ -121,13 +121,13 @@ def replay(finding: str, timeout: float | None, call: str | None, persistent: bo
     """
     from ibwire._words import printable
     from ibwire.cli.fuzz_target import named_target
-    from ibwire.fuzz.campaign import findings, running
+    from ibwire.fuzz.campaign import replaying, saving
 
     stem, suffix = os.path.splitext(finding)
     if suffix == ".pcapng" and os.path.exists(f"{stem}.json"):
         raise Error(f"that capture is for Wireshark; give {printable(stem)}.json")
-    saved = findings.load(finding)
-    again = running.replay(saved, named_target(call, command, persistent)[0], timeout=timeout)
+    saved = saving.load(finding)
+    again = replaying.replay(saved, named_target(call, command, persistent)[0], timeout=timeout)
     if again is None:
         show("The target does not mishandle this packet.")
         return

@@ -13,7 +13,7 @@ from ibwire.analysis import RULES
 from ibwire.cli.fuzz_hints import options_against
 from ibwire.cli.options import is_terminal
 from ibwire.cli.progress import late_bar, run_bar
-from ibwire.fuzz.campaign import findings
+from ibwire.fuzz.campaign import findings, saving
 from ibwire.fuzz.campaign.running import DEFAULT_SECONDS, Coverage, Result
 from ibwire.query.fields import FIELDS
 from ibwire.wire.generated.constants import Opcode
@@ -55,7 +55,7 @@ def as_json(result: Result, target: list[str]) -> str:
     report = {
         "version": _VERSION,
         **vars(result),
-        "findings": [findings.as_json(one) | {"replay": _replay_command(one, target)} for one in result.findings],
+        "findings": [saving.as_json(one) | {"replay": _replay_command(one, target)} for one in result.findings],
         "opcodes": {FIELDS["bth.opcode"].text(opcode): vars(seen) for opcode, seen in sorted(result.opcodes.items())},
         "rules": {name: vars(result.rules.get(name, Coverage())) for name in RULES},
     }

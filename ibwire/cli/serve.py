@@ -58,7 +58,8 @@ def serve(
     """
     from ibwire._words import quoted
     from ibwire.bridges.opensm import Server
-    from ibwire.bridges.opensm._processes import find_library, find_program, words_of
+    from ibwire.bridges.opensm._installed import find_library, find_program
+    from ibwire.bridges.opensm._processes import words_of
     from ibwire.bridges.opensm._scenario import ServedScenario
     from ibwire.capture.target import open_output
     from ibwire.cli.emulate_outputs import refuse_bad_outputs
@@ -124,8 +125,8 @@ def _show_how(server: "Server", manager: str) -> None:
 @contextmanager
 def _saving_log(managers: "list[OpenSM]", path: str | None) -> "Iterator[None]":
     """Even if OpenSM fails, since that is when it is wanted."""
+    from ibwire._words import last_lines
     from ibwire.bridges.opensm import ToolError
-    from ibwire.bridges.opensm._processes import last_lines
     from ibwire.capture.target import open_output
 
     failure = None

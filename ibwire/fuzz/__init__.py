@@ -6,7 +6,8 @@ from ibwire import _lazy
 
 if TYPE_CHECKING:
     from ibwire.fuzz.campaign.findings import Finding
-    from ibwire.fuzz.campaign.running import Campaign, Coverage, Result, replay
+    from ibwire.fuzz.campaign.replaying import replay
+    from ibwire.fuzz.campaign.running import Campaign, Coverage, Result
     from ibwire.fuzz.campaign.targets import Command
     from ibwire.fuzz.case import Case
     from ibwire.fuzz.export import write_cases, write_corpus, write_vectors
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
 else:
     _HOMES = {
         "campaign.findings": "Finding",
-        "campaign.running": "Campaign Coverage Result replay",
+        "campaign.replaying": "replay",
+        "campaign.running": "Campaign Coverage Result",
         "campaign.targets": "Command",
         "case": "Case",
         "export": "write_cases write_corpus write_vectors",

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ibwire.bridges.opensm import Server, ToolError
-from ibwire.bridges.opensm._processes import find_library, find_program
+from ibwire.bridges.opensm._installed import find_library, find_program
 from ibwire.transport import Access, MemoryRegion, WrOpcode
 
 

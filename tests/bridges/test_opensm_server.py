@@ -9,7 +9,7 @@ import time
 import pytest
 
 from ibwire import Error
-from ibwire.bridges.opensm import Server, ToolError, _processes
+from ibwire.bridges.opensm import Server, ToolError, _installed
 from ibwire.cluster import Cluster
 from ibwire.fabric import Drop
 from ibwire.topology import Topology, fat_tree, single_switch
@@ -115,7 +115,7 @@ def test_mistakes_are_named(server, monkeypatch):
     with pytest.raises(Error, match="no node named 'h9'"):
         server.run("sminfo", host="h9")
     with pytest.raises(ToolError), pytest.warns(RuntimeWarning, match="SIM_HOST: there is no node named 'h9'"):
-        server.run(f"env SIM_HOST=h9 {_processes.find_program('sminfo')}")
+        server.run(f"env SIM_HOST=h9 {_installed.find_program('sminfo')}")
     with pytest.raises(Error, match="no closing quotation"):
         server.run("sminfo '")
     with pytest.raises(ToolError, match=r"did not end within 0\.05 s"):
@@ -124,6 +124,6 @@ def test_mistakes_are_named(server, monkeypatch):
         server.start_opensm(options={"lmc": "1\nqos TRUE"})
     with pytest.raises(ToolError, match="OpenSM has ended with status"):
         server.start_opensm("--version")
-    monkeypatch.setattr(_processes.os.path, "exists", lambda _: False)
+    monkeypatch.setattr(_installed.os.path, "exists", lambda _: False)
     with pytest.raises(ToolError, match="apt-get install libumad2sim0"):
         Server(server.cluster)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import ibwire
-from ibwire.bridges.opensm._processes import find_program
+from ibwire.bridges.opensm._installed import find_program
 from tests.bridges.opensm_support import fields, require_tools
 from tests.cli.running import PATIENCE_S, as_in_the_foreground, refusal, started
 from tests.support import run_ibwire

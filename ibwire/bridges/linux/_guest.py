@@ -15,7 +15,7 @@ from typing import Self
 from ibwire._closing import Closing
 from ibwire._errors import GuestError
 from ibwire._parallel.processes import Process
-from ibwire._words import escaped, quoted
+from ibwire._words import last_lines, quoted
 from ibwire.bridges.carriers import QemuSocket
 from ibwire.bridges.linux._image import Image, cached_image
 from ibwire.bridges.linux._port import SerialPort
@@ -114,9 +114,8 @@ class Guest(Closing):
     def _failure(self, cause: str) -> GuestError:
         if not self._close.alive:
             return GuestError("the Linux guest is closed")
-        lines = [line for line in self._console.read_text(errors="replace").splitlines() if line.strip()]
-        panic = next((number for number, line in enumerate(lines) if "Kernel panic" in line), len(lines))
-        shown = "".join(f"\n  {escaped(line)}" for line in lines[: panic + 1][-12:])
+        before, panic, rest = self._console.read_text(errors="replace").partition("Kernel panic")
+        shown = last_lines(before + panic + rest.partition("\n")[0], 12)
         return GuestError(f"the Linux guest {cause}" + (f". Its console ends:{shown}" if shown else ""))
 
     def _hear(self, timeout: float) -> bool:

@@ -1,12 +1,9 @@
-"""The outside programs that a server starts: finding them, waiting for them, and reading what they wrote."""
+"""The outside programs that a server starts: waiting for them, and reading what they wrote."""
 
-import os
 import re
 import shlex
-import shutil
 import signal
 import subprocess
-import sysconfig
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,36 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 from ibwire._errors import Error, ToolError
 from ibwire._parallel import processes
-from ibwire._words import quoted
+from ibwire._words import last_lines, quoted
+from ibwire.bridges.opensm._installed import find_program
 
 if TYPE_CHECKING:
     from ibwire.bridges.opensm._server import Server
 
 PATIENCE_S = 120.0
 
-_DIAGNOSTICS = re.compile(r"(ib[a-z]+|smp(query|dump)|sminfo|saquery|perfquery|vendstat|dump_fts)")
 _SUBNET_UP = b"SUBNET UP"
-
-
-def _not_installed(what: str, package: str) -> ToolError:
-    return ToolError(f"{what} is not installed: run `sudo apt-get install {package}`")
-
-
-def find_library() -> str:
-    folders = (f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}", "/usr/lib64", "/usr/lib", "/usr/local/lib")
-    for folder in folders:
-        if os.path.exists(path := f"{folder}/umad2sim/libumad2sim.so"):
-            return path
-    raise _not_installed("libumad2sim, which joins programs to an emulated subnet,", "libumad2sim0")
-
-
-def find_program(name: str) -> str:
-    """Debian keeps these in /usr/sbin, which is not on every user's path."""
-    if path := shutil.which(name, path=f"{os.environ.get('PATH', os.defpath)}:/usr/sbin"):
-        return os.path.abspath(path)
-    if name == "opensm" or (_DIAGNOSTICS.fullmatch(name) and not shutil.which("ibnetdiscover", path="/usr/sbin")):
-        raise _not_installed(name, "opensm" if name == "opensm" else "infiniband-diags")
-    raise ToolError(f"there is no program {quoted(name)}")
 
 
 def words_of(line: str) -> list[str]:
@@ -51,11 +27,6 @@ def words_of(line: str) -> list[str]:
         return shlex.split(line)
     except ValueError as error:
         raise Error(f"{quoted(line)} cannot be split into words: {str(error).lower()}") from None
-
-
-def last_lines(text: str) -> str:
-    lines = [line for line in text.splitlines() if line.strip()][-8:]
-    return "".join("\n  " + "".join(letter if letter.isprintable() else " " for letter in line) for line in lines)
 
 
 class Process:

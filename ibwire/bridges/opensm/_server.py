@@ -14,8 +14,9 @@ from ibwire import _units as units
 from ibwire._closing import Closing
 from ibwire._errors import Error, ToolError
 from ibwire._units import Quantity
+from ibwire.bridges.opensm._installed import find_library, find_program
 from ibwire.bridges.opensm._options import write_options
-from ibwire.bridges.opensm._processes import PATIENCE_S, OpenSM, Process, find_library, find_program, words_of
+from ibwire.bridges.opensm._processes import PATIENCE_S, OpenSM, Process, words_of
 from ibwire.bridges.opensm._sockets import LONGEST_PLACE, Sockets
 from ibwire.cluster import Cluster
 from ibwire.cluster.internal import management_of, subnet_at

@@ -1,4 +1,4 @@
-"""Running a campaign, and replaying a finding."""
+"""Running a campaign."""
 
 import math
 import os
@@ -7,28 +7,25 @@ from collections import Counter, deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from ibwire._errors import Error
 from ibwire._parallel.spreading import check_jobs, cores
-from ibwire._words import printable, quoted
-from ibwire.fuzz.campaign.findings import Finding, Folder, load
+from ibwire._words import quoted
+from ibwire.fuzz.campaign.findings import Finding
 from ibwire.fuzz.campaign.judging import Judge
 from ibwire.fuzz.campaign.pipes import Stopped
 from ibwire.fuzz.campaign.plan import Chunk, ChunkResult, Plan
-from ibwire.fuzz.campaign.targets import Command, Runner, Target, checked
+from ibwire.fuzz.campaign.saving import Folder
+from ibwire.fuzz.campaign.targets import FIRST_START, Runner, Target, checked, checked_timeout, refusal_text
 from ibwire.fuzz.campaign.triage import Triage
-from ibwire.fuzz.campaign.verdicts import Outcome
 from ibwire.fuzz.campaign.workers import Borrowed, Forked, Workers
 from ibwire.fuzz.mutator import Mutator
-from ibwire.wire.decode import decode
 
 DEFAULT_SECONDS = 30.0
 _GRACE_S = 5.0  # To finish minimising, after the time is up.
 _MOST_DEFAULT_JOBS = 8
-_LONGEST_TIMEOUT_S = 86400
-_FIRST_START = 10  # Timeouts that a target may take to start, before we know how long it needs.
 _MOST_SEEDS_TRIED, _MOST_SEEDS_HUNG = 64, 2
 _CHANCES_TO_REVIVE = 3
 _CHUNK_S, _LARGEST_CHUNK = 0.2, 4096
@@ -75,7 +72,7 @@ class Campaign:
     ) -> None:
         Judge(supported)
         check_jobs(jobs)
-        self._plan = Plan(checked(target), mutator or Mutator(), supported, _checked_timeout(timeout))
+        self._plan = Plan(checked(target), mutator or Mutator(), supported, checked_timeout(timeout))
         self._folder = None if folder is None else Folder(folder)
         self._jobs, self._executor = jobs or min(cores(), _MOST_DEFAULT_JOBS), executor
         self._must_stop = False
@@ -125,7 +122,7 @@ class _Run:
     def run(self, cases: int, seconds: float, folder: Folder | None, jobs: int, executor: Executor | None) -> None:
         plan = self._plan
         with ExitStack() as cleanup:
-            runner = cleanup.enter_context(Runner(plan.target, plan.timeout, _FIRST_START * plan.timeout, self._tick))
+            runner = cleanup.enter_context(Runner(plan.target, plan.timeout, FIRST_START * plan.timeout, self._tick))
             seed, usual_seconds = self._try_seeds(runner)
             _ = plan.twins  # Made once, before the workers are forked.
             self._deadline = time.monotonic() + seconds
@@ -152,14 +149,14 @@ class _Run:
             refusals.append(outcome)
             if sum(refusal.word == "hang" for refusal in refusals) == _MOST_SEEDS_HUNG:
                 break
-        raise Error(f"the target handles none of its seeds: {_refusal_text(refusals[0], plan.target)}")
+        raise Error(f"the target handles none of its seeds: {refusal_text(refusals[0], plan.target)}")
 
     def _check_alive(self, runner: Runner, seed: bytes) -> None:
         for _ in range(_CHANCES_TO_REVIVE):
             runner.close()
             if not (outcome := runner.run(seed)).is_fatal:
                 return
-        raise Error(f"the target has stopped working, even for its seed: {_refusal_text(outcome, self._plan.target)}")
+        raise Error(f"the target has stopped working, even for its seed: {refusal_text(outcome, self._plan.target)}")
 
     def _search(self, workers: Workers, triage: Triage, cases: int, window: int, seconds_each: float) -> None:
         pending: deque[tuple[Chunk, Future[ChunkResult]]] = deque()
@@ -212,43 +209,3 @@ class _Run:
         if (triage := self._triage) is not None:
             result.findings = list(triage.findings.values())
             result.unrepeatable, result.unexamined = triage.unrepeatable, triage.unexamined
-
-
-def _refusal_text(outcome: Outcome, target: Target) -> str:
-    if outcome.word == "hang":
-        is_persistent = isinstance(target, Command) and target.persistent
-        return "it gives no answer in time" + "; does it print and flush a verdict for each line?" * is_persistent
-    if outcome.word in ("reject", "ignore"):
-        answer = printable(f"{outcome.word} {outcome.text}".strip())
-        return f'it answers "{answer}"; give it seeds with the framing, addresses, QP and PSN that it expects'
-    last_words = "" if outcome.place else printable(outcome.output.strip().rpartition("\n")[2])
-    place = f" at {printable(outcome.place)}" * bool(outcome.place)
-    return f"it fails with {printable(outcome.text)}{place}" + f" ({last_words})" * (last_words not in outcome.text)
-
-
-def _checked_timeout(timeout: float) -> float:
-    if not 0 < timeout <= _LONGEST_TIMEOUT_S:
-        raise Error(f"the timeout must be more than 0 seconds and at most a day, not {quoted(timeout)}")
-    return timeout
-
-
-def replay(
-    finding: Finding | str | os.PathLike[str], target: Target, *, timeout: float | None = None
-) -> Finding | None:
-    """Gives a finding's minimal packet to a target. Returns what is wrong now, or None if nothing is."""
-    if not isinstance(finding, Finding):
-        finding = load(finding)
-    timeout = _checked_timeout(finding.timeout if timeout is None else timeout)
-    case = Mutator([decode(finding.seed_packet, finding.link)], mtu=finding.mtu).judge(finding.data)
-    judge = Judge(finding.supported)
-    with Runner(checked(target), timeout, _FIRST_START * timeout) as runner:
-        # The seed shows how long the target takes to start, and that it runs at all.
-        began, control = time.monotonic(), runner.run(finding.seed_packet)
-        runner.startup = 0 if control.word == "hang" else 2 * (time.monotonic() - began)
-        runner.close()
-        outcome = runner.run(case.data)
-    if outcome.word == control.word == "failed":
-        raise Error(f"the target cannot handle the finding's seed: {_refusal_text(control, target)}")
-    if (fault := judge.fault(case, outcome)) is None:
-        return None
-    return replace(finding, kind=fault.kind, happened=fault.message, output=fault.output)

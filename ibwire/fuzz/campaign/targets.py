@@ -14,9 +14,12 @@ from typing import TypeAlias
 
 from ibwire._closing import Closing
 from ibwire._errors import Error
+from ibwire._words import printable, quoted
 from ibwire.fuzz.campaign.pipes import PipedProcess
 from ibwire.fuzz.campaign.verdicts import Outcome, crash_of, verdict_line
 
+_LONGEST_TIMEOUT_S = 86400
+FIRST_START = 10  # Timeouts that a target may take to start, before we know how long it needs.
 _FILE = "@@"
 _RAISED = "done raised"  # An exception is a crash that needs no restart.
 
@@ -62,6 +65,24 @@ def checked(target: Target) -> Target:
     if not isinstance(target, Command) and not callable(target):
         raise Error(f"a target is a function that takes bytes, or a Command([...]); not {type(target).__name__}")
     return target
+
+
+def refusal_text(outcome: Outcome, target: Target) -> str:
+    if outcome.word == "hang":
+        is_persistent = isinstance(target, Command) and target.persistent
+        return "it gives no answer in time" + "; does it print and flush a verdict for each line?" * is_persistent
+    if outcome.word in ("reject", "ignore"):
+        answer = printable(f"{outcome.word} {outcome.text}".strip())
+        return f'it answers "{answer}"; give it seeds with the framing, addresses, QP and PSN that it expects'
+    last_words = "" if outcome.place else printable(outcome.output.strip().rpartition("\n")[2])
+    place = f" at {printable(outcome.place)}" * bool(outcome.place)
+    return f"it fails with {printable(outcome.text)}{place}" + f" ({last_words})" * (last_words not in outcome.text)
+
+
+def checked_timeout(timeout: float) -> float:
+    if not 0 < timeout <= _LONGEST_TIMEOUT_S:
+        raise Error(f"the timeout must be more than 0 seconds and at most a day, not {quoted(timeout)}")
+    return timeout
 
 
 class Runner(Closing):

@@ -11,10 +11,11 @@ from dataclasses import replace
 from functools import partial
 
 from ibwire.analysis import RULES
-from ibwire.fuzz.campaign.findings import Finding, Folder
+from ibwire.fuzz.campaign.findings import Finding
 from ibwire.fuzz.campaign.judging import Fault, broken_rules
 from ibwire.fuzz.campaign.minimising import Minimiser, is_same
 from ibwire.fuzz.campaign.plan import Plan, Traits
+from ibwire.fuzz.campaign.saving import Folder
 from ibwire.fuzz.campaign.targets import Runner
 from ibwire.fuzz.case import Case
 from ibwire.query.fields import FIELDS
