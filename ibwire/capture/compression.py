@@ -33,10 +33,9 @@ def decompressing(method: str, stream: Any) -> tuple[Any, tuple[type[Exception],
     """A file of the original bytes, and the exceptions by which it reports damage."""
     if method == "zstd":
         return _zstd().ZstdFile(stream), (_zstd().ZstdError,)
-    import gzip
-    import zlib
+    from ibwire.capture.gunzip import Damage, Gunzip
 
-    return gzip.GzipFile(fileobj=stream, mode="rb"), (gzip.BadGzipFile, zlib.error)
+    return Gunzip(stream), (Damage,)
 
 
 def compressing(method: str, stream: IO[bytes]) -> Any:

@@ -28,7 +28,7 @@ class Task(NamedTuple):
     def check(
         self, file: Source, report: JsonReport | TextReport, statuses: list[int], output: str | None
     ) -> str | None:
-        """Returns why the file could not be read to its end, if so. A worker has no `output`, and shows no progress."""
+        """Returns why the file could not be read to its end, if so. Without an `output`, no progress is shown."""
         checker = CaptureChecker(self.mtu, self.ignored, self.limit or NO_LIMIT, Filter(self.where))
         try:
             with Reader(file, self.link) as reader, progress_of(reader, output) if output else nullcontext():

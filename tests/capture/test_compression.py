@@ -1,9 +1,11 @@
 """gzip and zstd, in and out."""
 
 import gzip
+import io
 import random
 import struct
 import sys
+import zlib
 
 import pytest
 
@@ -52,6 +54,31 @@ def test_no_cut_passes_for_a_whole_file(library):
     for cut in range(4, len(compressed)):
         frames, message = read_until_error(compressed[:cut])
         assert set(frames) <= {ROCE} and "cut short" in message
+
+
+def test_gzip_may_be_padded_and_have_a_name():
+    with gzip.GzipFile("x.pcap", "wb", fileobj=(named := io.BytesIO())) as file:
+        file.write(CAPTURE[:999])
+    data = named.getvalue() + bytes(300_000) + gzip.compress(CAPTURE[999:]) + bytes(512)
+    assert [bytes(packet) for packet in read_bytes(data)] == FRAMES
+
+
+@pytest.mark.parametrize("frames", [FRAMES, [ROCE] * 20_000], ids=["noise", "repetitive"])
+def test_gzip_gives_every_frame_that_zlib_can_inflate_before_a_cut_or_damage(frames):
+    capture, draw = files.pcap(frames), random.Random(2)
+    for _ in range(8):
+        packer = zlib.compressobj(wbits=31)
+        start = packer.compress(capture[: (size := draw.randrange(999, len(capture)))]) + packer.flush(
+            zlib.Z_SYNC_FLUSH
+        )
+        cut = start[: draw.randrange(len(start) // 2, len(start))]
+        for data, whole, cause in (
+            (start + b"\xff" * 99, size, "is damaged (invalid block type)"),
+            (cut, len(zlib.decompressobj(31).decompress(cut)), "is cut short"),
+        ):
+            found, message = read_until_error(data)
+            assert found == frames[: (whole - 24) // (16 + len(frames[0]))]
+            assert f"{cause}, after byte {whole} " in message
 
 
 def test_damage_is_reported():
