@@ -1955,7 +1955,7 @@ static const ibw_meaning ibw_meanings[] = {
     {IBW_NODE_INFO_NODE_TYPE, 0x3, "router"},
     {IBW_PORT_INFO_STATE, 0x0, "no change"},
     {IBW_PORT_INFO_STATE, 0x1, "down"},
-    {IBW_PORT_INFO_STATE, 0x2, "initialize"},
+    {IBW_PORT_INFO_STATE, 0x2, "init"},
     {IBW_PORT_INFO_STATE, 0x3, "armed"},
     {IBW_PORT_INFO_STATE, 0x4, "active"},
     {IBW_PORT_INFO_PHYSICAL_STATE, 0x0, "no change"},

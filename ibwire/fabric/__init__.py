@@ -8,13 +8,14 @@ from ibwire.fabric.events import Dropped, Event, Pause
 from ibwire.fabric.faults import BitErrors, Corrupt, Delay, Drop, Duplicate, FaultRule, Frame, Selection
 from ibwire.fabric.link import Link
 from ibwire.fabric.nodes import Adapter, EmulatedNode, PortAddress, Router, Switch
-from ibwire.fabric.port import LaneStatus, Port, PortState
+from ibwire.fabric.port import LaneStatus, Port
 from ibwire.fabric.rates import FlowStatus, RateControl
 from ibwire.fabric.settings import PortOptions
 from ibwire.fabric.streams import Stream
 from ibwire.fabric.tables import PortTables
 from ibwire.fabric.taps import Tap
 from ibwire.fabric.waits import DeadlockError, StalledError
+from ibwire.wire.generated.constants import PortState
 
 __all__ = [
     "Adapter",

@@ -1,7 +1,6 @@
 """One end of a link."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from enum import IntEnum
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from ibwire import _units as units
@@ -23,6 +22,7 @@ from ibwire.fabric.streams import Stream
 from ibwire.fabric.tables import PortTables, changed_tables, checked_switch, port_settings
 from ibwire.fabric.taps import Direction, Faults, Tap
 from ibwire.transport.host import Host
+from ibwire.wire.generated.constants import PortState
 from ibwire.wire.header import Bytes, Header, as_bytes
 from ibwire.wire.internal import arrived, has_vcrc, sealed
 from ibwire.wire.packet import Packet
@@ -32,13 +32,6 @@ if TYPE_CHECKING:
     from ibwire.fabric.nodes import EmulatedNode
 
 _CREDIT_MODULUS, _MOST_CREDITS = 4096, 2048
-
-
-class PortState(IntEnum):
-    DOWN = 1
-    INIT = 2
-    ARMED = 3
-    ACTIVE = 4
 
 
 class LaneStatus(NamedTuple):

@@ -7,7 +7,7 @@ from ibwire.spec.model import Bits, HeaderSpec, Names, Table, Text, header, rese
 
 _NODE_TYPES = Names("NodeType", "What a node is", {1: "ADAPTER", 2: "SWITCH", 3: "ROUTER"})
 _PORT_STATES = Names(
-    "PortState", "Values of `port_info.state`", {0: "NO_CHANGE", 1: "DOWN", 2: "INITIALIZE", 3: "ARMED", 4: "ACTIVE"}
+    "PortState", "Values of `port_info.state`", {0: "NO_CHANGE", 1: "DOWN", 2: "INIT", 3: "ARMED", 4: "ACTIVE"}
 )
 _PHYSICAL_STATES = Names(
     "PhysicalState", "Values of `port_info.physical_state`",

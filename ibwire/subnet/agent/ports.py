@@ -5,11 +5,11 @@ from typing import Any
 
 from ibwire.fabric import EmulatedNode, Link, Port
 from ibwire.fabric.nodes import PortAddress
-from ibwire.fabric.port import PortState
 from ibwire.fabric.tables import PortTables
 from ibwire.subnet.agent.abilities import POLLING, port_info_at_reset
 from ibwire.subnet.agent.refusal import InvalidRequest
 from ibwire.subnet.mads import HAS_CLIENT_REREGISTER, HAS_EXTENDED_SPEEDS, PORT_INFO
+from ibwire.wire.generated.constants import PortState
 from ibwire.wire.numbers import LAST_UNICAST_LID, PERMISSIVE_LID
 
 GUID_CAP = 32

@@ -5,7 +5,7 @@ from ibwire.topology import End
 from ibwire.topology.parts import Kind
 from ibwire.wire.generated.constants import PortState
 
-DOWN, INIT, ARMED, ACTIVE = map(int, (PortState.DOWN, PortState.INITIALIZE, PortState.ARMED, PortState.ACTIVE))
+DOWN, INIT, ARMED, ACTIVE = map(int, (PortState.DOWN, PortState.INIT, PortState.ARMED, PortState.ACTIVE))
 state_of = PORT_INFO.getter("state")
 lid_of = PORT_INFO.getter("lid")
 master_lid_of = PORT_INFO.getter("master_sm_lid")

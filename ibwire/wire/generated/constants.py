@@ -206,7 +206,7 @@ class PortState(IntEnum):
 
     NO_CHANGE = 0x00
     DOWN = 0x01
-    INITIALIZE = 0x02
+    INIT = 0x02
     ARMED = 0x03
     ACTIVE = 0x04
 
