@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
@@ -211,3 +212,22 @@ def test_native_packets():
 def test_a_target_that_does_not_work(target, words):
     with pytest.raises(ibwire.Error, match=words):
         findings_of(target)
+
+
+def test_a_saved_finding_has_the_final_tallies(found):
+    assert max(finding.hits for finding in found) > 1
+    for finding in found:
+        with open(finding.path) as file:
+            saved = json.load(file)
+        assert (saved["hits"], tuple(saved["opcodes"])) == (finding.hits, finding.opcodes)
+
+
+def test_the_shortest_run_tries_some_cases():
+    assert Campaign(perfect, MUTATOR, jobs=1).run(seconds=1e-9).cases > 0
+
+
+def test_a_run_that_finishes_no_case_is_no_clean_result(monkeypatch):
+    monkeypatch.setattr("ibwire.fuzz.campaign.running._GRACE_S", 0.1)
+    campaign = Campaign(lambda data: data == bytes(SEED) or time.sleep(60), MUTATOR, jobs=1, timeout=60)
+    with pytest.raises(ibwire.Error, match="before the first cases"):
+        campaign.run(seconds=0.01)

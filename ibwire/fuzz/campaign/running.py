@@ -106,6 +106,10 @@ class Campaign:
         finally:
             run.update()
             self.result.interrupted, self._must_stop = self._must_stop, False
+            if self._folder is not None:
+                self._folder.update(self.result.findings)
+        if not (self.result.cases or self.result.interrupted):
+            raise Error("the time was up before the first cases were done; give more time, or a shorter timeout")
         return self.result
 
 
@@ -161,7 +165,7 @@ class _Run:
     def _search(self, workers: Workers, triage: Triage, cases: int, window: int, seconds_each: float) -> None:
         pending: deque[tuple[Chunk, Future[ChunkResult]]] = deque()
         position, size = 0, 4
-        while (pending or position < cases) and time.monotonic() < self._deadline:
+        while (pending or position < cases) and (time.monotonic() < self._deadline or not self._result.cases):
             while len(pending) < window and position < cases:
                 size = max(min(int(_CHUNK_S / seconds_each), 2 * size, _LARGEST_CHUNK), 1)
                 chunk = Chunk(position, position := min(position + size, cases), triage.fatal)

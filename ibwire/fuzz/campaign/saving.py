@@ -65,14 +65,20 @@ class Folder:
         if path in self._ours or not os.path.exists(path):
             with naming_errors(self._path):
                 os.makedirs(self._path, exist_ok=True)
-            members = {name: value for name, value in as_json(finding).items() if name != "path"}
             with open_output(path) as file:
-                file.write(msgspec.json.format(msgspec.json.encode({"version": _VERSION, **members})) + b"\n")
+                file.write(_file_text(finding))
                 file.flush()  # So that a full disk leaves neither file.
                 write(_capture_of(path), [finding.packet, decode(finding.original, finding.link)])
             self._ours.add(path)
         if earlier != path:
             self.discard(earlier)
+
+    def update(self, findings: list[Finding]) -> None:
+        """Stores the final tallies. On a full disk the files keep the earlier ones, and the report is still made."""
+        for finding in findings:
+            if finding.path is not None and finding.path in self._ours:
+                with suppress(OSError), open_output(finding.path) as file:
+                    file.write(_file_text(finding))
 
     def discard(self, path: str | None) -> None:
         if path in self._ours:
@@ -80,6 +86,11 @@ class Folder:
             for name in (path, _capture_of(path)):
                 with suppress(FileNotFoundError):
                     os.unlink(name)
+
+
+def _file_text(finding: Finding) -> bytes:
+    members = {name: value for name, value in as_json(finding).items() if name != "path"}
+    return msgspec.json.format(msgspec.json.encode({"version": _VERSION, **members})) + b"\n"
 
 
 def _capture_of(path: str) -> str:
