@@ -4,7 +4,7 @@ import click
 import msgspec.inspect
 
 from ibwire.analysis import RULES
-from ibwire.analysis.connections.causes import CAUSES
+from ibwire.analysis.connections.model import KINDS
 from ibwire.analysis.connections.spanning import SPANNING_RULES
 from ibwire.cli.main import ibwire
 from ibwire.conformance import CASES
@@ -69,7 +69,7 @@ def scenario_keys(kind=None, key=""):
 def names():
     yield from (f"field {name}" for name, *_ in described_fields())
     yield from (f"rule {name}" for name in (*RULES, *SPANNING_RULES))
-    yield from (f"finding {kind}" for kind in sorted({cause.kind for cause in CAUSES.values()}))
+    yield from (f"finding {kind}" for kind in sorted(KINDS))
     yield from (f"example {name}" for name in examples())
     yield from (f"case {name}" for name in CASES)
     yield from (f"engine {name}" for name in ENGINES)
