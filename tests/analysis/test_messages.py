@@ -197,6 +197,14 @@ def test_the_connection_manager_marks_a_new_connection_with_the_same_numbers():
     assert once and twice == once * 2
 
 
+def test_a_request_with_the_number_of_an_earlier_one_is_new_if_it_asks_for_something_else():
+    packets = [packet for packet in ibwire.read(SAMPLES / "rping_cm.pcap") if ibwire.CMDisconnectRequest not in packet]
+    again = [packet.copy() for packet in packets]
+    next(packet for packet in again if ibwire.CMRequest in packet).cm_req.starting_psn ^= 1
+    once, twice = ([m.data for m in found_in(each) if m.transport == "RC"] for each in (packets, packets + again))
+    assert once and twice == once * 2
+
+
 def test_datagrams_with_one_psn_are_messages_unless_they_are_copies():
     one, two = (LRH() / BTH(opcode=Opcode.UD_SEND_ONLY) / DETH(src_qp=9) / data for data in (b"one", b"two"))
     assert [(m.src_qp, m.data) for m in found_in([one, one, two])] == [(9, b"one"), (9, b"two")]

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from ibwire._errors import CaptureError
 from ibwire._kernel import lib
@@ -83,22 +84,31 @@ def _word(wire: bytes, at: int) -> int | None:
     return None if at < 0 else _WORD.unpack_from(wire, at)[0]
 
 
+@dataclass
+class _Request:
+    qp: int
+    psn: int
+    is_answered: bool = field(default=False, compare=False)
+
+
 class _Handshakes:
     def __init__(self, reassembler: Reassembler) -> None:
         self._reassembler = reassembler
-        self._asked: dict[tuple[bytes, int], int | None] = {}  # The QP of each request; None once it is answered.
+        self._asked: dict[tuple[bytes, int], _Request] = {}  # By the client, and its number for the exchange.
 
     def follow(self, row: Row, ends: Ends) -> None:
         if row.shape.innermost[lib.IBW_CM_REQ] >= 0:
             request = row.packet().cm_req
-            self._asked.setdefault((ends.src, request.local_comm_id), request.local_qpn)
+            key, asked = (ends.src, request.local_comm_id), _Request(request.local_qpn, request.starting_psn)
+            if self._asked.get(key) != asked:  # The number is used again, and this is no mere retry.
+                self._asked[key] = asked
             if len(self._asked) > _MOST_HANDSHAKES:
                 del self._asked[next(iter(self._asked))]
         elif row.shape.innermost[lib.IBW_CM_REP] >= 0:
             reply = row.packet().cm_rep
-            if (qp := self._asked.get((ends.dst, reply.remote_comm_id))) is not None:
-                self._asked[ends.dst, reply.remote_comm_id] = None
-                self._reassembler.connect(ends.dst, qp, ends.src, reply.local_qpn)
+            if (waiting := self._asked.get((ends.dst, reply.remote_comm_id))) and not waiting.is_answered:
+                waiting.is_answered = True
+                self._reassembler.connect(ends.dst, waiting.qp, ends.src, reply.local_qpn)
         elif row.shape.innermost[lib.IBW_CM_DREQ] >= 0:
             goodbye = row.packet().cm_dreq
             self._asked.pop((ends.src, goodbye.local_comm_id), None)
