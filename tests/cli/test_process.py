@@ -10,7 +10,7 @@ import pytest
 import ibwire
 from tests.capture import files
 from tests.capture.samples import ROCE, roce
-from tests.cli.running import COMMAND, PATIENCE_S, available, invoke, refusal, started, terminal
+from tests.cli.running import COMMAND, PATIENCE_S, as_in_the_foreground, available, invoke, refusal, started, terminal
 from tests.support import SAMPLES
 
 BAD_ICRC = SAMPLES / "bad_icrc.B.pcap"
@@ -75,6 +75,12 @@ def test_a_live_pipe_is_answered_packet_by_packet(arguments):
             seen += more
         assert seen == expected
         assert (process.communicate(), process.returncode) == ((b"", b""), 0)
+
+
+def test_ctrl_c_while_the_command_loads_is_quiet(tmp_path):
+    (tmp_path / "click.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    with started("--help", cwd=tmp_path, preexec_fn=as_in_the_foreground) as process:
+        assert (process.stderr.read(), process.wait()) == (b"", -signal.SIGINT)
 
 
 @pytest.mark.parametrize("options", ["--verbose", "--format=parquet"])
