@@ -9,6 +9,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from ibwire._arguments import require_member
 from ibwire._errors import Error
 from ibwire._parallel.children import Child, LostError, Result
 
@@ -23,7 +24,9 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def check_jobs(jobs: object) -> None:
+def check_jobs(jobs: object, executor: object = None) -> None:
+    if executor is not None:
+        require_member("executor", executor, "submit", "a concurrent.futures.Executor")
     if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MOST_JOBS):
         raise Error(f"jobs must be 1 to {MOST_JOBS}, not {jobs!r:.80}")
 
@@ -40,7 +43,7 @@ def as_finished(
     Every call gets a process of its own, on an executor too: so a crash reads the same everywhere and costs no worker,
     and a worker's threads do not share one interpreter lock. `weigh` gives the bytes that an item takes to send.
     """
-    check_jobs(jobs)
+    check_jobs(jobs, executor)
     if executor is None:
         return _on_cores(function, items, jobs or min(cores(), MOST_JOBS))
     return _on_executor(function, items, jobs or _MOST_SUBMITTED, executor, weigh)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+from ibwire._arguments import require_kind
 from ibwire._errors import Error
 from ibwire._kernel import lib
 from ibwire._words import quoted, suggestion
@@ -51,6 +52,7 @@ class Rule:
 
     def reaction_to(self, packet: Packet) -> Reaction:
         """Only requests on a reliable transport are answered, so for other packets a NAK becomes a drop."""
+        require_kind("packet", packet, Packet)
         opcode = packet.bth.opcode if BTH in packet else None
         is_reliable = opcode is not None and opcode & 0xE0 in _RELIABLE_TRANSPORTS
         is_answered = is_reliable and not (opcode in TRAITS and TRAITS[opcode].is_response)
@@ -58,6 +60,7 @@ class Rule:
 
     def breakings(self, packet: Packet) -> Iterator[Packet]:
         """Copies of a valid packet that break this rule and no other. There are none if it cannot apply."""
+        require_kind("packet", packet, Packet)
         original = decode(bytes(packet), packet.link)
         if original.trailer and BTH in original:
             original.trailer = b""  # It would hide where the packet ends from a wrong length.
@@ -142,6 +145,7 @@ rule_numbered = _TABLE.__getitem__
 
 def find_rule(name: str, also: Iterable[str] = ()) -> Rule:
     """`also` has other names that the user may have meant."""
+    require_kind("a rule's name", name, str)
     key = name.strip().lower().replace("_", "-")
     if key not in RULES:
         raise Error(

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any, TypeAlias
 
+from ibwire._arguments import require_member
 from ibwire.capture import compression
 from ibwire.capture.claims import claim, naming_errors, shown, standard_stream, status_of
 
@@ -34,6 +35,8 @@ def draft_in(folder: str) -> str:
 @contextmanager
 def open_output(target: Target) -> Iterator[IO[bytes]]:
     """A path is written beside its place and moved there on success. "-" is standard output."""
+    if not isinstance(target, str | os.PathLike):
+        require_member("target", target, "write", "a path or a binary file")
     with ExitStack() as cleanup:
         file: Any
         if isinstance(target, str | os.PathLike) and target not in STANDARD_OUTPUT:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, Unpack
 
 from ibwire import _units as units
+from ibwire._arguments import require_kind
 from ibwire._errors import Error, SettingError
 from ibwire._units import Quantity
 from ibwire.cluster.cabling import Cabling, make_nodes
@@ -29,7 +30,6 @@ from ibwire.topology import End, Topology, TopologyError
 from ibwire.topology.graph import Place
 from ibwire.transport import Address, Host, QueuePair, RCQueuePair
 from ibwire.transport.address import outer_headers
-from ibwire.transport.arguments import require_kind
 from ibwire.transport.attributes import Changes
 from ibwire.transport.internal import address_without_lid, is_multicast, readdress, set_path_finder
 from ibwire.transport.peers import make_peers
@@ -193,6 +193,7 @@ class Cluster:
 
     def flow(self, queue_pair: QueuePair) -> FlowStatus:
         """The rate that congestion control allows a connected queue pair now."""
+        require_kind("queue_pair", queue_pair, QueuePair)
         if (status := flow_of(queue_pair)) is None:
             raise Error(f"{queue_pair!r} is not connected on a host with congestion control")
         return status

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+from ibwire._arguments import require_kind
 from ibwire.topology import End, Topology
 from ibwire.topology.graph import Place
 
@@ -14,6 +15,7 @@ def by_rail(topology: Topology, hosts: Iterable[Place] | None = None) -> list[En
 
 def rails(topology: Topology, hosts: Iterable[Place] | None = None) -> list[list[End]]:
     """The hosts of each rail, for a group each. Those that have none come first, as if they shared one."""
+    require_kind("topology", topology, Topology)
 
     def position(end: End) -> tuple[int, int]:
         node = topology.nodes[end.node]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from numpy.typing import ArrayLike
 
 from ibwire import _units as units
+from ibwire._arguments import require_kind
 from ibwire._errors import CollectiveError, Error, SettingError
 from ibwire._units import Quantity
 from ibwire.cluster import Cluster
@@ -23,7 +24,6 @@ from ibwire.subnet.internal import end_pending
 from ibwire.subnet.pending import Pending
 from ibwire.topology.graph import Place
 from ibwire.transport import Attributes, QPState, RCQueuePair, WcStatus
-from ibwire.transport.arguments import require_kind
 from ibwire.transport.attributes import Changes, changed
 
 _LONGEST_PIECE = 2**30

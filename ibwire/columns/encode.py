@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ibwire._arguments import require_member
 from ibwire._errors import CaptureError, Error, FieldError
 from ibwire._kernel import ffi, lib
 from ibwire.capture.target import Target
@@ -34,6 +35,7 @@ class _Stamper:
         self._payloads: NDArray[np.uint8] | None = None
         self._sources: list[tuple[Field, NDArray[Any]]] = []
         self.times_ns: NDArray[Any] | None = None
+        require_member("columns", columns, "items", "a mapping from fields to arrays")
         lengths = {name: self._adopt(name, column) for name, column in columns.items()}
         if len(set(lengths.values())) != 1:
             listed = ", ".join(f"{name} has {length}" for name, length in lengths.items())

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from ibwire._arguments import require_function
 from ibwire._errors import Error, Unsupported
 from ibwire._words import quoted, suggestion
 from ibwire.conformance.script import Script
 from ibwire.conformance.target import Target
-from ibwire.transport.arguments import require_function
 
 
 class Result(NamedTuple):

@@ -1,11 +1,12 @@
 """Our own queue pairs, or subclasses of them, as a target."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from ibwire._arguments import require_kind, require_optional
 from ibwire._errors import Error
 from ibwire.conformance.target import Completion, Endpoint, Setup, Work
 from ibwire.transport import Address, Host, MemoryRegion, QueuePair, RCQueuePair, UCQueuePair, UDQueuePair
@@ -33,6 +34,9 @@ class InProcessTarget:
         tester: Address = _TESTER,
         attributes: Changes | None = None,
     ) -> None:
+        require_kind("address", address, Address)
+        require_kind("tester", tester, Address)
+        require_optional("attributes", attributes, Mapping)
         self.address, self.tester = address, tester
         self._classes, self._attributes = dict(_SERVICES), attributes or {}
         for given in classes:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from ibwire._errors import Error, FieldError
+from ibwire._units import whole_number
 from ibwire._words import quoted, suggestion
 from ibwire.conformance.target import Service
 from ibwire.wire.field import named_opcode
@@ -17,6 +18,7 @@ from ibwire.wire.packet import Packet
 
 _Name = TypeVar("_Name", bound=IntEnum)
 PSNS = 1 << 24
+LARGEST_REGION = 1 << 30
 TRANSPORTS = {"RC": 0x00, "UC": 0x20, "UD": 0x60}
 PERIOD = 251  # Of the pattern: a prime, so that data that is a whole number of MTUs out of place differs.
 _CYCLE = bytes(range(1, PERIOD + 1))
@@ -43,6 +45,7 @@ class Form(NamedTuple):
 
 def pattern(length: int, start: int = 0) -> bytes:
     """Data to send. It has no zero byte, and `pattern(n, k)` is `pattern(k + n)[k:]`."""
+    length = whole_number("length", length, 0, LARGEST_REGION)
     return (_CYCLE * (length // PERIOD + 2))[start % PERIOD :][:length]
 
 

@@ -1,6 +1,7 @@
 """Scripted exchanges: send this, and expect that."""
 
 import linecache
+import operator
 import os
 import sys
 from collections.abc import Collection, Iterable
@@ -8,6 +9,7 @@ from itertools import islice
 from typing import Any, Unpack
 
 from ibwire import _units as units
+from ibwire._arguments import require_kind, require_member
 from ibwire._errors import Error, SettingError
 from ibwire._units import Quantity, time_text
 from ibwire._words import quoted
@@ -34,6 +36,7 @@ class Script:
     """The tester's side of one exchange. A failed step raises Mismatch. See docs/reference/conformance.md."""
 
     def __init__(self, target: Target) -> None:
+        require_member("target", target, "tester", "a conformance Target")
         self.target = target
         self.notes: list[str] = []
         self._exchange = Exchange(target, _source_line)
@@ -52,10 +55,9 @@ class Script:
         if service not in notation.TRANSPORTS:
             raise SettingError("service", f"it must be RC, UC or UD, not {quoted(service)}")
         usual = Attributes(dest=self.target.tester, dest_qp=TESTER_QPN, path_mtu=1024, timeout=0, retry_cnt=6)
-        size = units.whole_number("region_size", region_size, 1, 1 << 30)
-        self._setup = Setup(
-            service, changed(usual, QPState.RESET, attributes), region_size=size, region_access=Access(region_access)
-        )
+        size = units.whole_number("region_size", region_size, 1, notation.LARGEST_REGION)
+        access = Access(units.whole_number("region_access", region_access, 0, Access.ALL))
+        self._setup = Setup(service, changed(usual, QPState.RESET, attributes), region_size=size, region_access=access)
         self._opened = self.target.open(self._setup)
         self._exchange.step += 1
         self._exchange.waiting.clear()
@@ -155,7 +157,7 @@ class Script:
     def allow_acks(self, psn: int) -> None:
         """The target may acknowledge up to this PSN unasked, or not."""
         self._begin()
-        self._inbox.acknowledged = psn
+        self._inbox.acknowledged = operator.index(psn)
 
     # Work and completions.
 
@@ -249,6 +251,7 @@ class Script:
         self._begin()
         seen = self.target.read(0, len(self._memory))
         for span in but:
+            require_kind("each of but", span, range)
             self._memory[span.start : span.stop] = seen[span.start : span.stop]
         self._compare_memory(0, bytes(self._memory), seen)
 

@@ -7,6 +7,7 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from ibwire import _units as units
+from ibwire._arguments import require_function
 from ibwire._errors import Error
 from ibwire._kernel import ffi, lib
 from ibwire._units import Quantity
@@ -106,6 +107,7 @@ class Fabric:
 
     def at(self, time: Quantity, action: Callable[[], object]) -> None:
         """Calls `action` at this emulated time, before the links' own events of that instant."""
+        require_function("action", action)
         time_ps = units.picoseconds("time", time)
         if time_ps < self.now_ps:
             raise Error(f"{units.time_text(time_ps)} has passed: it is {units.time_text(self.now_ps)}")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Unpack
 
+from ibwire._arguments import require_optional
 from ibwire._errors import SettingError
 from ibwire._kernel import lib
 from ibwire._units import Quantity
@@ -41,6 +42,7 @@ class Link:
         fabric: Fabric | None = None,
         **both: Unpack[PortOptions],
     ) -> None:
+        require_optional("fabric", fabric, Fabric)
         if fabric is not None and seed is not None:
             raise SettingError("seed", "a link in a fabric uses the fabric's seed")
         options = {

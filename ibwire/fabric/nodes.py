@@ -96,6 +96,8 @@ class EmulatedNode:
 
     def send_mad(self, port: int, mad: bytes, lid: int, *, qp: int = 0, sl: int = 0, pkey: int = 0xFFFF) -> None:
         """From an end port, to a LID or along the MAD's directed route. One that has no way out is lost."""
+        lid, qp = units.whole_number("lid", lid, 0, PERMISSIVE_LID), units.whole_number("qp", qp, 0, 1)
+        sl, pkey = units.whole_number("sl", sl, 0, 15), units.whole_number("pkey", pkey, 0, 0xFFFF)
         own, lmc, _, _, _ = self.address(port)
         slid = lid if own and lid >> lmc == own >> lmc else own
         fate = lib.ibw_send_mad(self._engine, self._number, port, mad, len(mad), slid, lid, qp, sl, pkey)

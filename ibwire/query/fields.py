@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from copy import copy
 
+from ibwire._arguments import require_kind
 from ibwire._errors import FieldError
 from ibwire._kernel import lib
 from ibwire._words import names_in, quoted, suggestion
@@ -63,6 +64,7 @@ EITHER = {
 
 def find(name: str) -> Field:
     """The field of this name, in any letter case. "outer." before a header asks for the outermost."""
+    require_kind("a field's name", name, str)
     key = name.strip().lower()
     if key in FIELDS:
         return FIELDS[key]

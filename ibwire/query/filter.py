@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ibwire._arguments import require_optional
 from ibwire._kernel import ffi
 from ibwire.query import syntax
 from ibwire.wire.field import Field
@@ -15,6 +16,7 @@ class Filter:
 
     def __init__(self, expression: str | None, *, rdma_only: bool = False) -> None:
         # Tests are emitted last to first, so that each one's targets are already known.
+        require_optional("a filter", expression, str)
         self._emitted: list[dict[str, Any]] = []
         self.fields: list[Field] = []  # Those that it reads.
         self.text = expression if expression and expression.strip() else None

@@ -3,6 +3,7 @@
 import re
 from contextlib import ExitStack
 
+from ibwire._arguments import require_kind
 from ibwire._words import quoted
 from ibwire.capture.source import Input, Source
 from ibwire.capture.target import Target, open_output
@@ -25,6 +26,7 @@ _MOST_LINES_WITHOUT_TABLE = 100_000
 
 def read_routes(source: Source, topology: Topology) -> Routes:
     """Switches are known by their GUIDs. A port has the LIDs that the tables name it for, or else the topology's."""
+    require_kind("topology", topology, Topology)
     with ExitStack() as cleanup:
         return routes_in(Input(source, cleanup), topology)
 
@@ -45,6 +47,7 @@ def routes_in(file: Input, topology: Topology) -> Routes:
 
 def write_routes(target: Target, routes: Routes) -> None:
     """As ibroute prints them, which is also what OpenSM's `file` engine loads. "-" is standard output."""
+    require_kind("routes", routes, Routes)
     topology, top = routes.topology, max(routes._owners, default=0)
     destinations = []
     for lid, end in sorted(routes._owners.items()):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from ibwire._arguments import require_kind, require_optional
 from ibwire._errors import SettingError
 from ibwire._kernel import ffi, lib
 from ibwire._units import spelled
@@ -47,6 +48,9 @@ def route(
     `roots` are for up-down: switches, by name or GUID. Routes of `previous` stay where the engine still permits them,
     unless there is a new cable between switches, which would then carry nothing.
     """
+    require_kind("topology", topology, Topology)
+    require_optional("lids", lids, Mapping)
+    require_optional("previous", previous, Routes)
     engine, lmc = engine_name(engine), checked_lmc(lmc)
     if lids is None:
         lids = assign_lids(topology, lmc=lmc, keep=_carried_over(previous, topology) if previous else None)

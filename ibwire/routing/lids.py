@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from ibwire._arguments import require_kind, require_optional
 from ibwire._units import whole_number
 from ibwire.topology import End, Topology, TopologyError
 from ibwire.wire.numbers import LAST_UNICAST_LID
@@ -38,6 +39,8 @@ def assign_lids(topology: Topology, *, lmc: int = 0, keep: Mapping[End, int] | N
     A port has its LID in `keep` if that is aligned and no port before it has it. The LIDs there of ports that are
     gone are given to others only when nothing else is left.
     """
+    require_kind("topology", topology, Topology)
+    require_optional("keep", keep, Mapping)
     lmc, keep = checked_lmc(lmc), keep or {}
     nodes = topology.nodes
     ends = sorted(topology.end_ports(), key=lambda end: (_KINDS.index(nodes[end.node].kind), topology.port_guid(end)))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain, islice
 
+from ibwire._arguments import require_kind
 from ibwire._errors import SettingError
 from ibwire._units import whole_number
 from ibwire._words import quoted
@@ -35,6 +36,9 @@ class Routes:
         lmc: int = 0,
         engine: str | None = None,
     ) -> None:
+        require_kind("topology", topology, Topology)
+        require_kind("lids", lids, Mapping)
+        require_kind("tables", tables, Mapping)
         self.topology, self.lmc, self.engine = topology, checked_lmc(lmc), engine
         self.lids = {End(*end): lid for end, lid in lids.items() if lid}
         self.tables = {name: bytes(table) for name, table in tables.items()}

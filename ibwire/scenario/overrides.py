@@ -31,7 +31,7 @@ def parse_value(text: str) -> object:
 
 
 def key_parts(key: str) -> list[str]:
-    if not _KEY.fullmatch(key) or not key.isprintable():
+    if not isinstance(key, str) or not _KEY.fullmatch(key) or not key.isprintable():
         raise Error(f"{quoted(key)} is not a key, such as link.length or traffic.0.count")
     return [part[1:-1] if part[0] in "\"'" else part for part in re.findall(_PART, key, re.ASCII)]
 

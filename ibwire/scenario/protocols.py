@@ -22,13 +22,17 @@ _LEVELS = 16
 _NO_PKEYS = "RoCE has no partitions, since Ethernet switches do not look at P_Keys"
 
 
+def require_rate_control(rate_control: object) -> None:
+    if rate_control is not None and not is_rate_control(rate_control):
+        raise SettingError("rate_control", f"it must be a subclass of RateControl, not {quoted(rate_control)}")
+
+
 class Protocol:
     """Every table is checked, used or not, so that a sweep's mistake shows in its first run."""
 
     def __init__(self, scenario: schema.Scenario, rate_control: type[RateControl] | None = None) -> None:
         self.name = choice("protocol", scenario.protocol, ("infiniband", "roce"))
-        if rate_control is not None and not is_rate_control(rate_control):
-            raise SettingError("rate_control", f"it must be a subclass of RateControl, not {quoted(rate_control)}")
+        require_rate_control(rate_control)
         with under("roce"):
             roce = RoCE(**given(scenario.roce))
         with under("dcqcn"):

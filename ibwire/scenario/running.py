@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ibwire._arguments import require_optional
 from ibwire._errors import Error
 from ibwire._kernel import lib
 from ibwire.capture.target import Target
@@ -40,6 +41,8 @@ def run(
     `taps` has further captures by their ports, as in {"leaf0:9": "up.pcap"}.
     `rate_control` turns congestion control on, with that class at each sender.
     """
+    require_optional("overrides", overrides, Mapping)
+    require_optional("taps", taps, Mapping)
     with open_source(scenario) as source:
         return play(
             prepare(source, (overrides or {}).items(), rate_control=rate_control), pcap, taps=(taps or {}).items()

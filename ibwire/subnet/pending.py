@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
+from ibwire._arguments import require_function
 from ibwire._errors import Error
-from ibwire.transport.arguments import require_function
 
 T = TypeVar("T")
 RunUntil: TypeAlias = Callable[["Pending[Any]"], object]

@@ -1,9 +1,10 @@
 """Nodes and the cables between them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
+from ibwire._arguments import require_kind
 from ibwire._errors import TopologyError
 from ibwire._words import quoted, suggestion
 from ibwire.topology.parts import MOST_PORTS, Cable, Details, End, Kind, Node, Size
@@ -11,6 +12,10 @@ from ibwire.topology.parts import MOST_PORTS, Cable, Details, End, Kind, Node, S
 # Locally administered, and far enough apart for a GUID on every port.
 _FIRST_GUID = {"host": 0x0200_0001_0000_0000, "switch": 0x0200_0002_0000_0000, "router": 0x0200_0003_0000_0000}
 _GUID_STEP = 0x100
+_DETAIL_BITS = {
+    "level": 32, "group": 32, "server": 32, "rail": 32, "lmc": 3, "system_guid": 64, "vendor_id": 24, "device_id": 16,
+}  # fmt: skip
+_NEVER_NONE = ("lmc", "vendor_id", "device_id")
 _LONGEST_NAME = 128
 _WITH_PORT = re.compile(r"(.*\S)\s*:\s*([0-9]{1,9})")
 
@@ -71,6 +76,8 @@ class Topology:
         return End(node.name, port)
 
     def cable(self, end: End) -> Cable | None:
+        if not isinstance(end, tuple):
+            raise TypeError(f"a port is an End, as `topology.end(place)` gives, not {quoted(end)}")
         plugged = self._plugged.get(end[0])
         return plugged.get(end[1]) if plugged else None
 
@@ -93,6 +100,7 @@ class Topology:
         ]
 
     def port_guid(self, end: End) -> int:
+        require_kind("end", end, End, tuple)
         return self.node(end[0]).port_guid(end[1])
 
     def subnets(self) -> list["Topology"]:
@@ -158,13 +166,12 @@ class Topology:
             guid = _FIRST_GUID[kind] + _GUID_STEP * len(self._of_kind[kind])
             while guid in self._node_guids:
                 guid += _GUID_STEP
+        _check_details(name, details)
         for number in (guid, *details.get("port_guids", {}).values()):
             if not _is_within(number, 1, 2**64 - 1):
                 raise TopologyError(f"{name}: a GUID is a number from 1 to 2**64 - 1, not {quoted(number)}")
         if guid in self._node_guids:
             raise TopologyError(f"{name}: {self._node_guids[guid]} already has the GUID {guid:#018x}")
-        for key in details.keys() - Details.__annotations__.keys():
-            raise TopologyError(f"{name}: a node has no {quoted(key)}{suggestion(key, Details.__annotations__)}")
         details.setdefault("description", name)
         node = Node(name, kind, ports, guid, **details)
         self._adopt(node)
@@ -230,6 +237,16 @@ def is_name(text: object) -> bool:
     if not isinstance(text, str) or not 0 < len(text) <= _LONGEST_NAME:
         return False
     return text.isprintable() and text == text.strip() and not (":" in text and _WITH_PORT.fullmatch(text))
+
+
+def _check_details(name: str, details: Details) -> None:
+    for key, value in details.items():
+        if key not in Details.__annotations__:
+            raise TopologyError(f"{name}: a node has no {quoted(key)}{suggestion(key, Details.__annotations__)}")
+        if key not in _DETAIL_BITS:
+            require_kind(f"{name}: {key}", value, str if key == "description" else Mapping)
+        elif not _is_within(value, 0, most := 2 ** _DETAIL_BITS[key] - 1) and (value is not None or key in _NEVER_NONE):
+            raise TopologyError(f"{name}: {key} is a number from 0 to {most}, not {quoted(value)}")
 
 
 def _is_within(number: object, least: int, most: int) -> bool:

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from ibwire._arguments import require_kind
 from ibwire._errors import SettingError
 from ibwire.transport.address import Address
-from ibwire.transport.arguments import require_kind
 from ibwire.transport.arrival import Arrival
 from ibwire.wire.numbers import MULTICAST_LIDS
 

@@ -6,12 +6,12 @@ from operator import index
 from typing import TYPE_CHECKING, Any
 
 from ibwire import _units as units
+from ibwire._arguments import require_function
 from ibwire._errors import Error, SettingError
 from ibwire._kernel import ffi, lib
 from ibwire.analysis.rules import RULES, mask_of, names_in
 from ibwire.transport.address import LINK_LOCAL, Address
 from ibwire.transport.alarms import Alarms, Timer
-from ibwire.transport.arguments import require_function
 from ibwire.transport.arrival import LAYOUT, Arrival
 from ibwire.transport.driver import Driver
 from ibwire.transport.fate import Observer, observe

@@ -2,9 +2,9 @@
 
 from typing import Unpack
 
+from ibwire._arguments import require_kind
 from ibwire._errors import Error, SettingError
 from ibwire.transport.address import Address
-from ibwire.transport.arguments import require_kind
 from ibwire.transport.attributes import Changes
 from ibwire.transport.queue_pair import QueuePair
 

@@ -6,12 +6,12 @@ from operator import index as _integer
 from typing import Any, ClassVar, Unpack
 
 from ibwire import _units as units
+from ibwire._arguments import require_kind
 from ibwire._errors import Error, SettingError
 from ibwire._kernel import lib
 from ibwire._words import quoted
 from ibwire.transport.address import Address
 from ibwire.transport.alarms import Alarmed
-from ibwire.transport.arguments import require_kind
 from ibwire.transport.arrival import Arrival
 from ibwire.transport.attributes import Attributes, Changes, changed, require_move
 from ibwire.transport.host import Host

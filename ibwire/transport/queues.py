@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 
 from ibwire import _units as units
-from ibwire.transport.arguments import require_function, require_kind
+from ibwire._arguments import require_function, require_kind
 from ibwire.transport.memory import Local, Named, ProtectionDomain, named_by
 from ibwire.transport.verbs import WorkCompletion
 

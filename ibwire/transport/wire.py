@@ -6,10 +6,10 @@ from itertools import count
 from typing import TypeAlias
 
 from ibwire import _units as units
+from ibwire._arguments import require_kind
 from ibwire._errors import Error
 from ibwire._units import Quantity
 from ibwire._words import quoted
-from ibwire.transport.arguments import require_kind
 from ibwire.transport.host import Host
 from ibwire.wire.decode import decode
 from ibwire.wire.packet import Packet

@@ -1,7 +1,10 @@
 """What `analyze` reports. The JSON has the same names. Times are nanoseconds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Literal
+
+from ibwire._errors import Error
+from ibwire._words import quoted
 
 _JSON_VERSION = 1
 # Worst first.
@@ -75,6 +78,9 @@ class Direction:
     mirror_copies: int
 
 
+_COUNTS = [one.name for one in fields(Direction) if one.type in (int, dict[str, int])]
+
+
 @dataclass(frozen=True)
 class Connection:
     ends: tuple[End, End]
@@ -91,6 +97,8 @@ class Connection:
 
     def total(self, name: str) -> int:
         """A count of `Direction`, over both."""
+        if name not in _COUNTS:
+            raise Error(f"there is no count {quoted(name)}; there are {', '.join(_COUNTS)}")
         values = [getattr(direction, name) for direction in self.directions]
         return sum(sum(value.values()) if isinstance(value, dict) else value for value in values)
 

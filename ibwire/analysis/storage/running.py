@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from ibwire._arguments import require_kind
 from ibwire._errors import CaptureError
 from ibwire.analysis.storage.tracking import RELEVANT, Tracker
 from ibwire.analysis.storage.units import Command, Connection
@@ -51,6 +52,7 @@ def summarize(commands: Iterable[Command]) -> list[Summary]:
     summaries: dict[Connection, Summary] = {}
     sums: dict[Connection, tuple[int, int]] = {}
     for command in commands:
+        require_kind("each command", command, Command)
         connection, latency = command.connection, command.latency_ns
         summary = summaries.get(connection) or summaries.setdefault(connection, Summary(connection))
         summary.commands += 1

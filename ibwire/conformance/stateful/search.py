@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ibwire import _units as units
+from ibwire._arguments import require_member
 from ibwire._errors import SettingError
 from ibwire._words import quoted, suggestion
 from ibwire.conformance.cases import Case
@@ -123,6 +124,7 @@ def explore(
 
     It stops after `runs` or `seconds`. `avoid` names moves, operations, mishaps, faults and rules to leave out.
     """
+    require_member("target", target, "tester", "a conformance Target")
     avoided = _checked(avoid)
     units.whole_number("seed", seed, 0, 2**64 - 1)
     for key, limit in (("seconds", seconds), ("shrink_seconds", shrink_seconds)):

@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from ibwire._arguments import require_optional
 from ibwire._errors import Error
 from ibwire._parallel.spreading import check_jobs, cores
 from ibwire._words import quoted
@@ -70,8 +71,9 @@ class Campaign:
         jobs: int | None = None,
         executor: Executor | None = None,
     ) -> None:
+        require_optional("mutator", mutator, Mutator)
         Judge(supported)
-        check_jobs(jobs)
+        check_jobs(jobs, executor)
         self._plan = Plan(checked(target), mutator or Mutator(), supported, checked_timeout(timeout))
         self._folder = None if folder is None else Folder(folder)
         self._jobs, self._executor = jobs or min(cores(), _MOST_DEFAULT_JOBS), executor

@@ -27,7 +27,7 @@ def as_json(finding: Finding) -> dict[str, Any]:
 
 
 def load(path: str | os.PathLike[str]) -> Finding:
-    with open(path, "rb") as file:
+    with open(os.fspath(path), "rb") as file:
         text = file.read(_LONGEST_FILE)
     try:
         members = msgspec.convert(json.loads(text), dict[str, Any])  # json takes a BOM and UTF-16 too.

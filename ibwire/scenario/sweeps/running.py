@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from contextlib import closing, nullcontext
 
+from ibwire._arguments import require_optional
 from ibwire._errors import Error
 from ibwire._parallel.children import LostError
 from ibwire._parallel.spreading import as_finished
 from ibwire.fabric import RateControl
+from ibwire.scenario.protocols import require_rate_control
 from ibwire.scenario.rate_controls import loaded
 from ibwire.scenario.running import play, prepare
 from ibwire.scenario.source import open_source
@@ -41,6 +43,9 @@ def sweep(
     again, and the others are added to it. `progress` gets the number of runs that are done, and of all.
     `rate_control` is as in `run`.
     """
+    require_optional("vary", vary, Mapping)
+    require_optional("overrides", overrides, Mapping)
+    require_rate_control(rate_control)
     if record is not None and rate_control is not None:
         raise Error("a record cannot tell whether a class of yours has changed, so it does not go with rate_control")
     with open_source(scenario) as source:

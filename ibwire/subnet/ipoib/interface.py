@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ipaddress import IPv4Address, IPv4Interface
 
 from ibwire import _units as units
+from ibwire._arguments import require_function, require_kind
 from ibwire._errors import Error, SettingError
 from ibwire._units import Quantity
 from ibwire._words import quoted
@@ -18,7 +19,6 @@ from ibwire.subnet.ipoib.neighbours import Resolver
 from ibwire.subnet.ipoib.ping import SEQUENCES, Ping, PingResult, Terms
 from ibwire.subnet.pending import Pending
 from ibwire.subnet.policy import FULL_MEMBER, Partition
-from ibwire.transport.arguments import require_function, require_kind
 from ibwire.transport.host import Host
 
 LARGEST_ECHO = 4096 - frames.OVERHEAD - frames.IP_HEADER_BYTES - frames.ECHO_HEADER_BYTES

@@ -6,10 +6,10 @@ from random import Random
 from typing import NamedTuple, Unpack
 
 from ibwire import _units as units
+from ibwire._arguments import require_function, require_kind
 from ibwire._errors import Error, SettingError
 from ibwire._words import quoted
 from ibwire.transport.address import LINK_LOCAL, Address, make_route
-from ibwire.transport.arguments import require_function, require_kind
 from ibwire.transport.attributes import Attributes, Changes, changed
 from ibwire.transport.cm import terms
 from ibwire.transport.cm.connection import ABOUT_REP, ABOUT_REQ, CONNECTING, REQUESTED, Connection
