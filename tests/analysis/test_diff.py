@@ -311,3 +311,18 @@ def test_one_fault_among_many_connections_that_are_alike(place, renumbering):
     del short[place]
     for bad in (changed, short):
         assert diff(made_up.capture(good), made_up.capture(bad)).difference.good.frame.number == place + 1
+
+
+@pytest.mark.parametrize(
+    ("name", "tunnel"),
+    [("erspan2", ibwire.GRE() / ibwire.ERSPAN2()), ("gre", ibwire.GRE(type=0x88BE)), ("vxlan", UDP() / ibwire.VXLAN())],
+)
+def test_a_mirrors_trace_compares_with_a_direct_one_down_to_its_inner_ip_header(name, tunnel):
+    direct = list(ibwire.read(SAMPLES / "rc_read.pcap"))
+    mirrored = [ibwire.Ethernet() / IPv6() / tunnel / packet for packet in direct]
+    assert not diff(capture(direct), capture(mirrored)).same
+    assert diff(capture(direct), capture(mirrored), ignore=name).same
+    mirrored[3].ipv4.dscp = 26
+    assert [one.field for one in diff(capture(direct), capture(mirrored), ignore=name).difference.fields] == [
+        "ipv4.dscp"
+    ]

@@ -49,6 +49,7 @@ _GROUPS = {
     **{crc: (f"{crc}.ok",) for crc in ("icrc", "vcrc")},
     **{f"aeth.{name}": ("aeth.syndrome",) for name in ("kind", "nak_code", "rnr_timer_us")},
 }
+_TUNNELS = {"gre", "erspan2", "erspan3", "vxlan"}  # To ignore one is to ignore the headers that carry it too.
 _OTHERS = {"payload", "pad", *(f"{name}.options" for name in HEADERS)}
 
 
@@ -116,7 +117,8 @@ class Plan:
         self.mask = 0
         names = [HEADER_CLASSES[kind]._NAME for kind in shape.kinds]
         self.is_skipped = bool({"pfc", "flow_control"} & policy.ignored & set(names))
-        for name, start, stop in zip(names, shape.offsets, shape.offsets[1:], strict=False):
+        inside = max((at + 1 for at, name in enumerate(names) if name in _TUNNELS & policy.ignored), default=0)
+        for name, start, stop in zip(names[inside:], shape.offsets[inside:], shape.offsets[inside + 1 :], strict=False):
             if name not in policy.ignored:
                 self._add(name, start, stop, policy)
         self.names = " / ".join(name for name, _, _ in self.headers)
