@@ -44,8 +44,9 @@ def a_scenario_runs_and_is_dissected():
 
 
 def the_other_parts_run():
-    ibwire.write("copy.pcap.zst", ibwire.read(CAPTURE))
-    assert run(COMMAND, "dissect", "copy.pcap.zst").count("BAD ICRC") == 1
+    for copy in ("copy.pcap.gz", "copy.pcap.zst"):
+        ibwire.write(copy, ibwire.read(CAPTURE))
+        assert run(COMMAND, "dissect", copy).count("BAD ICRC") == 1
     run(COMMAND, "check", SOURCE / "captures" / "rc_read.pcap")
     run(COMMAND, "fuzz", "run", "--cases", 300, "--call", "builtins:len")
     run(COMMAND, "emulate", "ping", "-o", "cluster.html")
