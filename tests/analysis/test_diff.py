@@ -323,6 +323,5 @@ def test_a_mirrors_trace_compares_with_a_direct_one_down_to_its_inner_ip_header(
     assert not diff(capture(direct), capture(mirrored)).same
     assert diff(capture(direct), capture(mirrored), ignore=name).same
     mirrored[3].ipv4.dscp = 26
-    assert [one.field for one in diff(capture(direct), capture(mirrored), ignore=name).difference.fields] == [
-        "ipv4.dscp"
-    ]
+    [field] = diff(capture(direct), capture(mirrored), ignore=name).difference.fields
+    assert field.field == "ipv4.dscp"
