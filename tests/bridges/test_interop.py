@@ -83,7 +83,7 @@ def test_a_planted_fault_fails_its_trial(guest, monkeypatch, name, damage, cause
 def test_the_command_passes_and_saves_captures(interop, guest, tmp_path):
     result = interop("ud-server", "IPv4", "--captures", tmp_path / "new")
     assert result.exit_code == 0
-    _, row, total = result.stdout.splitlines()
+    _heading, _rule, row, total = result.stdout.splitlines()
     assert row.split()[:4] == ["ud-server-ipv4", "40", "40", "0"] and row.endswith("pass")
     assert total == f"1 of 1 passed against Linux {guest.release}"
     assert [path.name for path in (tmp_path / "new").iterdir()] == ["ud-server-ipv4.pcap"]

@@ -187,4 +187,5 @@ def test_the_emulator_s_python_tests_leave_no_leak_in_the_engine(kernel, tmp_pat
     for result in in_parallel(run_tests, PYTHON_TESTS):
         assert result.returncode == 0 and " passed" in result.stdout, result.stdout + result.stderr
         assert "AddressSanitizer:" not in result.stderr.partition("LeakSanitizer")[0], result.stderr
+        assert "LeakSanitizer: detected memory leaks" in result.stderr  # Python's own, which show that it looked.
         assert [report for report in result.stderr.split("\n\n") if str(ROOT / "csrc") in report] == []
