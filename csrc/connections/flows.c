@@ -6,21 +6,15 @@
 #define FIRST_SLICE_NS 128
 #define BUCKETS_PER_FLOW 16 /* A second flow in a bucket costs a mispredicted branch, and a flow is far larger than these. */
 
-IBW_INLINE uint64_t mixed(uint64_t word, uint64_t odd)
-{
-    ibw_u128 product = (ibw_u128)word * odd;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
 IBW_INLINE uint32_t hash_of(const uint8_t source[16], const uint8_t destination[16], uint32_t dest_qp, uint32_t src_qp)
 {
     /* The products do not wait for each other: every packet waits for this hash. */
-    uint64_t hash = mixed((uint64_t)dest_qp << 32 | src_qp, 0xD6E8FEB86659FD93u) ^
-                    mixed(ibw_load64(source, IBW_LITTLE), 0x9E3779B97F4A7C15u) ^
-                    mixed(ibw_load64(source + 8, IBW_LITTLE), 0xBF58476D1CE4E5B9u) ^
-                    mixed(ibw_load64(destination, IBW_LITTLE), 0x94D049BB133111EBu) ^
-                    mixed(ibw_load64(destination + 8, IBW_LITTLE), 0xC2B2AE3D27D4EB4Fu);
-    return (uint32_t)(hash ^ hash >> 32);
+    uint64_t sum = ((uint64_t)src_qp << 24 | dest_qp) * 0xD6E8FEB86659FD93u +
+                   ibw_load64(source, IBW_BIG) * 0x9E3779B97F4A7C15u +
+                   ibw_load64(source + 8, IBW_BIG) * 0xBF58476D1CE4E5B9u +
+                   ibw_load64(destination, IBW_BIG) * 0x94D049BB133111EBu +
+                   ibw_load64(destination + 8, IBW_BIG) * 0xC2B2AE3D27D4EB4Fu;
+    return (uint32_t)((sum ^ sum >> 32) * 0x9E3779B97F4A7C15u >> 32);
 }
 
 static ibw_flow **bucket_of(const ibw_analyzer *analyzer, const ibw_flow_report *key)

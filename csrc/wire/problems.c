@@ -69,8 +69,9 @@ size_t ibw_find_faults(ibw_view *view, ibw_fault faults[IBW_MAX_PROBLEMS])
     for (; count < layout->fault_count; count++)
         faults[count] = layout->faults[count];
     ibw_expect_both_crcs(view);
+#pragma GCC unroll 3
     for (enum ibw_crc_kind crc = IBW_ICRC; crc <= IBW_LPCRC; crc++)
-        if (ibw_verdict_of(view, crc) == IBW_BAD)
+        if (IBW_UNLIKELY(ibw_verdict_of(view, crc) == IBW_BAD))
             faults[count++] = (ibw_fault){(uint8_t)(IBW_FAULT_BAD_ICRC + crc), owners[crc], 0, ibw_crc_at(layout, crc),
                                           ibw_crc_found(view, crc), view->expected[crc]};
     /* Only RoCE's own checksums: a host captures its other traffic before the NIC fills them in. */

@@ -74,31 +74,30 @@ void ibw_renew_crcs(const ibw_layout *layout, uint8_t *bytes)
         ibw_store16(bytes + layout->vcrc_at, ibw_link_crc(bytes, layout->vcrc_at), IBW_BIG);
 }
 
-/* Sums 32 bits at a time: folding to 16 afterwards gives the same result. */
+/* Sums 32 bits at a time, low byte first: folding to 16 and swapping afterwards gives the same result. */
 IBW_INLINE uint64_t sum_of(const uint8_t *bytes, uint32_t len)
 {
     uint64_t sum = 0;
     uint32_t at = 0;
     for (; at + 4 <= len; at += 4)
-        sum += ibw_load32(bytes + at, IBW_BIG);
-    for (unsigned shift = 24; at < len; at++, shift -= 8)
+        sum += ibw_load32(bytes + at, IBW_LITTLE);
+    for (unsigned shift = 0; at < len; at++, shift += 8)
         sum += (uint32_t)bytes[at] << shift;
     return sum;
 }
 
 IBW_INLINE uint16_t complement(uint64_t sum)
 {
-    sum = (sum >> 32) + (uint32_t)sum;
-    for (unsigned folds = 0; folds < 3; folds++)
-        sum = (sum >> 16) + (uint16_t)sum;
-    return (uint16_t)~sum;
+    /* Added to its own halves swapped, a number has their sum, carry included, in the upper half. */
+    uint32_t half = (uint32_t)((sum + (sum << 32 | sum >> 32)) >> 32);
+    return __builtin_bswap16((uint16_t)~((half + (half << 16 | half >> 16)) >> 16));
 }
 
 uint16_t ibw_ipv4_checksum(const ibw_layout *layout, const uint8_t *bytes, unsigned index)
 {
     const uint8_t *header = bytes + layout->stack.at[index];
     uint32_t options = (uint32_t)(layout->stack.at[index + 1] - layout->stack.at[index]) - 20;
-    uint64_t sum = sum_of(header, 20) - ibw_get(header, IBW_IPV4_CHECKSUM);
+    uint64_t sum = sum_of(header, 8) + ibw_load16(header + 8, IBW_LITTLE) + sum_of(header + 12, 8);
     return complement(options ? sum + sum_of(header + 20, options) : sum);
 }
 
@@ -107,7 +106,8 @@ uint16_t ibw_udp_checksum(const ibw_layout *layout, const uint8_t *bytes, unsign
     const uint8_t *header = bytes + layout->stack.at[index], *ip = bytes + layout->stack.at[index - 1];
     uint32_t len = layout->end[index] - layout->stack.at[index];
     uint64_t addresses = layout->stack.kind[index - 1] == IBW_IPV4 ? sum_of(ip + 12, 8) : sum_of(ip + 8, 32);
-    uint16_t checksum = complement(addresses + 17 + len + sum_of(header, len) - ibw_get(header, IBW_UDP_CHECKSUM));
+    uint64_t rest = sum_of(header, len) - ((uint32_t)ibw_load16(header + 6, IBW_LITTLE) << 16); /* Less its own. */
+    uint16_t checksum = complement(addresses + __builtin_bswap32(17 + len) + rest);
     return checksum ? checksum : 0xFFFF;
 }
 
