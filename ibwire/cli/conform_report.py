@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ibwire._table import listing
-from ibwire._words import printable
+from ibwire._words import counted, printable
 from ibwire.conformance import Case, Exploration, Mismatch, Result
 
 VERSION = 1
@@ -61,6 +61,6 @@ def found(outcome: Exploration) -> dict[str, Any]:
 
 def story(outcome: Exploration) -> str:
     if (finding := outcome.finding) is None:
-        return f"Nothing found in {outcome.runs} runs, {outcome.steps} steps."
+        return f"Nothing found in {counted(outcome.runs, 'run')}, {counted(outcome.steps, 'step')}."
     doubt = "" if finding.repeatable else "\nIt passed when it was tried again, so the fault comes and goes."
     return f"Run {outcome.runs} failed, and shrank to this:\n\n{finding.source}\n{_safe(finding.failure)}{doubt}"
