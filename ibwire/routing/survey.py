@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import permutations
 from typing import Any
 
+from ibwire._arguments import require_kind
 from ibwire._errors import SettingError
 from ibwire._kernel import ffi, lib
 from ibwire.routing.findings import Channel, CreditLoop, Hop
@@ -95,6 +96,8 @@ class Survey:
     def credit_loops(self, levels: Sequence["Followed"], trees: Iterable[Tree], most: int) -> list[CreditLoop]:
         turns = [ffi.new("uint16_t[]", len(level.turns)) for level in levels]
         trees = list(trees)
+        for tree in trees:
+            require_kind("each multicast tree", tree, Mapping)
         for level, copy in zip(levels, turns, strict=True):
             ffi.memmove(copy, level.turns, ffi.sizeof(copy))
             for tree in trees:

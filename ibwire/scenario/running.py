@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ibwire._arguments import require_optional
+from ibwire._arguments import require_kind, require_optional
 from ibwire._errors import Error
 from ibwire._kernel import lib
 from ibwire.capture.target import Target
@@ -43,6 +43,8 @@ def run(
     """
     require_optional("overrides", overrides, Mapping)
     require_optional("taps", taps, Mapping)
+    for port in taps or ():
+        require_kind("a tap's port", port, str)
     with open_source(scenario) as source:
         return play(
             prepare(source, (overrides or {}).items(), rate_control=rate_control), pcap, taps=(taps or {}).items()

@@ -50,6 +50,8 @@ CALLS = {
     "lid: ": lambda: send_mad(0x10000),
     "sl: ": lambda: send_mad(sl=16),
     "overrides must be a Mapping": lambda: scenario.run("ping", "seed=1"),
+    "a tap's port must be a str": lambda: scenario.run("ping", taps={1: io.BytesIO()}),
+    "each multicast tree must be": lambda: routing.route(TREE).check(multicast={"leaf0": [1, 2]}),
     "1 is not a key": lambda: scenario.run("ping", {1: 2}),
     "vary must be a Mapping": lambda: scenario.sweep("ping", ["seed"]),
     "subclass of RateControl": lambda: scenario.sweep("ping", seeds=2, rate_control=fabric.RateControl(100)),
