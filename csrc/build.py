@@ -58,7 +58,7 @@ def exported(header: str) -> str:
 
 
 def optimising_flags() -> list[str]:
-    """Inlining across files saves a tenth of the time of `check` and of a link, where the compiler and its linker can do it."""
+    """Inlining across files saves a tenth of the time of `check` and of a link. Not every toolchain can do it."""
     flags, across_files = ["-O3", "-ffp-contract=off"], "-flto=auto"
     compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc")
     with tempfile.TemporaryDirectory() as folder, suppress(OSError, subprocess.CalledProcessError):
