@@ -33,7 +33,9 @@ except ImportError as error:
 def complaint(use, preparation, folder):
     """The one line with which a command fails, or an import."""
     is_module = isinstance(use, str)
-    code = f"import sys\n{preparation}\n" + (IMPORTING.format(use) if is_module else "import ibwire.__main__")
+    code = f"import sys\n{preparation}\n" + (
+        IMPORTING.format(use) if is_module else "from ibwire.__main__ import main; main()"
+    )
     with started(*[] if is_module else use, command=(sys.executable, "-Bc", code), cwd=folder) as process:
         [line] = process.communicate()[1].decode().splitlines()
     assert process.returncode == 2 and not (folder / "out.parquet").exists()

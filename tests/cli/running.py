@@ -3,7 +3,6 @@
 import contextlib
 import os
 import select
-import signal
 import subprocess
 import sys
 
@@ -46,11 +45,6 @@ def started(*arguments, env=None, command=COMMAND, **streams):
             yield process
         finally:
             process.kill()
-
-
-def as_in_the_foreground():
-    """For `preexec_fn`. A shell's background job ignores SIGINT, and the command would inherit that."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def available(file, wait_s=PATIENCE_S):

@@ -11,7 +11,7 @@ import pytest
 import ibwire
 from ibwire.fuzz import Mutator
 from ibwire.fuzz.campaign.order import Order
-from tests.cli.running import PATIENCE_S, as_in_the_foreground, available, invoke, output_of, refusal, started, terminal
+from tests.cli.running import PATIENCE_S, available, invoke, output_of, refusal, started, terminal
 from tests.support import has_ended, run_ibwire
 
 TARGETS = """
@@ -112,9 +112,7 @@ def test_bad_usage(arguments, words):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_keeps_the_findings_and_prints_the_report(folder, number):
-    with started(
-        "fuzz", "run", "--call", "mine:stuck", "--time", 600, "--timeout", 600, preexec_fn=as_in_the_foreground
-    ) as process:
+    with started("fuzz", "run", "--call", "mine:stuck", "--time", 600, "--timeout", 600) as process:
         deadline = time.monotonic() + PATIENCE_S
         while not (folder / "pids").exists() and time.monotonic() < deadline:
             time.sleep(0.01)

@@ -10,7 +10,7 @@ import pytest
 import ibwire
 from tests.capture import files
 from tests.capture.samples import ROCE, roce
-from tests.cli.running import COMMAND, PATIENCE_S, as_in_the_foreground, available, invoke, refusal, started, terminal
+from tests.cli.running import COMMAND, PATIENCE_S, available, invoke, refusal, started, terminal
 from tests.support import SAMPLES
 
 BAD_ICRC = SAMPLES / "bad_icrc.B.pcap"
@@ -79,7 +79,7 @@ def test_a_live_pipe_is_answered_packet_by_packet(arguments):
 
 def test_ctrl_c_while_the_command_loads_is_quiet(tmp_path):
     (tmp_path / "click.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
-    with started("--help", cwd=tmp_path, preexec_fn=as_in_the_foreground) as process:
+    with started("--help", cwd=tmp_path) as process:
         assert (process.stderr.read(), process.wait()) == (b"", -signal.SIGINT)
 
 

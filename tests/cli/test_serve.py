@@ -12,7 +12,7 @@ import pytest
 import ibwire
 from ibwire.bridges.opensm._installed import find_program
 from tests.bridges.opensm_support import fields, require_tools
-from tests.cli.running import PATIENCE_S, as_in_the_foreground, refusal, started
+from tests.cli.running import PATIENCE_S, refusal, started
 from tests.support import run_ibwire
 from tests.surface.listing import committed
 from tests.surface.outputs import keys_in
@@ -76,7 +76,7 @@ def test_the_traffic_waits_for_a_manager_that_the_command_starts():
 
 
 def test_without_a_command_it_says_how_and_serves_until_interrupted():
-    with started("serve", "tree.toml", "--host", "h2", preexec_fn=as_in_the_foreground) as process:
+    with started("serve", "tree.toml", "--host", "h2") as process:
         export, *assignments = shlex.split(process.stdout.readline().decode())
         variables = dict(assignment.split("=", 1) for assignment in assignments)
         assert export == "export" and any(b"until Ctrl-C" in line for line in process.stderr)
