@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -12,45 +13,46 @@ from typing import Any, NoReturn, Self
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
-_Start = Callable[[int, Callable[[], None]], "int | subprocess.Popen[bytes]"]
+_Start = Callable[[Callable[[], None]], "int | subprocess.Popen[bytes]"]
 
-# Our ends of the pipes that tie children to us. Nothing is ever written, but closing one signals its child's group.
-_lifelines: set[int] = set()
+# Both ends of a pipe for each child. Nothing is ever written, but whichever end closes first signals the child's group.
+# The child has neither, since it might close what it inherits.
+_lifelines: set[tuple[int, int]] = set()
+_starting = threading.Lock()  # Or two threads' children could each inherit the other's lifeline, and keep it open.
 
 
 class Process:
     """A child and its process group, which the terminal's signals do not reach. `end` must be called."""
 
     def __init__(self, start: _Start, ending: int, has_group: bool) -> None:
-        """`start` gets a descriptor that the child must keep open, and a function with which it ties itself to us."""
+        """`start` gets a function with which the child ties itself to us."""
         self._ending, self._has_group = ending, has_group
         self._status: int | None = None
-        theirs, ours = os.pipe()
 
         def tie(pid: int) -> None:
-            _signal_on_hang_up(theirs, -pid if has_group else pid, ending)
+            for end in self._lifeline:
+                _signal_on_hang_up(end, -pid if has_group else pid, ending)
 
         def tie_self() -> None:
             tie(os.getpid())
-            os.close(ours)  # If we are dead already, this is the hang-up.
+            _cut(self._lifeline)  # If we are dead already, this is the hang-up.
 
-        try:
-            self._child = start(theirs, tie_self)
-            self.pid = self._child if isinstance(self._child, int) else self._child.pid
-            tie(self.pid)
-        except BaseException:
-            os.close(ours)
-            raise
-        finally:
-            os.close(theirs)
-        self._lifeline = ours
-        _lifelines.add(ours)
+        with _starting:
+            self._lifeline = os.pipe()
+            try:
+                self._child = start(tie_self)
+                self.pid = self._child if isinstance(self._child, int) else self._child.pid
+                tie(self.pid)
+            except BaseException:
+                _cut(self._lifeline)
+                raise
+            _lifelines.add(self._lifeline)
 
     @classmethod
     def forked(cls, work: Callable[[], object], ending: int = signal.SIGKILL) -> Self:
         """It does the work, and never returns here. `ending` is the signal that ends it."""
 
-        def start(_: int, tie_self: Callable[[], None]) -> int:
+        def start(tie_self: Callable[[], None]) -> int:
             _flush_streams()
             blocked = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)  # Our handlers must not run in the child.
             try:
@@ -69,7 +71,6 @@ class Process:
         *,
         in_foreground: bool = False,
         in_haste: bool = False,
-        pass_fds: Sequence[int] = (),
         **options: Any,
     ) -> Self:
         """The options are Popen's. In the foreground it stays in our group, and so keeps the terminal.
@@ -77,11 +78,10 @@ class Process:
         In haste it starts by vfork, which runs no code of ours, so it is tied to us only a moment later.
         """
 
-        def start(lifeline: int, tie_self: Callable[[], None]) -> "subprocess.Popen[bytes]":
+        def start(tie_self: Callable[[], None]) -> "subprocess.Popen[bytes]":
             return subprocess.Popen(
                 arguments,
                 start_new_session=not in_foreground,
-                pass_fds=(*pass_fds, lifeline),
                 preexec_fn=None if in_haste else tie_self,
                 **options,
             )
@@ -111,7 +111,7 @@ class Process:
                 self._status = self._child.wait()
             if self._lifeline in _lifelines:
                 _lifelines.remove(self._lifeline)
-                os.close(self._lifeline)
+                _cut(self._lifeline)
         return self._status
 
 
@@ -123,9 +123,16 @@ def _signal_on_hang_up(pipe: int, owner: int, number: int) -> None:
         fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)
 
 
+def _cut(lifeline: tuple[int, int]) -> None:
+    for end in lifeline:
+        os.close(end)
+
+
 def _cut_inherited() -> None:
+    global _starting
+    _starting = threading.Lock()
     while _lifelines:
-        os.close(_lifelines.pop())
+        _cut(_lifelines.pop())
 
 
 os.register_at_fork(after_in_child=_cut_inherited)

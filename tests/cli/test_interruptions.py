@@ -8,6 +8,8 @@ import resource
 import signal
 import sys
 import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -248,3 +250,52 @@ def test_a_disk_with_no_room_for_a_sweep_s_record_is_left_without_one():
 
     assert ending_of(start(f"{SWEEP} --record r", limit)) == (2, ["ibwire: r: file too large"])
     assert not os.listdir()
+
+
+def outlives_its_killed_parent(start_children, count):
+    """The children each make a file, named for their process, when they are ready."""
+    parent = Process.forked(lambda: start_children() or signal.pause())
+    try:
+        children = wait_until(lambda: len(found := os.listdir()) == count and found)
+        wait_until(lambda: ") S " in Path(f"/proc/{parent.pid}/stat").read_text())
+        parent.send_signal(signal.SIGKILL)
+        with suppress(AssertionError):
+            return not all(map(has_ended, children))
+        for pid in children:
+            with suppress(ProcessLookupError):
+                os.kill(int(pid), signal.SIGKILL)
+        return True
+    finally:
+        parent.end()
+
+
+@pytest.mark.parametrize("how", [{}, {"in_haste": True}, {"in_foreground": True}], ids=str)
+def test_a_program_that_closes_what_it_inherits_still_ends_with_us(how):
+    """As ssh and most daemons do."""
+    code = "import os, time; os.closerange(3, 4096); os.mkdir(str(os.getpid())); time.sleep(600)"
+    assert not outlives_its_killed_parent(lambda: Process.of_command([sys.executable, "-c", code], **how) and None, 1)
+
+
+def test_children_that_threads_start_at_once_do_not_keep_each_other_alive():
+    def work():
+        os.mkdir(str(os.getpid()))
+        signal.pause()
+
+    def start_both():
+        together, fork = threading.Barrier(2), os.fork
+
+        def meet():
+            with suppress(threading.BrokenBarrierError):
+                together.wait(0.2)
+
+        def late_fork():
+            meet()
+            if pid := fork():
+                meet()
+            return pid
+
+        os.fork = late_fork
+        with ThreadPoolExecutor(2) as threads:
+            list(threads.map(Process.forked, [work, work]))
+
+    assert not outlives_its_killed_parent(start_both, 2)
