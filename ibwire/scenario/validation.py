@@ -94,6 +94,10 @@ def _check_names(value: Any, expected: inspect.Type, key: str) -> None:
             if name in fields:
                 _check_names(value[name], fields[name].type, child(key, name))
             elif name != table.tag_field:
+                if kinds := [str(other.tag) for other in tables if _has_key(other, name)]:
+                    raise SettingError(
+                        child(key, name), f"kind {table.tag} has no such key; it is for {', '.join(kinds)}"
+                    )
                 hint = (
                     _where_else(name, fields, key) or _in_other_words(name, fields) or suggestion(name.lower(), fields)
                 )
@@ -115,6 +119,10 @@ def _check_names(value: Any, expected: inspect.Type, key: str) -> None:
                 _convert(item, entry.cls if isinstance(entry, inspect.StructType) else int, child(key, name))
 
 
+def _has_key(table: inspect.StructType, name: str) -> bool:
+    return any(field.encode_name == name for field in table.fields)
+
+
 def _in_other_words(name: str, fields: dict[str, inspect.Field]) -> str:
     is_link = "ber" in fields
     return f"; {_IN_OTHER_SIMULATORS[name]}" if is_link and name in _IN_OTHER_SIMULATORS else ""
@@ -126,7 +134,7 @@ def _where_else(name: str, fields: dict[str, inspect.Field], key: str) -> str:
     for outer, field in fields.items():
         is_list = isinstance(field.type, inspect.ListType)
         inner = field.type.item_type if isinstance(field.type, inspect.ListType) else field.type
-        if any(one.encode_name == name for table in _tables_of(inner) for one in table.fields):
+        if any(_has_key(table, name) for table in _tables_of(inner)):
             places.append(child(key, outer) + ".0" * is_list + f".{name}")
     return f"; did you mean {' or '.join(places[:3])}?" if places else ""
 

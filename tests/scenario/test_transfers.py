@@ -181,7 +181,7 @@ def test_timers_are_codes_or_times_rounded_up(timers, expected_us):
         (setup(entry("send", min_rnr_timer="1s")), "traffic[0].min_rnr_timer", "at most 655.4 ms"),
         (setup(entry("write", retry_cnt=8)), "traffic[0].retry_cnt", "0 to 7"),
         (setup(entry("write", sq_psn=2**24)), "traffic[0].sq_psn", "0 to 16777215"),
-        (setup(entry("write", receives=1)), "traffic[0].receives", "no such key"),
+        (setup(entry("write", receives=1)), "traffic[0].receives", "kind write has no such key; it is for send"),
         (setup(entry("read"), host={"h0": {"buffer": 4096}}), "host.h0.buffer", "too few"),
         (setup(entry("read"), faults=[{"traffic": "raed 0"}]), "fault[0].traffic", "read 0"),
         (setup(entry("read"), entry("read"), faults=[{"packet": 1}]), "fault[0].traffic", "missing"),
