@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, Unpack
+from numbers import Integral
+from typing import Any, Unpack, cast
 
 from ibwire._arguments import require_kind
 from ibwire._errors import TopologyError
@@ -166,7 +167,7 @@ class Topology:
             guid = _FIRST_GUID[kind] + _GUID_STEP * len(self._of_kind[kind])
             while guid in self._node_guids:
                 guid += _GUID_STEP
-        _check_details(name, details)
+        details = _checked_details(name, details)
         for number in (guid, *details.get("port_guids", {}).values()):
             if not _is_within(number, 1, 2**64 - 1):
                 raise TopologyError(f"{name}: a GUID is a number from 1 to 2**64 - 1, not {quoted(number)}")
@@ -239,14 +240,21 @@ def is_name(text: object) -> bool:
     return text.isprintable() and text == text.strip() and not (":" in text and _WITH_PORT.fullmatch(text))
 
 
-def _check_details(name: str, details: Details) -> None:
-    for key, value in details.items():
+def _checked_details(name: str, details: Details) -> Details:
+    """With numpy's integers as Python's."""
+    plain: Any = {key: value if isinstance(value, int) else _as_int(value) for key, value in details.items()}
+    for key, value in plain.items():
         if key not in Details.__annotations__:
             raise TopologyError(f"{name}: a node has no {quoted(key)}{suggestion(key, Details.__annotations__)}")
         if key not in _DETAIL_BITS:
             require_kind(f"{name}: {key}", value, str if key == "description" else Mapping)
         elif not _is_within(value, 0, most := 2 ** _DETAIL_BITS[key] - 1) and (value is not None or key in _NEVER_NONE):
             raise TopologyError(f"{name}: {key} is a number from 0 to {most}, not {quoted(value)}")
+    return cast("Details", plain)
+
+
+def _as_int(value: object) -> object:
+    return int(value) if isinstance(value, Integral) else value
 
 
 def _is_within(number: object, least: int, most: int) -> bool:

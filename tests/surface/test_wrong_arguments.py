@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pytest
 
 import ibwire
@@ -65,3 +66,8 @@ CALLS = {
 def test_it_is_refused_at_once_and_named(words):
     with pytest.raises((TypeError, ibwire.Error), match=words):
         CALLS[words]()
+
+
+def test_a_node_s_details_may_come_from_numpy():
+    node = topology.Topology().add_host("h0", rail=np.int64(3), server=np.uint8(2))
+    assert (node.rail, node.server, type(node.rail)) == (3, 2, int)
