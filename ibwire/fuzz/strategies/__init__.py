@@ -38,6 +38,7 @@ _Opcodes: TypeAlias = "int | str | Iterable[int | str] | st.SearchStrategy[int |
 _Framings: TypeAlias = "str | Iterable[str] | st.SearchStrategy[str] | None"
 _Mtu: TypeAlias = "int | st.SearchStrategy[int] | None"
 _Payload: TypeAlias = "Bytes | st.SearchStrategy[bytes] | None"
+_Plainest: TypeAlias = Callable[[Plan], list[Packet]]
 
 _MOST_BREAKINGS = 64
 
@@ -135,11 +136,12 @@ def broken_packets(
     def of(framing: Any, mtu: int | None) -> st.SearchStrategy[Packet]:
         wishes = Wishes(fields, opcode, framing, mtu, payload)
         plans = wishes.plans(link_packets=True)
-        possible = [rule.name for rule in rules if any(_breakable(rule, wishes, plans))]
+        plainest = cache(partial(_plainest, wishes))  # The same for every rule.
+        possible = [rule.name for rule in rules if any(_breakable(rule, wishes, plans, plainest))]
         if not possible:
             what = "any rule" if name is None else name
             raise Error(f"no way is known to break {what} alone in a packet{wishes.described(wishes.fixed)}")
-        return _then(st.sampled_from(possible), lambda name: _broken(RULES[name], wishes, plans, reserved))
+        return _then(st.sampled_from(possible), lambda name: _broken(RULES[name], wishes, plans, plainest, reserved))
 
     return _for_each(of, framing, mtu)
 
@@ -193,8 +195,10 @@ def _valid(
     return valid()
 
 
-def _broken(rule: Rule, wishes: Wishes, plans: list[Plan], reserved: bool) -> st.SearchStrategy[Packet]:
-    groups = by_operation(_breakable(rule, wishes, plans))
+def _broken(
+    rule: Rule, wishes: Wishes, plans: list[Plan], plainest: _Plainest, reserved: bool
+) -> st.SearchStrategy[Packet]:
+    groups = by_operation(_breakable(rule, wishes, plans, plainest))
 
     @st.composite
     def broken(draw: st.DrawFn) -> Packet:
@@ -211,16 +215,19 @@ def _broken(rule: Rule, wishes: Wishes, plans: list[Plan], reserved: bool) -> st
     return broken()
 
 
-def _breakable(rule: Rule, wishes: Wishes, plans: list[Plan]) -> Iterator[Plan]:
+def _plainest(wishes: Wishes, plan: Plan) -> list[Packet]:
+    fitted = _loosely_fitted(plan, wishes.fixed)
+    lengths = fitted[PAYLOAD_LEN]
+    return [simplest_packet(plan, fitted, lengths.value_at(index)) for index in range(min(lengths.size, 2))]
+
+
+def _breakable(rule: Rule, wishes: Wishes, plans: list[Plan], plainest: _Plainest) -> Iterator[Plan]:
     """The plans in whose plainest packets the rule can be broken. Tags make no difference to that."""
     payload = wishes.payload if isinstance(wishes.payload, bytes) else None
     verdicts: dict[tuple[object, ...], bool] = {}
     for plan in plans:
         if (kind := (plan.opcode, plan.framing, plan.audience)) not in verdicts:
-            fitted = _loosely_fitted(plan, wishes.fixed)
-            lengths = fitted[PAYLOAD_LEN]
-            samples = (simplest_packet(plan, fitted, lengths.value_at(index)) for index in range(min(lengths.size, 2)))
-            verdicts[kind] = any(any(_breakings(rule, one, wishes, wishes.fixed, payload)) for one in samples)
+            verdicts[kind] = any(any(_breakings(rule, one, wishes, wishes.fixed, payload)) for one in plainest(plan))
         if verdicts[kind]:
             yield plan
 
