@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # A block and its frames should stay in the processor's cache between the read and the walk.
 _BLOCK_BYTES = 1 << 19
 _ROOM_BEFORE = 1 << 16  # In a block that is read ahead, for the record that the last one ended in.
+_AHEAD_BYTES = _ROOM_BEFORE + (2 << 20)  # Larger, since each handing over may have to wake a core.
 _BLOCKS_AHEAD = 3
 _WORTH_A_THREAD = 4 << 20  # So that a small file, or a look at the start of a large one, needs none.
 
@@ -95,7 +96,7 @@ class Blocks:
             pool.submit(int)
             self._pool, self._pid = pool, os.getpid()
             for _ in range(_BLOCKS_AHEAD):
-                self._coming.append(pool.submit(_fill, self._stream, Block.of_size(_ROOM_BEFORE + _BLOCK_BYTES)))
+                self._coming.append(pool.submit(_fill, self._stream, Block.of_size(_AHEAD_BYTES)))
 
     def _next_filled(self, pool: "ThreadPoolExecutor") -> _Filled:
         """An error is raised only when the bytes before it have been given."""
@@ -109,7 +110,7 @@ class Blocks:
         if self._coming:
             self._last = filled = self._coming.popleft().result()
         else:
-            self._last = filled = _fill(self._stream, Block.of_size(_ROOM_BEFORE + _BLOCK_BYTES))
+            self._last = filled = _fill(self._stream, Block.of_size(_AHEAD_BYTES))
         if filled.error and filled.end == _ROOM_BEFORE:
             raise filled.error
         return filled

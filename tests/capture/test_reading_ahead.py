@@ -15,7 +15,7 @@ from tests.capture import files
 from tests.capture.samples import read_until_error, roce
 
 _DRAW = random.Random(1)
-FRAMES = [bytes(roce(bytes(_DRAW.randrange(4000)), psn=psn)) for psn in range(6000)]
+FRAMES = [bytes(roce(bytes(_DRAW.randrange(8000)), psn=psn)) for psn in range(6000)]
 
 
 def threads():
