@@ -27,6 +27,7 @@ def _run(tables: set[bytes], *shares: tuple[list[int], str]) -> None:
                     cleanup.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, env=environment))
                 )
         table = b"".join(process.communicate()[0] for process in started)
+    require(not any(process.returncode for process in started), "a sweep failed")
     require(table.count(b",finished,") == 32, "a run did not finish")
     tables.add(table)
 
