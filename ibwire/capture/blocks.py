@@ -47,10 +47,6 @@ def _fill(stream: Stream, block: Block) -> _Filled:
     return _Filled(block, end, None)
 
 
-def _has_second_core() -> bool:
-    return (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1) > 1
-
-
 class Blocks:
     """`may_read_ahead` only where no read waits for long and nothing else uses the stream: closing waits for it."""
 
@@ -87,11 +83,13 @@ class Blocks:
 
     def _start_thread(self) -> None:
         self._may_read_ahead = False
-        if not _has_second_core():
-            return
         with suppress(RuntimeError):  # No thread is to be had, or Python is exiting.
             from concurrent.futures import ThreadPoolExecutor
 
+            from ibwire._parallel.spreading import cores
+
+            if cores() == 1:
+                return
             pool = ThreadPoolExecutor(1, "ibwire-read")
             pool.submit(int)
             self._pool, self._pid = pool, os.getpid()

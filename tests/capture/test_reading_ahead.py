@@ -10,7 +10,6 @@ import threading
 import pytest
 
 import ibwire
-from ibwire.capture import blocks
 from tests.capture import files
 from tests.capture.samples import read_until_error, roce
 
@@ -24,7 +23,7 @@ def threads():
 
 @pytest.fixture(autouse=True)
 def two_cores(monkeypatch):
-    monkeypatch.setattr(blocks, "_has_second_core", lambda: True)
+    monkeypatch.setattr("ibwire._parallel.spreading.cores", lambda: 2)
 
 
 @pytest.fixture(scope="module")
